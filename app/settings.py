@@ -1,0 +1,48 @@
+"""Everything an operator can set, as environment variables that start with LECTERN_."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="LECTERN_", env_ignore_empty=True)
+
+    data: Path = Field(default_factory=lambda: platformdirs.user_data_path("lectern"))
+    models: Path = Field(default_factory=lambda: platformdirs.user_cache_path("lectern") / "models")
+    database_url: str | None = None
+    broker_url: str | None = None
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=1, le=65535)
+    public_url: str | None = Field(None, pattern=r"^https?://[^/]+/?$")
+    cores: int = Field(default_factory=lambda: min(usable_cores(), 4), ge=1)
+    max_upload_gb: float = Field(20, gt=0)
+
+    @field_validator("data", "models")
+    @classmethod
+    def _absolute(cls, folder: Path) -> Path:
+        return folder.expanduser().resolve()
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.data / 'lectern.db'}"
+
+    @property
+    def broker(self) -> str:
+        return self.broker_url or f"sqla+sqlite:///{self.data / 'queue.db'}"
+
+    @property
+    def address(self) -> str:
+        """Where to send a browser."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return (self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}").rstrip("/")
+
+    def as_environment(self) -> dict[str, str]:
+        return {f"LECTERN_{name.upper()}": str(value) for name, value in self if value is not None}

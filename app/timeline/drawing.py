@@ -1,0 +1,62 @@
+"""Drawings that the pages and the PDF share, as SVG made of numbers and label colours only."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from app.timeline.labels import POSTURES, SITUATION, Track
+from app.timeline.model import ClassBand, Skeleton
+
+FIGURE_SIZE = (400, 170)
+BONES = (5, 3, 1, 2, 4, 6)  # one line from wrist to wrist
+BAND_STEPS = 900  # more than a page or a screen can show apart
+
+
+def class_figure(skeletons: Sequence[Skeleton], aspect: float) -> str:
+    """The class as skeletons in their seats, fitted to the part of the picture that they fill."""
+    if not skeletons:
+        return ""
+    xs = [x for skeleton in skeletons for x, _ in skeleton.points]
+    ys = [y / aspect for skeleton in skeletons for _, y in skeleton.points]
+    margin = 1.5 * max(skeleton.head_radius for skeleton in skeletons)
+    width, height = FIGURE_SIZE
+    scale = min(width / (max(xs) - min(xs) + 2 * margin), height / (max(ys) - min(ys) + 2 * margin))
+    left, top = width / 2 - scale * (min(xs) + max(xs)) / 2, height / 2 - scale * (min(ys) + max(ys)) / 2
+    shapes = []
+    for skeleton in sorted(skeletons, key=lambda skeleton: skeleton.points[0][1]):
+        points = [(left + scale * x, top + scale * y / aspect) for x, y in skeleton.points]
+        colour, radius = SITUATION[skeleton.posture].colour, scale * skeleton.head_radius
+        arms = " ".join(f"{points[joint][0]:.1f},{points[joint][1]:.1f}" for joint in BONES)
+        shapes.append(
+            f'<polyline points="{arms}" fill="none" stroke="{colour}" stroke-width="{radius * 0.42:.1f}" opacity=".7"/>'
+            f'<circle cx="{points[0][0]:.1f}" cy="{points[0][1]:.1f}" r="{radius:.1f}" fill="{colour}"/>'
+        )
+    return _svg(width, height, 'stroke-linecap="round" stroke-linejoin="round"', shapes)
+
+
+def band_chart(band: ClassBand, duration_ms: int, max_steps: int = BAND_STEPS) -> str:
+    """Counts of each posture, stacked. The empty space above them is students who could not be read."""
+    stride = -(-len(band.seats) // max_steps)
+    starts = range(0, len(band.seats), stride)
+    top = max(band.seats)
+    heights = [0.0] * len(starts)
+    shapes = []
+    for posture in POSTURES:
+        steps = [band.counts[posture.key][start : start + stride] for start in starts]
+        heights = [height + sum(counts) / len(counts) for height, counts in zip(heights, steps, strict=True)]
+        outline = "".join(f"V{top - height:.1f}h{stride}" for height in heights)
+        shapes.append(f'<path d="M0 {top}{outline}V{top}Z" fill="{posture.colour}"/>')
+    return _svg(duration_ms / band.step_ms, top, 'preserveAspectRatio="none"', shapes[::-1])
+
+
+def miniature(track: Track, stretches: Iterable[tuple[int, int, str]], duration_ms: int) -> str:
+    """A track as one strip of colours, from its spans' starts, ends and labels."""
+    outlines: defaultdict[str, str] = defaultdict(str)
+    for start_ms, end_ms, key in stretches:
+        outlines[key] += f"M{start_ms / 1000:g} 0H{end_ms / 1000:g}V1H{start_ms / 1000:g}Z"
+    shapes = [f'<path d="{outline}" fill="{track[key].colour}"/>' for key, outline in outlines.items()]
+    return _svg(duration_ms / 1000, 1, 'preserveAspectRatio="none"', shapes)
+
+
+def _svg(width: float, height: float, attributes: str, shapes: list[str]) -> str:
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" aria-hidden="true"'
+    return f"{opening} {attributes}>{''.join(shapes)}</svg>"

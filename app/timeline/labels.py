@@ -1,0 +1,41 @@
+"""Each label and track, defined once. Colours follow Okabe and Ito's palette, and each has a symbol as well."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Label:
+    key: str
+    name: str
+    meaning: str
+    colour: str
+    symbol: str
+
+    @property
+    def ink(self) -> str:
+        """A text colour that can be read on the label's own."""
+        red, green, blue = (int(self.colour[start : start + 2], 16) for start in (1, 3, 5))
+        return "#14171a" if 0.3 * red + 0.59 * green + 0.11 * blue > 105 else "#ffffff"
+
+
+@dataclass(frozen=True)
+class Track:
+    key: str
+    name: str
+    labels: tuple[Label, ...]
+
+    def __getitem__(self, key: str) -> Label:
+        return next(label for label in self.labels if label.key == key)
+
+
+LOOKING_AHEAD = Label("looking_ahead", "Looking ahead", "Most students face the front, heads up.", "#0072b2", "●")
+HEADS_DOWN = Label("heads_down", "Heads down", "Most students look down at their desks.", "#e69f00", "▼")
+LOOKING_AWAY = Label("looking_away", "Looking away", "Most students have turned from the front.", "#cc79a7", "◆")
+HANDS_RAISED = Label("hands_raised", "Hands raised", "Most students have a hand up.", "#d9661a", "▲")
+GROUP_WORK = Label("group_work", "Group work", "Students have turned towards one another.", "#009e73", "■")
+MIXED = Label("mixed", "Mixed", "No one posture holds for half of the visible students.", "#9aa7b4", "◐")
+NOT_VISIBLE = Label("not_visible", "Not visible", "Too few students can be seen to say.", "#dfe3e7", "○")
+
+POSTURES = (LOOKING_AHEAD, HEADS_DOWN, LOOKING_AWAY, HANDS_RAISED)
+SITUATION = Track("situation", "Class", (*POSTURES, GROUP_WORK, MIXED, NOT_VISIBLE))
+TRACKS = {track.key: track for track in (SITUATION,)}

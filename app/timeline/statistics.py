@@ -1,0 +1,78 @@
+"""The figures that pages and the report show, all taken from one timeline."""
+
+from collections import Counter
+from dataclasses import dataclass
+from string import ascii_uppercase
+
+from app.timeline.labels import NOT_VISIBLE, SITUATION, Label
+from app.timeline.model import Situation, Span, Timeline
+
+
+@dataclass(frozen=True)
+class SituationSummary:
+    situation: Situation
+    name: str
+    label: Label
+    scenes: list[Span]
+    share: float  # of the recording
+
+    @property
+    def length_ms(self) -> int:
+        return sum(scene.length_ms for scene in self.scenes)
+
+    @property
+    def note_taking_ms(self) -> int:
+        return sum(scene.length_ms for scene in self.scenes if scene.note_taking)
+
+
+@dataclass(frozen=True)
+class Visibility:
+    seats: int  # in the shot that shows the most
+    usual_count: int  # students read at a typical moment when the class shows
+    share_of_time: float
+
+
+def summarise_situations(timeline: Timeline) -> list[SituationSummary]:
+    """The longest first, and what could not be seen last. Situations of one name are told apart by a letter."""
+    scenes = {
+        s.cluster: [x for x in timeline.tracks[SITUATION.key] if x.cluster == s.cluster] for s in timeline.situations
+    }
+    lengths = {cluster: sum(scene.length_ms for scene in found) for cluster, found in scenes.items()}
+    ordered = sorted(timeline.situations, key=lambda s: (s.label == NOT_VISIBLE.key, -lengths[s.cluster]))
+    names = [situation.name or SITUATION[situation.label].name for situation in ordered]
+    uses = Counter(names)
+    return [
+        SituationSummary(
+            situation,
+            name if uses[name] == 1 else f"{name} {ascii_uppercase[names[:index].count(name)]}",
+            SITUATION[situation.label],
+            scenes[situation.cluster],
+            lengths[situation.cluster] / timeline.duration_ms,
+        )
+        for index, (situation, name) in enumerate(zip(ordered, names, strict=True))
+    ]
+
+
+def time_by_label(spans: list[Span]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for span in spans:
+        totals[span.label] += span.length_ms
+    return totals
+
+
+def stretches_by_label(spans: list[Span]) -> list[Span]:
+    """Touching spans of one label joined, whatever else tells them apart."""
+    joined: list[Span] = []
+    for span in spans:
+        continues = joined and joined[-1].label == span.label and joined[-1].end_ms == span.start_ms
+        joined.append(Span(joined.pop().start_ms if continues else span.start_ms, span.end_ms, span.label))
+    return joined
+
+
+def visibility(timeline: Timeline) -> Visibility | None:
+    if timeline.band is None:
+        return None
+    visible = sorted(count for step in zip(*timeline.band.counts.values(), strict=True) if (count := sum(step)))
+    unseen_ms = time_by_label(timeline.tracks[SITUATION.key])[NOT_VISIBLE.key]
+    usual_count = visible[len(visible) // 2] if visible else 0
+    return Visibility(max(timeline.band.seats), usual_count, 1 - unseen_ms / timeline.duration_ms)

@@ -1,0 +1,34 @@
+"""Times and shares as a reader wants them."""
+
+import datetime
+
+
+def clock(time_ms: int) -> str:
+    """4:05, or 1:04:05."""
+    minutes, seconds = divmod(time_ms // 1000, 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+def length(length_ms: float) -> str:
+    """40 s, 2 min 10 s, 14 min, or 1 h 30 min."""
+    minutes, seconds = divmod(round(length_ms / 1000), 60)
+    if minutes < 10:
+        parts = [(minutes, "min"), (seconds, "s")]
+    else:
+        parts = list(zip(divmod(round(length_ms / 60_000), 60), ("h", "min"), strict=True))
+    return " ".join(f"{count} {unit}" for count, unit in parts if count) or "under 1 s"
+
+
+def percent(share: float) -> str:
+    """Never rounds something to nothing, or to everything."""
+    if 0 < share < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def day(date: datetime.date) -> str:
+    return f"{date.day} {date:%B %Y}"
