@@ -1,0 +1,8 @@
+"""Analysis of recordings. Importing any part of it first silences the dependencies that call home."""
+
+import os
+import sys
+
+# `import openvino` reports itself unless this module cannot be imported.
+sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

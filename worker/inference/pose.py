@@ -1,0 +1,111 @@
+"""Reads one person's upper body with MediaPipe's BlazePose landmark model."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from pathlib import Path
+
+import numpy as np
+
+from worker.inference.crops import cut_out
+from worker.inference.files import POSE
+from worker.inference.runtime import Network
+
+SIDE = 256  # pixels of the model's input
+HEAT_SIDE = 64
+# The region that the model reads, in units of the person's width: it expects a whole body around the hips.
+REGION_SIDE = 2.8
+REGION_DROP = 1.2
+MARGIN = np.array([-0.25, -0.25, 0.25, 0.1])  # kept around the box; beyond it the model jumps to neighbours
+INNER_LAYERS = ((88, 16, 16), (144, 8, 8))
+
+
+class Joint(IntEnum):
+    """BlazePose's numbers. Left is the person's left."""
+
+    NOSE = 0
+    LEFT_EYE = 2
+    RIGHT_EYE = 5
+    LEFT_EAR = 7
+    RIGHT_EAR = 8
+    LEFT_MOUTH = 9
+    RIGHT_MOUTH = 10
+    LEFT_SHOULDER = 11
+    RIGHT_SHOULDER = 12
+    LEFT_ELBOW = 13
+    RIGHT_ELBOW = 14
+    LEFT_WRIST = 15
+    RIGHT_WRIST = 16
+    LEFT_INDEX = 19
+    RIGHT_INDEX = 20
+    LEFT_HIP = 23
+    RIGHT_HIP = 24
+    LEFT_KNEE = 25
+    RIGHT_KNEE = 26
+
+
+HEAD = [Joint.NOSE, Joint.LEFT_EAR, Joint.RIGHT_EAR]
+EYES = [Joint.LEFT_EYE, Joint.RIGHT_EYE]
+EARS = [Joint.LEFT_EAR, Joint.RIGHT_EAR]
+MOUTH = [Joint.LEFT_MOUTH, Joint.RIGHT_MOUTH]
+SHOULDERS = [Joint.LEFT_SHOULDER, Joint.RIGHT_SHOULDER]
+ELBOWS = [Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]
+WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
+HANDS = [*WRISTS, Joint.LEFT_INDEX, Joint.RIGHT_INDEX]
+HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
+KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
+JOINTS = Joint.RIGHT_KNEE + 1
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Positions are pixels of the picture. The model gives each joint twice; its heat maps are the more exact."""
+
+    presence: float  # 0 to 1: that the region holds a person
+    points: np.ndarray  # (JOINTS, 2), always a plausible skeleton
+    visibility: np.ndarray  # (JOINTS,) log odds
+    heat_points: np.ndarray  # (JOINTS, 2)
+    heat: np.ndarray  # (JOINTS, HEAT_SIDE, HEAT_SIDE) log odds of each joint over the region
+    layers: tuple[np.ndarray, ...]  # INNER_LAYERS over the region
+    region: np.ndarray  # x0, y0, side
+
+
+class PoseReader:
+    def __init__(self, models: Path, threads: int) -> None:
+        outputs = ("Identity", "Identity_1", "Identity_3")  # landmarks, presence, heat maps
+        self._network = Network.from_tflite(models / POSE.name, outputs, INNER_LAYERS, threads)
+
+    def read(self, picture: np.ndarray, box: np.ndarray) -> Pose:
+        """The person whose upper body fills a pixel box of an RGB picture."""
+        unit = body_unit(box)
+        side = REGION_SIDE * unit
+        corner = np.array([(box[0] + box[2]) / 2, box[1] + REGION_DROP * unit]) - side / 2
+        scale = side / SIDE
+        landmarks, presence, heat, *layers = self._network(cut_out(picture, kept_area(box), corner, side, SIDE))
+        landmarks = landmarks.reshape(-1, 5)[:JOINTS]
+        heat = np.ascontiguousarray(heat[0, :, :, :JOINTS].transpose(2, 0, 1))
+        return Pose(
+            presence=presence.item(),
+            points=landmarks[:, :2] * scale + corner,
+            visibility=landmarks[:, 3],
+            heat_points=_peaks(heat) * side + corner,
+            heat=heat,
+            layers=tuple(layer[0] for layer in layers),
+            region=np.r_[corner, side],
+        )
+
+
+def kept_area(box: np.ndarray) -> np.ndarray:
+    return box + MARGIN * body_unit(box)
+
+
+def body_unit(boxes: np.ndarray) -> np.ndarray:
+    """About the width of the person in an upper-body box; steadier than either side of it."""
+    return 0.92 * np.sqrt((boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1]))
+
+
+def _peaks(heat: np.ndarray) -> np.ndarray:
+    """Each map's soft maximum as fractions of the region: (JOINTS, 2)."""
+    weights = np.exp(2 * np.maximum(heat - heat.max((1, 2), keepdims=True), -20))
+    cells = (np.arange(HEAT_SIDE, dtype=np.float32) + 0.5) / HEAT_SIDE
+    columns, rows = weights.sum(1), weights.sum(2)
+    return np.stack([columns @ cells, rows @ cells], 1) / rows.sum(1, keepdims=True)

@@ -1,0 +1,150 @@
+"""Pictures at given moments of a recording, decoding as little as it can."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from worker.media.probe import Part, Source, decode, open_media, read_packets
+
+SEEK_BEYOND_MS = 30_000  # reading through a shorter gap is quicker than seeking over it
+TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
+
+
+def read_pictures(
+    source: Source, times_ms: Iterable[int], slack_ms: int, max_width: int = 4096
+) -> Iterator[tuple[int, np.ndarray]]:
+    """For each rising time that has a picture: that time and its upright RGB picture (height, width, 3).
+
+    A keyframe less than `slack_ms` later stands in for the exact frame, because it decodes on its own.
+    """
+    times = list(times_ms)
+    for path, part in source:
+        wanted = [time for time in times if part.offset_ms <= time < part.end_ms]
+        if wanted and part.video_stream is not None:
+            yield from _read_part(path, part, wanted, slack_ms, max_width)
+
+
+def display_size(stream: av.VideoStream, max_width: int) -> tuple[int, int]:
+    """Width and height with square pixels, before any turn."""
+    width = stream.width * float(stream.sample_aspect_ratio or 1)
+    scale = min(1, max_width / max(width, stream.height))
+    return max(2, round(width * scale)), max(2, round(stream.height * scale))
+
+
+def shrink(picture: np.ndarray, width: int, height: int) -> np.ndarray:
+    """A small copy. Halving first gives area averaging's result in a fraction of its time."""
+    while picture.shape[1] >= 2 * width and picture.shape[0] >= 2 * height:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
+    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _read_part(
+    path: Path, part: Part, times: list[int], slack_ms: int, max_width: int
+) -> Iterator[tuple[int, np.ndarray]]:
+    with open_media(path) as container:
+        reader, converter = _FrameReader(container, part), VideoReformatter()
+        width, height = display_size(reader.stream, max_width)
+        for time in times:
+            if (frame := reader.frame_at(time, slack_ms)) is not None:
+                picture = converter.reformat(
+                    frame, width, height, "rgb24", interpolation="AREA", threads=1
+                ).to_ndarray()
+                turn = TURNS.get(frame.rotation % 360)
+                yield time, picture if turn is None else cv2.rotate(picture, turn)
+
+
+class _FrameReader:
+    """Reads packets ahead of the decoder, so that whole runs of them can be dropped undecoded."""
+
+    ENDS_AFTER_MS = 5000  # sound may outlast the picture; a longer stretch without frames has none
+
+    def __init__(self, container: InputContainer, part: Part) -> None:
+        self.container, self.part = container, part
+        self.stream = next(stream for stream in container.streams.video if stream.index == part.video_stream)
+        self.stream.codec_context.thread_count = 1
+        self.packets = read_packets(container, self.stream)
+        self.undecoded: deque[av.Packet] = deque()
+        self.decoded: deque[av.VideoFrame] = deque()
+        self.read_until_ms = part.offset_ms
+        self.is_drained = False
+
+    def frame_at(self, time_ms: int, slack_ms: int) -> av.VideoFrame | None:
+        if time_ms - self.read_until_ms > SEEK_BEYOND_MS:
+            self._seek(time_ms)
+        time_ms = self._skip_to_keyframe(time_ms, time_ms + slack_ms)
+        while not self.is_drained and not (self.decoded and self._time(self.decoded[-1]) >= time_ms):
+            self._decode_next(time_ms)
+            while len(self.decoded) > 1 and self._time(self.decoded[1]) <= time_ms:
+                self.decoded.popleft()
+        while len(self.decoded) > 1 and self._time(self.decoded[1]) <= time_ms:
+            self.decoded.popleft()
+        if not self.decoded:
+            return None
+        shown = self.decoded[0]
+        has_ended = len(self.decoded) == 1 and time_ms > self._end(shown) + self.ENDS_AFTER_MS
+        return None if has_ended else shown
+
+    def _skip_to_keyframe(self, time_ms: int, latest_ms: int) -> int:
+        """Drop what lies before the best keyframe to decode from, and return the time to decode."""
+        ahead = list(self.undecoded)
+        self.undecoded.clear()
+        while ahead or self.read_until_ms < latest_ms:
+            packet = ahead.pop(0) if ahead else self._read()
+            if packet is None:
+                break
+            if packet.is_keyframe and self._time(packet) < latest_ms:
+                self._forget()
+                if self._time(packet) >= time_ms:
+                    self.undecoded.extend([packet, *ahead])
+                    return self._time(packet)
+            self.undecoded.append(packet)
+        return time_ms
+
+    def _decode_next(self, time_ms: int) -> None:
+        packet = self.undecoded.popleft() if self.undecoded else self._read()
+        self.is_drained = packet is None
+        is_passed_over = packet is not None and bool(packet.duration) and self._end(packet) < time_ms
+        self.stream.codec_context.skip_frame = "NONREF" if is_passed_over else "DEFAULT"
+        self.decoded.extend(frame for frame in decode(self.stream, packet) if frame.pts is not None)
+
+    def _seek(self, time_ms: int) -> None:
+        """Go to a keyframe before the time. Formats without an index land anywhere, so back off until one is found."""
+        assert self.stream.time_base is not None
+        back_ms = 0
+        while True:
+            target_ms = time_ms - back_ms - self.part.offset_ms
+            timestamp = int((target_ms + self.part.first_ms) / 1000 / self.stream.time_base)
+            self.container.seek(timestamp, stream=self.stream)
+            self._forget()
+            self.packets = read_packets(self.container, self.stream)
+            keyframe = next((packet for packet in iter(self._read, None) if packet.is_keyframe), None)
+            if target_ms <= 0 or (keyframe is not None and self._time(keyframe) <= time_ms):
+                self.undecoded.extend([keyframe] if keyframe is not None else [])
+                return
+            back_ms = 2 * back_ms + 2000
+
+    def _read(self) -> av.Packet | None:
+        packet = next(self.packets, None)
+        if packet is not None:
+            self.read_until_ms = (
+                self._time(packet) if packet.dts is None else self.part.clock_ms(self.stream, packet.dts)
+            )
+        return packet
+
+    def _forget(self) -> None:
+        self.undecoded.clear()
+        self.decoded.clear()
+        self.stream.codec_context.flush_buffers()
+        self.is_drained = False
+
+    def _time(self, item: av.Packet | av.VideoFrame) -> int:
+        return self.part.clock_ms(self.stream, item.pts or 0)
+
+    def _end(self, item: av.Packet | av.VideoFrame) -> int:
+        return self.part.clock_ms(self.stream, (item.pts or 0) + (item.duration or 0))

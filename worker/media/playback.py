@@ -1,0 +1,182 @@
+"""The MP4 that the browser plays, on the same clock as the analysis."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from pathlib import Path
+
+import av
+from av.container import InputContainer, OutputContainer
+
+from worker.media.frames import display_size
+from worker.media.probe import Part, Source, decode, first_frame, open_media, read_packets
+
+BROWSER_VIDEO = {"h264", "vp9", "av1"}
+BROWSER_PIXELS = {"yuv420p", "yuvj420p"}
+BROWSER_SOUND = {"aac", "mp3"}
+TIMED_FORMATS = {"mov", "matroska", "mpegts", "flv", "mp3", "aac"}  # AVI and its like store no display times
+PROGRESSIVE = {0, 1}  # FFmpeg's field orders "unknown" and "progressive"
+MAX_WIDTH = 1280
+MAX_RATE = 30
+SAMPLE_RATE = 48_000
+TURN_FILTERS = {90: ["transpose=cclock"], 180: ["hflip", "vflip"], 270: ["transpose=clock"]}
+MILLISECOND = Fraction(1, 1000)
+
+
+def needs_transcoding(source: Source) -> bool:
+    """Whether the picture must be encoded again, which takes minutes where copying takes seconds."""
+    path, part = next(iter(source))
+    with open_media(path) as container:
+        return source.media.has_picture and not _can_copy(source, container, part.video_stream)
+
+
+def write_playback_copy(source: Source, target: Path, on_progress: Callable[[float], None]) -> None:
+    with av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output:
+        video = _writer(source, output, "video_stream", _VideoEncoder)
+        audio = _writer(source, output, "audio_stream", _AudioEncoder)
+        for path, part in source:
+            writers = {i: w for i, w in ((part.video_stream, video), (part.audio_stream, audio)) if w and i is not None}
+            with open_media(path) as container:
+                for packet in read_packets(container, *(container.streams[index] for index in writers)):
+                    on_progress(part.clock_ms(packet.stream, packet.pts or 0) / source.media.duration_ms)
+                    writers[packet.stream.index].write(packet.stream, packet, part)
+                for index, writer in writers.items():
+                    writer.write(container.streams[index], None, part)
+        for encoder in (video, audio):
+            if isinstance(encoder, _Encoder):
+                output.mux(encoder.stream.encode(None))
+
+
+def _can_copy(source: Source, container: InputContainer, index: int | None) -> bool:
+    if index is None or len(source.paths) > 1 or container.format.name.partition(",")[0] not in TIMED_FORMATS:
+        return False
+    stream = container.streams[index]
+    codec = stream.codec_context.codec.canonical_name
+    if isinstance(stream, av.VideoStream):
+        is_progressive = stream.codec_context.field_order in PROGRESSIVE
+        return codec in BROWSER_VIDEO and stream.codec_context.pix_fmt in BROWSER_PIXELS and is_progressive
+    return codec in BROWSER_SOUND
+
+
+def _writer(
+    source: Source, output: OutputContainer, kind: str, encoder: type["_Encoder"]
+) -> "_Copier | _Encoder | None":
+    for path, part in source:
+        if (index := getattr(part, kind)) is not None:
+            with open_media(path) as container:
+                writer = _Copier if _can_copy(source, container, index) else encoder
+                return writer(output, container, container.streams[index])
+    return None
+
+
+class _Copier:
+    def __init__(self, output: OutputContainer, container: InputContainer, template: av.stream.Stream) -> None:
+        self.output = output
+        self.stream = output.add_stream_from_template(template, opaque=True)
+        self.last_dts: int | None = None
+        self.lead = 0
+        if isinstance(template, av.VideoStream) and template.time_base:
+            # Matroska leaves out the first decoding times; a second's lead keeps them before any reordered frame.
+            self.lead = int(1 / template.time_base) if template.codec_context.has_b_frames else 0
+
+    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
+        if packet is None or packet.pts is None:
+            return
+        shift = round(part.first_ms * MILLISECOND / packet.time_base)
+        dts = (packet.pts - self.lead if packet.dts is None else packet.dts) - shift
+        packet.dts = self.last_dts = dts if self.last_dts is None else max(dts, self.last_dts + 1)
+        packet.pts = max(packet.pts - shift, packet.dts)
+        packet.stream = self.stream
+        self.output.mux(packet)
+
+
+class _Encoder:
+    """Decodes, filters and encodes one stream. The filters are rebuilt when the input changes shape."""
+
+    stream: av.VideoStream | av.AudioStream
+
+    def __init__(self, output: OutputContainer, container: InputContainer, template: av.stream.Stream) -> None:
+        self.output = output
+        self.graph = av.filter.Graph()
+        self.shape: object = None
+        self.last_pts = -1
+
+    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
+        for frame in decode(stream, packet):
+            if frame.pts is None:
+                continue
+            frame.pts, frame.time_base = part.clock_ms(stream, frame.pts), MILLISECOND
+            if (shape := self.shape_of(frame)) != self.shape:
+                self.graph, self.shape = self._build_graph(frame), shape
+            self.graph.push(frame)
+            self._encode_filtered()
+        if packet is None and self.shape is not None:
+            self.graph.push(None)
+            self._encode_filtered()
+            self.shape = None
+
+    def shape_of(self, frame: av.VideoFrame | av.AudioFrame) -> dict:
+        raise NotImplementedError
+
+    def filters(self, frame: av.VideoFrame | av.AudioFrame) -> list[str]:
+        raise NotImplementedError
+
+    def _build_graph(self, frame: av.VideoFrame | av.AudioFrame) -> av.filter.Graph:
+        graph = av.filter.Graph()
+        add_source, sink = (
+            (graph.add_buffer, "buffersink") if isinstance(frame, av.VideoFrame) else (graph.add_abuffer, "abuffersink")
+        )
+        first = add_source(**self.shape_of(frame), time_base=MILLISECOND)
+        graph.link_nodes(first, *(graph.add(*text.split("=", 1)) for text in [*self.filters(frame), sink])).configure()
+        return graph
+
+    def _encode_filtered(self) -> None:
+        for frame in self._filtered():
+            if frame.pts is not None and frame.pts > self.last_pts:
+                self.last_pts = frame.pts
+                self.output.mux(self.stream.encode(frame))  # type: ignore[arg-type]
+
+    def _filtered(self) -> Iterator[av.VideoFrame | av.AudioFrame]:
+        try:
+            while True:
+                yield self.graph.pull()
+        except (av.BlockingIOError, av.EOFError):
+            return
+
+
+class _VideoEncoder(_Encoder):
+    stream: av.VideoStream
+
+    def __init__(self, output: OutputContainer, container: InputContainer, template: av.VideoStream) -> None:
+        super().__init__(output, container, template)
+        first = first_frame(container, template)
+        width, height = display_size(template, MAX_WIDTH)[:: -1 if first.rotation % 180 else 1]
+        self.rate = min(round(template.guessed_rate or MAX_RATE) or 1, MAX_RATE)
+        options = {"preset": "veryfast", "crf": "24", "g": str(2 * self.rate), "threads": "1"}
+        self.stream = output.add_stream("libx264", self.rate, options)
+        self.stream.width, self.stream.height, self.stream.pix_fmt = width // 2 * 2, height // 2 * 2, "yuv420p"
+
+    def shape_of(self, frame: av.VideoFrame) -> dict:  # type: ignore[override]
+        return {"width": frame.width, "height": frame.height, "format": frame.format.name}
+
+    def filters(self, frame: av.VideoFrame) -> list[str]:  # type: ignore[override]
+        return [
+            "yadif=deint=interlaced",
+            f"fps={self.rate}",
+            *TURN_FILTERS.get(frame.rotation % 360, []),
+            f"scale={self.stream.width}:{self.stream.height}",
+            "setsar=1",
+            "format=yuv420p",
+        ]
+
+
+class _AudioEncoder(_Encoder):
+    def __init__(self, output: OutputContainer, container: InputContainer, template: av.AudioStream) -> None:
+        super().__init__(output, container, template)
+        self.stream = output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
+
+    def shape_of(self, frame: av.AudioFrame) -> dict:  # type: ignore[override]
+        return {"sample_rate": frame.sample_rate, "format": frame.format.name, "layout": frame.layout.name}
+
+    def filters(self, frame: av.AudioFrame) -> list[str]:  # type: ignore[override]
+        # async fills gaps in the sound with silence, which keeps it on the picture's clock.
+        return [f"aresample={SAMPLE_RATE}:async=1", "aformat=sample_fmts=fltp:channel_layouts=stereo"]

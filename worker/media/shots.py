@@ -1,0 +1,117 @@
+"""Divides a recording into steady shots. Shots taken from one camera position share a framing."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+import cv2
+import numpy as np
+
+from worker.media.frames import read_pictures, shrink
+from worker.media.probe import Source
+
+SAMPLE_MS = 2000
+SCAN_MS = 8000  # a shorter cutaway is not a shot; measuring notices it and reads nothing there
+MIN_FRAMING_MS = 6000  # the camera is passing through any position that it holds for less
+REMEMBERED = 6  # framings that a cutting director may return to
+SIZE = (320, 180)
+GRID = (8, 5)  # corners are taken from each cell, so that a busy crowd does not outvote the walls
+MAX_SHIFT = 3.5  # pixels of SIZE: a quarter of a distant student's width
+MIN_LIKENESS = 0.75  # correlation of a corner's surroundings with the place it was followed to
+MIN_STILL_SHARE = 0.12  # of the corners: the rest may be people who moved
+PATCH = 13
+
+
+@dataclass(frozen=True)
+class Shot:
+    start_ms: int
+    end_ms: int
+    framing: int
+
+
+class Framing:
+    """What the camera sees from one position: corners that stay put while the camera does."""
+
+    def __init__(self, outline: np.ndarray) -> None:
+        self.outline = outline
+        width, height = SIZE[0] // GRID[0], SIZE[1] // GRID[1]
+        strength = cv2.cornerMinEigenVal(outline, 5)
+        corners = []
+        for y in range(0, SIZE[1], height):
+            for x in range(0, SIZE[0], width):
+                found = cv2.goodFeaturesToTrack(outline[y : y + height, x : x + width], 4, 0.3, 8, blockSize=5)
+                corners += [] if found is None else list(found.reshape(-1, 2) + np.array([x, y]))
+        points = np.array(corners, np.float32).reshape(-1, 2)
+        columns, rows = points.astype(int).T
+        self.corners = points[strength[rows, columns] > 0.05 * strength.max()]
+        self.patches = _patches(outline, self.corners)
+
+    def holds(self, outline: np.ndarray) -> bool:
+        """Whether another picture was taken from this position."""
+        if len(self.corners) < 4:
+            return bool(cv2.absdiff(self.outline, outline).mean() < 2)
+        moved, _, _ = cv2.calcOpticalFlowPyrLK(self.outline, outline, self.corners, None, winSize=(15, 15))
+        is_found = (self.patches * _patches(outline, moved)).sum(1) > MIN_LIKENESS
+        distance = np.linalg.norm(moved - self.corners, axis=1)
+        still, shifted = is_found & (distance <= MAX_SHIFT), is_found & (distance > MAX_SHIFT)
+        if still.mean() < MIN_STILL_SHARE:
+            return False
+        # A logo or an inset stays put through a bump; the room is what moves as one.
+        if shifted.sum() <= max(still.sum(), 3):
+            return True
+        _, as_one = cv2.estimateAffinePartial2D(self.corners[shifted], moved[shifted], ransacReprojThreshold=1)
+        return bool(as_one.sum() <= still.sum())
+
+
+def outline_of(picture: np.ndarray) -> np.ndarray:
+    """A small grey picture with its lighting evened out, so that dimming the room changes nothing."""
+    grey = cv2.cvtColor(shrink(picture, *SIZE), cv2.COLOR_RGB2GRAY).astype(np.float32)
+    detail = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.blur(grey, (15, 15))
+    contrast = cv2.blur(np.abs(detail), (31, 31)) + 2
+    return np.clip(128 + 40 * detail / contrast, 0, 255).astype(np.uint8)
+
+
+def find_shots(source: Source, on_progress: Callable[[float], None]) -> tuple[list[Shot], list[np.ndarray]]:
+    """The steady shots in order, and the outline of each framing. Time while the camera moves is in no shot."""
+    duration_ms = source.media.duration_ms
+    framings: list[Framing] = []
+    recent: list[int] = []
+    seen: dict[int, int] = {}
+
+    def scan(times: list[int]) -> None:
+        for time, picture in read_pictures(source, times, SAMPLE_MS, 2 * SIZE[0]):
+            outline = outline_of(picture)
+            known = next((index for index in recent[:REMEMBERED] if framings[index].holds(outline)), None)
+            if known is None:
+                known = len(framings)
+                framings.append(Framing(outline))
+            recent[:] = [known, *(index for index in recent[:REMEMBERED] if index != known)]
+            seen[time] = known
+            on_progress(max(seen) / duration_ms)
+
+    last_ms = (duration_ms - 1) // SAMPLE_MS * SAMPLE_MS
+    scan(sorted({*range(0, duration_ms, SCAN_MS), last_ms}))
+    for before, after in pairwise(sorted(seen)):
+        if seen[before] != seen[after]:
+            recent[:] = [seen[before], seen[after]]
+            scan(list(range(before + SAMPLE_MS, after, SAMPLE_MS)))
+
+    shots = _runs(seen, duration_ms)
+    held_ms = np.bincount([s.framing for s in shots], [s.end_ms - s.start_ms for s in shots], len(framings))
+    kept = np.flatnonzero(held_ms >= min(MIN_FRAMING_MS, duration_ms / 3)).tolist()
+    steady = [Shot(s.start_ms, s.end_ms, kept.index(s.framing)) for s in shots if s.framing in kept]
+    return steady, [framings[index].outline for index in kept]
+
+
+def _runs(seen: dict[int, int], duration_ms: int) -> list[Shot]:
+    runs = [(framing, list(times)) for framing, times in groupby(sorted(seen), seen.__getitem__)]
+    ends = [times[0] for _, times in runs[1:]] + [duration_ms]
+    return [Shot(times[0], end, framing) for (framing, times), end in zip(runs, ends, strict=False)]
+
+
+def _patches(outline: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Each point's surroundings as a unit vector without its mean: (points, PATCH * PATCH)."""
+    patches = np.array([cv2.getRectSubPix(outline, (PATCH, PATCH), point) for point in points.tolist()], np.float32)
+    patches = patches.reshape(-1, PATCH * PATCH)
+    patches -= patches.mean(1, keepdims=True)
+    return patches / (np.linalg.norm(patches, axis=1, keepdims=True) + 1e-6)
