@@ -1,0 +1,118 @@
+"""The analysis: survey a recording, measure it in independent pieces, and label the whole.
+
+Each phase leaves files in a folder for the next, so the Celery tasks and `lectern analyze` run the same code.
+"""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from app.timeline import previews
+from app.timeline.model import Result, Timeline
+from app.timeline.wording import clock
+from worker.inference.models import Models
+from worker.media.frames import read_pictures
+from worker.media.pictures import PreviewSheets
+from worker.media.probe import Source
+from worker.media.shots import SAMPLE_MS, Framing, outline_of
+from worker.stage import Columns, Gauge, Stage
+from worker.students.stage import STUDENTS
+from worker.survey import Survey, load_outlines
+
+STAGES: tuple[Stage, ...] = (STUDENTS,)
+PIECE_MS = 2 * previews.SHEET_MS
+log = logging.getLogger(__name__)
+
+
+def count_pieces(survey: Survey) -> int:
+    return -(-survey.media.duration_ms // PIECE_MS) if survey.media.has_picture else 0
+
+
+def measure_piece(
+    source: Source, piece: int, models: Models, surveyed: Path, folder: Path, on_progress: Callable[[float], None]
+) -> None:
+    """Decode the piece once for all stages, and leave their measurements and its previews in `folder`."""
+    survey = Survey.load(surveyed)
+    gauges = {stage: stage.gauge(survey, models) for stage in STAGES if not stage.why_not(survey)}
+    framing_of = _framing_checker(survey, surveyed)
+    sheets = PreviewSheets()
+    every_ms = min([SAMPLE_MS, *(stage.every_ms for stage in gauges)])
+    start_ms, end_ms = piece * PIECE_MS, min((piece + 1) * PIECE_MS, survey.media.duration_ms)
+    framing = None
+    for time_ms, picture in read_pictures(source, range(start_ms, end_ms, every_ms), every_ms):
+        on_progress((time_ms - start_ms) / (end_ms - start_ms))
+        if time_ms % SAMPLE_MS == 0:
+            sheets.add(time_ms, picture)
+            framing = framing_of(time_ms, picture)
+        _feed(gauges, time_ms, picture, framing)
+    sheets.save(folder)
+    for stage, gauge in gauges.items():
+        np.savez_compressed(_measurements(folder, stage, piece), allow_pickle=False, **gauge.columns())
+
+
+def label_lecture(folder: Path) -> Result:
+    survey = Survey.load(folder)
+    media = survey.media
+    result = Result(Timeline(survey.view, media.duration_ms, survey.aspect, list(media.warnings)))
+    for stage in STAGES:
+        result = _label_stage(stage, survey, folder, result)
+    return result
+
+
+def _label_stage(stage: Stage, survey: Survey, folder: Path, result: Result) -> Result:
+    if (reason := stage.why_not(survey)) is None:
+        try:
+            columns, warnings = _gather(folder, stage, survey)
+            warned = replace(result.timeline, warnings=result.timeline.warnings + warnings)
+            return stage.label(survey, columns, replace(result, timeline=warned))
+        except Exception:
+            log.exception("Labelling failed in the %s stage", stage.key)
+            reason = "This part of the analysis failed; the log has the cause."
+    return replace(result, timeline=result.timeline.without(stage.name, reason))
+
+
+def _feed(gauges: dict[Stage, Gauge], time_ms: int, picture: np.ndarray, framing: int | None) -> None:
+    """A stage that fails is dropped for this piece, and the others go on."""
+    for stage in [stage for stage in gauges if time_ms % stage.every_ms == 0]:
+        try:
+            gauges[stage].add(time_ms, picture, framing)
+        except Exception:
+            log.exception("Measuring failed in the %s stage at %s", stage.key, clock(time_ms))
+            del gauges[stage]
+
+
+def _framing_checker(survey: Survey, surveyed: Path) -> Callable[[int, np.ndarray], int | None]:
+    outlines = load_outlines(surveyed)
+    framing = cache(lambda index: Framing(np.array(outlines[index])))
+
+    def framing_of(time_ms: int, picture: np.ndarray) -> int | None:
+        shot = survey.shot_at(time_ms)
+        return shot.framing if shot and framing(shot.framing).holds(outline_of(picture)) else None
+
+    return framing_of
+
+
+def _gather(folder: Path, stage: Stage, survey: Survey) -> tuple[Columns, list[str]]:
+    """A stage's measurements over the whole recording, and a warning if some pieces have none."""
+    parts = defaultdict(list)
+    missing = []
+    for piece in range(count_pieces(survey)):
+        if not (path := _measurements(folder, stage, piece)).exists():
+            missing.append(
+                f"{clock(piece * PIECE_MS)} to {clock(min((piece + 1) * PIECE_MS, survey.media.duration_ms))}"
+            )
+            continue
+        with np.load(path) as arrays:
+            for name in arrays:
+                parts[name].append(arrays[name])
+    warnings = [f"{stage.name} could not be measured from {', '.join(missing)}."] if missing else []
+    return {name: np.concatenate(arrays) for name, arrays in parts.items()}, warnings
+
+
+def _measurements(folder: Path, stage: Stage, piece: int) -> Path:
+    return folder / f"{stage.key}-{piece}.npz"

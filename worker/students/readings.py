@@ -1,0 +1,93 @@
+"""Reads every seat every two seconds, and gathers the readings of a whole recording."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from worker.inference.models import Models
+from worker.inference.pose import kept_area
+from worker.media.shots import SAMPLE_MS
+from worker.stage import Columns
+from worker.students.cues import POINTS, look_at_seat
+from worker.students.readout import OCCUPIED, SCORES, Readout
+from worker.survey import Survey
+
+GLANCE = (20, 20)  # pixels: a cell is about a quarter of a face wide
+STILL_CHANGE = 0.16  # of the seat's contrast, in any one cell; less is noise, and the last reading still holds
+ROW = np.dtype(
+    [
+        ("sample", np.int32),
+        ("framing", np.int16),
+        ("seat", np.int16),
+        ("skeleton", np.float16, (POINTS, 2)),
+        ("scores", np.float16, SCORES),
+        ("shows_hands", np.bool_),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class SeatPoses:
+    """The seats of one framing. Where `is_seen` is false the other arrays hold zeros, which mean nothing."""
+
+    samples: np.ndarray  # (moments,) each one's number in the recording
+    boxes: np.ndarray  # (seats, 4) in picture widths
+    is_seen: np.ndarray  # (moments, seats)
+    skeletons: np.ndarray  # (moments, seats, POINTS, 2)
+    scores: np.ndarray  # (moments, seats, SCORES)
+    shows_hands: np.ndarray  # (moments, seats)
+
+    @classmethod
+    def from_rows(cls, rows: np.ndarray, seats: np.ndarray, aspect: float) -> "SeatPoses":
+        samples, moment = np.unique(rows["sample"], return_inverse=True)
+
+        def table(values: np.ndarray, kind: type) -> np.ndarray:
+            filled: np.ndarray = np.zeros((len(samples), len(seats), *values.shape[1:]), kind)
+            filled[moment, rows["seat"]] = values
+            return filled
+
+        return cls(
+            samples,
+            seats / [1, aspect, 1, aspect],
+            table(np.ones(len(rows)), bool),
+            table(rows["skeleton"], np.float32),
+            table(rows["scores"], np.float32),
+            table(rows["shows_hands"], bool),
+        )
+
+
+def gather_poses(rows: np.ndarray, survey: Survey) -> list[SeatPoses]:
+    return [
+        SeatPoses.from_rows(rows[rows["framing"] == framing], np.array(survey.seats[framing]), survey.aspect)
+        for framing in np.unique(rows["framing"])
+    ]
+
+
+class SeatGauge:
+    """An empty or hidden seat leaves no row."""
+
+    def __init__(self, survey: Survey, models: Models) -> None:
+        self._seats, self._models, self._readout = survey.seats, models, Readout.load()
+        self._rows: list[tuple] = []
+        self._last: dict[tuple[int, int], tuple[np.ndarray, tuple]] = {}
+
+    def add(self, time_ms: int, picture: np.ndarray, framing: int | None) -> None:
+        if framing is None:
+            return
+        for seat, box in enumerate(np.reshape(self._seats[framing], (-1, 4)) * np.tile(picture.shape[1::-1], 2)):
+            skeleton, scores, shows_hands = self._read(picture, box, (framing, seat))
+            if scores[OCCUPIED] > 0:
+                self._rows.append((time_ms // SAMPLE_MS, framing, seat, skeleton, scores, shows_hands))
+
+    def columns(self) -> Columns:
+        return {"rows": np.array(self._rows, ROW)}
+
+    def _read(self, picture: np.ndarray, box: np.ndarray, key: tuple[int, int]) -> tuple:
+        x0, y0, x1, y1 = np.maximum(kept_area(box), 0).astype(int)
+        grey = cv2.cvtColor(picture[y0 : y1 + 1, x0 : x1 + 1], cv2.COLOR_RGB2GRAY)
+        glance = cv2.resize(grey, GLANCE, interpolation=cv2.INTER_AREA)
+        if key not in self._last or cv2.absdiff(glance, self._last[key][0]).max() > STILL_CHANGE * glance.std():
+            sight = look_at_seat(picture, box, self._models)
+            self._last[key] = glance, (sight.skeleton, self._readout.scores(sight.cues), sight.shows_hands)
+        return self._last[key][1]
