@@ -1,0 +1,127 @@
+"""Signing in and out, joining by invitation, and the account pages."""
+
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request, Response
+from sqlalchemy import select
+
+from app.accounts import service
+from app.accounts.access import Administrator, CurrentUser
+from app.accounts.service import INVITATION_DAYS, MIN_PASSWORD, AccountError
+from app.store.tables import Invitation, User
+from app.web.dependencies import Database, Line, SiteAddress
+from app.web.pages import go_to, page
+from app.web.security import browser_token, new_token
+
+router = APIRouter()
+Field = Annotated[Line, Form()]
+Password = Annotated[str, Form(max_length=1000)]
+
+
+def _destination(path: Annotated[str, Query(alias="next")] = "/") -> str:
+    """Only a plain path on this site: browsers read backslashes and doubled slashes as another host."""
+    return path if re.fullmatch(r"/(?!/)[\w/.?=&-]*", path, re.ASCII) else "/"
+
+
+def _invitation(token: str, db: Database) -> Invitation:
+    if (invitation := service.find_invitation(db, token)) is None:
+        raise HTTPException(404, "This link has been used or has expired. Ask your administrator for a new one.")
+    return invitation
+
+
+OpenInvitation = Annotated[Invitation, Depends(_invitation)]
+
+
+@router.get("/login")
+def login_page(request: Request, db: Database) -> Response:
+    return page(request, "accounts/login.html", is_new=not service.has_accounts(db))
+
+
+@router.post("/login")
+def log_in(
+    request: Request, db: Database, destination: Annotated[str, Depends(_destination)], email: Field, password: Password
+) -> Response:
+    try:
+        user = service.authenticate(db, email, password, _client_address(request))
+    except AccountError as error:
+        return page(request, "accounts/login.html", error.status, is_new=False, error=error, email=email)
+    _start_login(request, db, user)
+    return go_to(destination)
+
+
+@router.post("/logout")
+def log_out(request: Request, db: Database) -> Response:
+    service.log_out(db, browser_token(request))
+    db.commit()
+    request.state.token = new_token()
+    return go_to("/login")
+
+
+@router.get("/join/{token}")
+def join_page(request: Request, db: Database, _invitation: OpenInvitation) -> Response:
+    return _join_page(request, db)
+
+
+@router.post("/join/{token}")
+def join(
+    request: Request, db: Database, invitation: OpenInvitation, email: Field, password: Password, name: Field = ""
+) -> Response:
+    try:
+        user = service.join(db, invitation, email, name, password)
+    except AccountError as error:
+        return _join_page(request, db, error.status, error=error, email=email, name=name)
+    _start_login(request, db, user)
+    return go_to("/")
+
+
+@router.get("/account")
+def account_page(request: Request, _user: CurrentUser) -> Response:
+    return page(request, "accounts/account.html", min_password=MIN_PASSWORD)
+
+
+@router.post("/account")
+def change_password(
+    request: Request, db: Database, user: CurrentUser, current: Password, password: Password
+) -> Response:
+    try:
+        service.authenticate(db, user.email, current, _client_address(request))
+        service.set_password(db, user, password)
+    except AccountError as error:
+        return page(request, "accounts/account.html", error.status, min_password=MIN_PASSWORD, error=error)
+    _start_login(request, db, user)
+    return page(request, "accounts/account.html", min_password=MIN_PASSWORD, is_changed=True)
+
+
+@router.get("/people")
+def people_page(request: Request, db: Database, _admin: Administrator) -> Response:
+    return _people_page(request, db, link=None)
+
+
+@router.post("/people")
+def invite(
+    request: Request, db: Database, _admin: Administrator, site: SiteAddress, is_admin: Annotated[bool, Form()] = False
+) -> Response:
+    token = service.invite(db, is_admin)
+    db.commit()
+    return _people_page(request, db, link=f"{site}/join/{token}")
+
+
+def _start_login(request: Request, db: Database, user: User) -> None:
+    service.log_out(db, browser_token(request))
+    request.state.token = service.log_in(db, user)
+    db.commit()
+
+
+def _client_address(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def _join_page(request: Request, db: Database, status: int = 200, **values: object) -> Response:
+    is_first = not service.has_accounts(db)
+    return page(request, "accounts/join.html", status, is_first=is_first, min_password=MIN_PASSWORD, **values)
+
+
+def _people_page(request: Request, db: Database, link: str | None) -> Response:
+    people = db.scalars(select(User).order_by(User.name)).all()
+    return page(request, "accounts/people.html", people=people, link=link, days=INVITATION_DAYS)

@@ -1,0 +1,132 @@
+"""Accounts, invitations and logins. Callers commit, except where a docstring says otherwise."""
+
+import time
+from functools import cache
+
+from pwdlib import PasswordHash
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from app.store.tables import Invitation, Login, LoginAttempt, User
+from app.web.security import COOKIE_SECONDS, digest, new_token
+
+MIN_PASSWORD = 10
+INVITATION_DAYS = 7
+ATTEMPT_MINUTES = 15
+ATTEMPTS_PER_ACCOUNT = 8
+ATTEMPTS_PER_ADDRESS = 100  # a whole campus may share one address
+
+_passwords = PasswordHash.recommended()  # Argon2id
+
+
+class AccountError(Exception):
+    """The message is for the person at the form."""
+
+    status = 400
+
+
+class TooManyAttempts(AccountError):
+    status = 429
+
+
+def has_accounts(db: Session) -> bool:
+    return db.scalar(select(User.id).limit(1)) is not None
+
+
+def find_user(db: Session, email: str) -> User | None:
+    return db.scalar(select(User).filter_by(email=_canonical(email)))
+
+
+def invite(db: Session, is_admin: bool) -> str:
+    token = new_token()
+    db.add(Invitation(token_hash=digest(token), is_admin=is_admin, expires_at=time.time() + INVITATION_DAYS * 86400))
+    return token
+
+
+def invite_first_account(db: Session) -> str | None:
+    """A link's token while there is no account. It replaces any that was printed before."""
+    if has_accounts(db):
+        return None
+    db.execute(delete(Invitation))
+    return invite(db, is_admin=True)
+
+
+def find_invitation(db: Session, token: str) -> Invitation | None:
+    return db.scalar(select(Invitation).filter_by(token_hash=digest(token)).where(Invitation.expires_at > time.time()))
+
+
+def join(db: Session, invitation: Invitation, email: str, name: str, password: str) -> User:
+    local, _, domain = _canonical(email).partition("@")
+    if not local or not domain or " " in local + domain:
+        raise AccountError("Enter an email address, such as name@example.edu.")
+    if find_user(db, email):
+        raise AccountError("That email address already has an account.")
+    user = User(
+        email=_canonical(email), name=name or local, password_hash=_hash(password), is_admin=invitation.is_admin
+    )
+    if not db.scalar(delete(Invitation).filter_by(token_hash=invitation.token_hash).returning(Invitation.token_hash)):
+        raise AccountError("This invitation has just been used.")
+    db.add(user)
+    db.flush()
+    return user
+
+
+def authenticate(db: Session, email: str, password: str, address: str) -> User:
+    """Commits the attempt before checking it, so that attempts made at once all count."""
+    email_hash = digest(_canonical(email))
+    attempt = LoginAttempt(email_hash=email_hash, address=address)
+    db.execute(delete(LoginAttempt).where(LoginAttempt.made_at < time.time() - ATTEMPT_MINUTES * 60))
+    db.add(attempt)
+    db.commit()
+    limits = (
+        (LoginAttempt.email_hash == email_hash, ATTEMPTS_PER_ACCOUNT),
+        (LoginAttempt.address == address, ATTEMPTS_PER_ADDRESS),
+    )
+    if any((db.scalar(select(func.count()).where(is_same)) or 0) > limit for is_same, limit in limits):
+        db.delete(attempt)
+        db.commit()
+        raise TooManyAttempts(f"Too many attempts. Wait {ATTEMPT_MINUTES} minutes and try again.")
+    user = find_user(db, email)
+    # An unknown address costs the same time as a known one.
+    if not _passwords.verify(password, user.password_hash if user else _decoy_hash()) or not user:
+        raise AccountError("That email address and password do not match.")
+    db.execute(delete(LoginAttempt).filter_by(email_hash=email_hash))
+    return user
+
+
+def set_password(db: Session, user: User, password: str) -> None:
+    """Also signs the account out everywhere, and lifts any wait."""
+    user.password_hash = _hash(password)
+    db.execute(delete(Login).filter_by(user_id=user.id))
+    db.execute(delete(LoginAttempt).filter_by(email_hash=digest(user.email)))
+
+
+def log_in(db: Session, user: User) -> str:
+    token = new_token()
+    db.execute(delete(Login).where(Login.expires_at < time.time()))
+    db.add(Login(token_hash=digest(token), user_id=user.id, expires_at=time.time() + COOKIE_SECONDS))
+    return token
+
+
+def log_out(db: Session, token: str) -> None:
+    db.execute(delete(Login).filter_by(token_hash=digest(token)))
+
+
+def logged_in_user(db: Session, token: str) -> User | None:
+    login = db.get(Login, digest(token))
+    return login.user if login and login.expires_at > time.time() else None
+
+
+def _canonical(email: str) -> str:
+    return email.strip().lower()
+
+
+def _hash(password: str) -> str:
+    if len(password) < MIN_PASSWORD:
+        raise AccountError(f"Choose a password of at least {MIN_PASSWORD} characters.")
+    return _passwords.hash(password)
+
+
+@cache
+def _decoy_hash() -> str:
+    return _passwords.hash(new_token())

@@ -1,0 +1,66 @@
+"""The list of lectures, and renaming, deleting and analysing one again."""
+
+import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+from sqlalchemy import delete, update
+
+from app.accounts.access import CurrentUser
+from app.lectures.access import OwnLecture
+from app.lectures.library import by_course, list_entries
+from app.store.files import remove
+from app.store.jobs import start_analysis
+from app.store.queue import wake_workers
+from app.store.tables import Lecture, State
+from app.web.dependencies import Config, Database, Line, Storage
+from app.web.pages import go_to, page
+
+router = APIRouter()
+
+
+@router.get("/")
+def library(request: Request, db: Database, user: CurrentUser, settings: Config) -> Response:
+    entries = list_entries(db, Lecture.owner_id == user.id)
+    last_course = max(entries, key=lambda entry: entry.lecture.created_at).lecture.course if entries else ""
+    values = {"courses": by_course(entries), "last_course": last_course, "max_gb": settings.max_upload_gb}
+    return page(request, "lectures/library.html", 200, **values)
+
+
+@router.get("/lectures/{lecture_id}/entry")
+def library_entry(request: Request, db: Database, lecture: OwnLecture) -> Response:
+    [entry] = list_entries(db, Lecture.id == lecture.id)
+    return page(request, "lectures/entry.html", entry=entry)
+
+
+@router.post("/lectures/{lecture_id}/details")
+def change_details(
+    db: Database,
+    lecture: OwnLecture,
+    title: Annotated[Line, Form()] = "",
+    course: Annotated[Line, Form()] = "",
+    date: Annotated[datetime.date | None, Form()] = None,
+) -> Response:
+    lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
+    db.commit()
+    return go_to(f"/lectures/{lecture.id}")
+
+
+@router.post("/lectures/{lecture_id}/analyse")
+def analyse_again(db: Database, store: Storage, lecture: OwnLecture) -> Response:
+    db.execute(update(Lecture).filter_by(id=lecture.id).values(title=Lecture.title))  # a double click starts one
+    db.expire(lecture)
+    if lecture.latest.state != State.PENDING:
+        start_analysis(db, lecture)
+    db.commit()
+    wake_workers(store.queue, 1)
+    return go_to(f"/lectures/{lecture.id}")
+
+
+@router.post("/lectures/{lecture_id}/delete")
+def delete_lecture(db: Database, store: Storage, lecture: OwnLecture) -> Response:
+    # The rows go first, which ends the workers' leases; if the files cannot go, the rows come back.
+    db.execute(delete(Lecture).filter_by(id=lecture.id))
+    remove(store.media.lectures / lecture.id)
+    db.commit()
+    return go_to("/")

@@ -1,0 +1,94 @@
+"""Receives a recording: the request's body is the file, and goes to disk as it arrives."""
+
+import datetime
+import errno
+import os
+import shutil
+from pathlib import Path, PurePosixPath
+from typing import Annotated
+
+from anyio import to_thread
+from fastapi import APIRouter, HTTPException, Query, Request
+from sqlalchemy.orm import Session
+from starlette.requests import ClientDisconnect
+
+from app.accounts.access import CurrentUser
+from app.store import Store
+from app.store.files import move_into, remove
+from app.store.jobs import start_analysis
+from app.store.queue import wake_workers
+from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, new_id
+from app.web.dependencies import Config, Database, Line, Storage, one_line
+
+router = APIRouter()
+NO_LIMIT = 2**62  # the limit is a setting, checked below with a message of its own
+DISK_FULL = "The server has no room for this recording. Tell your administrator."
+
+
+@router.post("/lectures", status_code=201, max_body_size=NO_LIMIT)
+async def upload(
+    request: Request,
+    db: Database,
+    store: Storage,
+    settings: Config,
+    user: CurrentUser,
+    filename: Annotated[str, Query(min_length=1, max_length=1000)],
+    title: Line = "",
+    course: Line = "",
+    date: datetime.date | None = None,
+) -> dict[str, str]:
+    name = one_line(filename)
+    limit = int(settings.max_upload_gb * 10**9)
+    too_large = HTTPException(413, f"{name} is larger than this server's limit of {settings.max_upload_gb:g} GB.")
+    stated_size = int(request.headers.get("Content-Length", 0))
+    if stated_size > limit:
+        raise too_large
+    if 2 * stated_size > shutil.disk_usage(store.media.root).free:  # the playback copy needs as much again
+        raise HTTPException(507, DISK_FULL)
+    await to_thread.run_sync(db.commit)  # frees the connection for as long as the upload takes
+
+    folder = store.media.scratch / f"upload-{new_id()}"
+    folder.mkdir()
+    try:
+        size = await _receive(request, folder / "received", limit, too_large)
+        if not size:
+            raise HTTPException(422, f"{name}: the file is empty.")
+        lecture = Lecture(
+            owner_id=user.id,
+            title=title or PurePosixPath(name).stem[:TEXT_LIMIT] or "Lecture",
+            course=course,
+            date=date or datetime.datetime.now().astimezone().date(),
+            recordings=[Recording(position=0, files=[RecordingFile(position=0, name=name, size=size)])],
+        )
+        await to_thread.run_sync(_keep, db, store, lecture, folder / "received")
+    finally:
+        remove(folder)
+    return {"url": f"/lectures/{lecture.id}"}
+
+
+async def _receive(request: Request, target: Path, limit: int, too_large: HTTPException) -> int:
+    try:
+        with target.open("wb") as file:
+            async for chunk in request.stream():
+                if file.tell() + len(chunk) > limit:
+                    raise too_large
+                await to_thread.run_sync(file.write, chunk)
+            file.flush()
+            await to_thread.run_sync(os.fsync, file.fileno())
+            return file.tell()
+    except ClientDisconnect:
+        raise HTTPException(400, "The upload was interrupted.") from None
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise HTTPException(507, DISK_FULL) from None
+        raise
+
+
+def _keep(db: Session, store: Store, lecture: Lecture, received: Path) -> None:
+    db.add(lecture)
+    start_analysis(db, lecture)
+    db.flush()
+    [original] = store.media.originals(lecture.recordings[0])
+    move_into(original.parent, [received.rename(received.with_name(original.name))])
+    db.commit()
+    wake_workers(store.queue, 1)

@@ -1,0 +1,85 @@
+"""A lecture's page, and the changes that an instructor makes to its situations."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, HTTPException, Request, Response
+from sqlalchemy.orm import Session
+
+from app.lectures.access import OwnLecture, ShownAnalysis
+from app.lectures.progress import progress_of
+from app.review.player import player_data
+from app.store import results
+from app.store.tables import Analysis, Lecture, SituationName, State
+from app.timeline.drawing import band_chart, class_figure
+from app.timeline.findings import main_findings, moments_to_rewatch, visibility_note
+from app.timeline.names import stretches_of
+from app.timeline.statistics import summarise_situations
+from app.web.dependencies import Database, Line
+from app.web.pages import go_to, page
+
+router = APIRouter(prefix="/lectures/{lecture_id}")
+
+
+@router.get("")
+def lecture_page(request: Request, db: Database, lecture: OwnLecture) -> Response:
+    if lecture.shown is None:
+        return page(request, "review/lecture.html", 200, **_status(db, lecture))
+    return page(request, "review/review.html", 200, **_status(db, lecture), **_review(db, lecture.shown))
+
+
+@router.get("/status")
+def status(request: Request, db: Database, lecture: OwnLecture) -> Response:
+    return page(request, "review/status.html", 200, **_status(db, lecture))
+
+
+@router.post("/situations/count")
+def choose_count(db: Database, analysis: ShownAnalysis, count: Annotated[int, Form(ge=1, le=100)]) -> Response:
+    results.regroup(db, analysis, count)
+    db.commit()
+    return go_to(f"/lectures/{analysis.lecture_id}")
+
+
+@router.post("/situations/name")
+def name_situation(
+    db: Database,
+    analysis: ShownAnalysis,
+    cluster: Annotated[int, Form()],
+    version: Annotated[str, Form()],
+    name: Annotated[Line, Form()] = "",
+) -> Response:
+    timeline = results.load_timeline(db, analysis)
+    if version != _version(analysis) or all(situation.cluster != cluster for situation in timeline.situations):
+        raise HTTPException(409, "The situations have changed since this page was opened. Reload it and try again.")
+    db.add(SituationName(lecture_id=analysis.lecture_id, name=name or None, stretches=stretches_of(timeline, cluster)))
+    db.commit()
+    return go_to(f"/lectures/{analysis.lecture_id}")
+
+
+def _version(analysis: Analysis) -> str:
+    """Changes whenever a cluster's number may come to mean another situation."""
+    return f"{analysis.id}-{analysis.lecture.situation_count}"
+
+
+def _status(db: Session, lecture: Lecture) -> dict[str, Any]:
+    progress = progress_of(db, lecture.latest) if lecture.latest.state == State.PENDING else None
+    return {"lecture": lecture, "progress": progress, "recording": lecture.recordings[0]}
+
+
+def _review(db: Session, analysis: Analysis) -> dict[str, Any]:
+    timeline = results.load_timeline(db, analysis)
+    situations = summarise_situations(timeline)
+    count, possible = results.count_situations(timeline), results.situation_counts(analysis)
+    return {
+        "timeline": timeline,
+        "version": _version(analysis),
+        "situations": situations,
+        "figures": {s.cluster: class_figure(s.skeletons, timeline.aspect) for s in timeline.situations},
+        "count": count,
+        "fewer": max((other for other in possible if other < count), default=None),
+        "more": min((other for other in possible if other > count), default=None),
+        "band": timeline.band and band_chart(timeline.band, timeline.duration_ms, max_steps=3000),
+        "findings": main_findings(timeline),
+        "moments": moments_to_rewatch(timeline),
+        "visibility": visibility_note(timeline),
+        "player": player_data(timeline, situations),
+    }

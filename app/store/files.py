@@ -1,0 +1,51 @@
+"""Where files lie. All that derives from a lecture is inside its folder, under names that no user chose."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.store.tables import Analysis, Recording
+
+
+@dataclass(frozen=True)
+class MediaFolder:
+    root: Path
+
+    @property
+    def scratch(self) -> Path:
+        """Unfinished files. It is on the same disk as their places, so finishing one is a rename."""
+        return self.root / "scratch"
+
+    @property
+    def lectures(self) -> Path:
+        return self.root / "lectures"
+
+    def recording(self, recording: Recording) -> Path:
+        return self.lectures / recording.lecture_id / f"recording-{recording.id}"
+
+    def originals(self, recording: Recording) -> list[Path]:
+        return [self.recording(recording) / f"original-{file.position}" for file in recording.files]
+
+    def playback(self, recording: Recording) -> Path:
+        return self.recording(recording) / "playback.mp4"
+
+    def analysis(self, analysis: Analysis) -> Path:
+        return self.lectures / analysis.lecture_id / f"analysis-{analysis.id}"
+
+    def measurements(self, analysis: Analysis, recording: Recording) -> Path:
+        return self.analysis(analysis) / recording.id
+
+
+def move_into(folder: Path, files: list[Path]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for file in files:
+        file.replace(folder / file.name)
+
+
+def remove(folder: Path) -> None:
+    """Remove a folder that may be gone already. Any other failure is raised, because deletion is a promise."""
+    try:
+        shutil.rmtree(folder)
+    except FileNotFoundError:
+        if folder.exists():
+            remove(folder)

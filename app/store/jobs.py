@@ -1,0 +1,65 @@
+"""Jobs and their leases. Brokers lose and repeat messages, so the database decides who does what."""
+
+import time
+
+from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, update
+from sqlalchemy.orm import Session, aliased
+
+from app.store.tables import Analysis, Job, Lecture, State, Step, new_id
+
+LEASE_SECONDS = 30
+MAX_TRIES = 3
+
+
+def start_analysis(db: Session, lecture: Lecture) -> None:
+    analysis = Analysis(lecture=lecture)
+    db.add(Job(analysis=analysis, step=Step.LABEL))
+    db.add_all(Job(analysis=analysis, recording=recording, step=Step.SURVEY) for recording in lecture.recordings)
+
+
+def count_ready(db: Session) -> int:
+    return db.scalar(select(func.count()).where(_is_ready())) or 0
+
+
+def claim(db: Session, worker: str) -> Job | None:
+    """Lease the most urgent job that is ready. The caller commits."""
+    while job_id := db.scalar(_most_urgent(worker)):
+        now = time.time()
+        taken = {"lease": new_id(), "leased_until": now + LEASE_SECONDS, "worker": worker, "started_at": now}
+        is_free = and_(Job.id == job_id, Job.state == State.PENDING, Job.leased_until < now)
+        if job := db.scalar(update(Job).where(is_free).values(**taken, tries=Job.tries + 1, progress=0).returning(Job)):
+            return job
+    return None
+
+
+def update_leased(db: Session, job: Job, **values: object) -> bool:
+    """Change a job if its lease is still ours. The row stays locked until the caller commits."""
+    change = update(Job).where(Job.id == job.id, Job.lease == job.lease).values(**values).returning(Job.id)
+    return db.scalar(change, execution_options={"synchronize_session": False}) is not None
+
+
+def _is_ready() -> ColumnElement[bool]:
+    other = aliased(Job)
+    awaits_others = exists().where(
+        other.analysis_id == Job.analysis_id, other.id != Job.id, other.state == State.PENDING
+    )
+    return and_(Job.state == State.PENDING, Job.leased_until < time.time(), or_(Job.step != Step.LABEL, ~awaits_others))
+
+
+def _most_urgent(worker: str) -> Select[str]:
+    """Lectures take turns piece by piece, so a short one does not wait behind a long one.
+
+    Transcoding is slow: it comes last, and a worker does one at a time so that it always has room for results.
+    """
+    other = aliased(Job)
+    is_transcoding = exists().where(
+        other.worker == worker, other.step == Step.TRANSCODE, other.leased_until > time.time()
+    )
+    return (
+        select(Job.id)
+        .where(_is_ready(), or_(Job.step != Step.TRANSCODE, ~is_transcoding))
+        .order_by(
+            case((Job.step == Step.TRANSCODE, 2), (Job.step == Step.MEASURE, 1), else_=0), Job.piece, Job.created_at
+        )
+        .limit(1)
+    )

@@ -1,0 +1,186 @@
+"""The database's tables. Every change here needs a migration. Times of day are seconds since 1970."""
+
+import datetime
+import enum
+import time
+import uuid
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, MetaData, String
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+TEXT_LIMIT = 200
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+class Table(DeclarativeBase):
+    # SQLite can alter only constraints that have names.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+    type_annotation_map = {float: Double, enum.Enum: Enum(enum.Enum, native_enum=False, length=20)}  # noqa: RUF012
+
+
+def _key() -> Mapped[str]:
+    return mapped_column(String(32), primary_key=True, default=new_id)
+
+
+def _part_of(table: str) -> Mapped[Any]:
+    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
+
+
+class User(Table):
+    __tablename__ = "users"
+    id: Mapped[str] = _key()
+    email: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    password_hash: Mapped[str]
+    is_admin: Mapped[bool]
+
+
+class Login(Table):
+    """A signed-in browser. Only hashes of tokens are stored, here and in invitations."""
+
+    __tablename__ = "logins"
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[str] = _part_of("users")
+    expires_at: Mapped[float]
+    user: Mapped[User] = relationship(lazy="joined")
+
+
+class LoginAttempt(Table):
+    __tablename__ = "login_attempts"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    email_hash: Mapped[str] = mapped_column(index=True)
+    address: Mapped[str] = mapped_column(index=True)
+    made_at: Mapped[float] = mapped_column(default=time.time)
+
+
+class Invitation(Table):
+    __tablename__ = "invitations"
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    is_admin: Mapped[bool]
+    expires_at: Mapped[float]
+
+
+class Lecture(Table):
+    __tablename__ = "lectures"
+    id: Mapped[str] = _key()
+    owner_id: Mapped[str] = _part_of("users")
+    title: Mapped[str]
+    course: Mapped[str]
+    date: Mapped[datetime.date]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    situation_count: Mapped[int | None]  # as the instructor asked; None leaves it to the analysis
+    recordings: Mapped[list["Recording"]] = relationship(
+        back_populates="lecture", order_by="Recording.position", passive_deletes="all"
+    )
+    analyses: Mapped[list["Analysis"]] = relationship(
+        back_populates="lecture", order_by="Analysis.created_at", passive_deletes="all"
+    )
+
+    @property
+    def shown(self) -> "Analysis | None":
+        """The finished analysis. It stays in view while another runs, and if that one fails."""
+        return next((analysis for analysis in self.analyses if analysis.state == State.DONE), None)
+
+    @property
+    def latest(self) -> "Analysis":
+        return self.analyses[-1]
+
+
+class State(enum.StrEnum):
+    PENDING = "pending"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Recording(Table):
+    """One camera's or screen's view of a lecture."""
+
+    __tablename__ = "recordings"
+    id: Mapped[str] = _key()
+    lecture_id: Mapped[str] = _part_of("lectures")
+    position: Mapped[int]
+    has_picture: Mapped[bool] = mapped_column(default=False)  # known once it is surveyed
+    playback: Mapped[State] = mapped_column(default=State.PENDING)
+    lecture: Mapped[Lecture] = relationship(back_populates="recordings")
+    files: Mapped[list["RecordingFile"]] = relationship(order_by="RecordingFile.position", passive_deletes="all")
+
+
+class RecordingFile(Table):
+    __tablename__ = "recording_files"
+    id: Mapped[str] = _key()
+    recording_id: Mapped[str] = _part_of("recordings")
+    position: Mapped[int]
+    name: Mapped[str]
+    size: Mapped[int] = mapped_column(BigInteger)
+
+
+class Analysis(Table):
+    __tablename__ = "analyses"
+    id: Mapped[str] = _key()
+    lecture_id: Mapped[str] = _part_of("lectures")
+    state: Mapped[State] = mapped_column(default=State.PENDING)
+    error: Mapped[str | None]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    duration_ms: Mapped[int | None]
+    summary: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # the timeline without its spans
+    groupings: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
+    lecture: Mapped[Lecture] = relationship(back_populates="analyses")
+
+
+class MachineSpan(Table):
+    __tablename__ = "spans"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    analysis_id: Mapped[str] = _part_of("analyses")
+    track: Mapped[str]
+    start_ms: Mapped[int]
+    end_ms: Mapped[int]
+    label: Mapped[str]
+    details: Mapped[Any] = mapped_column(JSON)
+
+
+class SituationName(Table):
+    __tablename__ = "situation_names"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    lecture_id: Mapped[str] = _part_of("lectures")
+    name: Mapped[str | None]
+    stretches: Mapped[Any] = mapped_column(JSON)
+
+
+class Step(enum.StrEnum):
+    SURVEY = "survey"
+    MEASURE = "measure"
+    LABEL = "label"
+    REMUX = "remux"
+    TRANSCODE = "transcode"
+
+
+class Job(Table):
+    """One piece of work. Whoever holds its unexpired lease may write its result."""
+
+    __tablename__ = "jobs"
+    id: Mapped[str] = _key()
+    analysis_id: Mapped[str | None] = _part_of("analyses")  # None for a playback copy
+    recording_id: Mapped[str | None] = _part_of("recordings")  # None for labelling
+    step: Mapped[Step]
+    piece: Mapped[int] = mapped_column(default=0)
+    state: Mapped[State] = mapped_column(default=State.PENDING, index=True)
+    tries: Mapped[int] = mapped_column(default=0)
+    progress: Mapped[float] = mapped_column(default=0)
+    lease: Mapped[str | None]
+    leased_until: Mapped[float] = mapped_column(default=0)
+    worker: Mapped[str | None]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    started_at: Mapped[float | None]
+    analysis: Mapped[Analysis | None] = relationship()
+    recording: Mapped[Recording | None] = relationship()

@@ -1,0 +1,36 @@
+"""Every error is one sentence: a page for a browser that navigated, JSON for anything else."""
+
+from urllib.parse import urlencode
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from app.web.pages import go_to, page
+
+HEADINGS = {403: "Not allowed", 404: "Nothing here", 500: "Something went wrong"}
+
+
+def add_error_handlers(app: FastAPI) -> None:
+    @app.exception_handler(HTTPException)
+    def refuse(request: Request, error: HTTPException) -> Response:
+        return _respond(request, error.status_code, error.detail)
+
+    @app.exception_handler(RequestValidationError)
+    def refuse_input(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        return _respond(request, 422, f"Check the {str(first['loc'][-1]).replace('_', ' ')}: {first['msg']}.")
+
+    @app.exception_handler(Exception)
+    def apologise(request: Request, error: Exception) -> Response:
+        return _respond(request, 500, "Lectern could not finish that. The server's log has the cause.")
+
+
+def _respond(request: Request, status: int, message: str) -> Response:
+    if "text/html" not in request.headers.get("Accept", ""):
+        return JSONResponse({"detail": message}, status)
+    if status == 401:
+        here = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method == "GET" else "/"
+        return go_to("/login" if here == "/" else f"/login?{urlencode({'next': here})}")
+    return page(request, "error.html", status, heading=HEADINGS.get(status, "That did not work"), message=message)

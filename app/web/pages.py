@@ -1,0 +1,36 @@
+"""Renders templates."""
+
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.responses import RedirectResponse
+from fastapi.templating import Jinja2Templates
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from app import ROOT
+from app.store.tables import TEXT_LIMIT
+from app.timeline import wording
+from app.timeline.labels import POSTURES, TRACKS
+from app.web.security import csrf_token
+
+_environment = Environment(
+    loader=FileSystemLoader(ROOT / "templates"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_environment.filters.update(
+    clock=wording.clock, day=wording.day, lasting=wording.length, percent=wording.percent, counted=wording.counted
+)
+_environment.globals.update(TRACKS=TRACKS, POSTURES=POSTURES, TEXT_LIMIT=TEXT_LIMIT)
+_templates = Jinja2Templates(env=_environment)
+
+
+def page(request: Request, template: str, status: int = 200, **values: Any) -> Response:
+    shared = {"csrf_token": csrf_token(request), "user": getattr(request.state, "user", None)}
+    return _templates.TemplateResponse(request, template, shared | values, status)
+
+
+def go_to(path: str) -> Response:
+    return RedirectResponse(path, 303)

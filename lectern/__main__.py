@@ -1,0 +1,3 @@
+from lectern.main import cli
+
+cli(prog_name="lectern")

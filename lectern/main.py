@@ -1,0 +1,78 @@
+"""The commands and their options. Each imports its work when it runs, which keeps --help quick."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+cli = typer.Typer(
+    help="Review a lecture recording by what the class was doing.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+Data = Annotated[Path | None, typer.Option(help="Folder for the database and the recordings.")]
+
+
+@cli.command()
+def serve(
+    port: Annotated[int | None, typer.Option(help="Port to listen on; 8000 unless set.")] = None,
+    host: Annotated[str | None, typer.Option(help="Address to listen on; only this machine unless set.")] = None,
+    data: Data = None,
+    worker: Annotated[bool, typer.Option(help="Also run a worker on this machine.")] = True,
+) -> None:
+    """Start the web application and a worker."""
+    from lectern.serve import run_server
+    from lectern.terminal import load_settings
+
+    run_server(load_settings(port=port, host=host, data=data), worker)
+
+
+@cli.command()
+def worker(data: Data = None, ends_with_input: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
+    """Analyse lectures from the queue."""
+    from lectern.terminal import load_settings
+    from lectern.work import run_worker
+
+    run_worker(load_settings(data=data), ends_with_input)
+
+
+@cli.command()
+def analyze(
+    files: Annotated[list[Path], typer.Argument(help="A recording, or its consecutive parts in order.")],
+    out: Annotated[Path, typer.Option(help="Folder for analysis.json and report.pdf.")],
+    view: Annotated[
+        Literal["students", "teacher", "both", "screen"] | None, typer.Option(help="What the recording shows.")
+    ] = None,
+) -> None:
+    """Analyse a recording without a server."""
+    from lectern.analyze import analyze_files
+    from lectern.terminal import load_settings
+
+    analyze_files(load_settings(), files, out, view)
+
+
+@cli.command()
+def fetch_models() -> None:
+    """Download the models, for instance to copy them to a machine without a network."""
+    from lectern.terminal import ensure_models, load_settings
+
+    settings = load_settings()
+    ensure_models(settings)
+    typer.echo(f"The models are in {settings.models}")
+
+
+@cli.command()
+def reset_password(email: str, data: Data = None) -> None:
+    """Give an account a new password, and sign it out everywhere."""
+    from app.accounts.service import AccountError, find_user, set_password
+    from lectern.terminal import fail, load_settings, open_store
+
+    with open_store(load_settings(data=data)).session() as db, db.begin():
+        if (user := find_user(db, email)) is None:
+            fail(f"There is no account for {email}.")
+        try:
+            set_password(db, user, typer.prompt("New password", hide_input=True, confirmation_prompt=True))
+        except AccountError as error:
+            fail(str(error))
+    typer.echo(f"The password of {email} is changed.")

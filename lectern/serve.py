@@ -1,0 +1,80 @@
+"""`lectern serve`: the web server, and a worker as its child."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+
+import typer
+import uvicorn
+
+from app.accounts.service import invite_first_account
+from app.settings import Settings
+from app.store.queue import wake_workers
+from app.web.application import create_app
+from lectern.terminal import BAD_SURROUNDINGS, ensure_models, fail, open_store
+
+RESTART_SECONDS = 3
+
+
+def run_server(settings: Settings, with_worker: bool) -> None:
+    listener = _listen(settings)
+    store = open_store(settings)
+    if with_worker:
+        ensure_models(settings)
+    with store.session() as db, db.begin():
+        token = invite_first_account(db)
+    wake_workers(store.queue, 1)  # also creates the embedded queue, before two processes race to
+    store.engine.dispose()
+
+    # No access log: addresses hold invitation tokens and lectures' titles.
+    config = uvicorn.Config(create_app(settings), log_level="warning", access_log=False, timeout_graceful_shutdown=3)
+    typer.echo(f"Lectern is at {settings.address} and keeps its data in {settings.data}")
+    if token:
+        typer.echo(f"Create the first account with this one-time link:\n\n    {settings.address}/join/{token}\n")
+    # uvicorn raises the signal that stopped it again, and the default for SIGTERM would skip the clean-up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), _worker_running(settings) if with_worker else nullcontext():
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        fail(
+            f"Cannot listen on {settings.host}:{settings.port}: {cause}. Try another --port or --host.",
+            BAD_SURROUNDINGS,
+        )
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+@contextmanager
+def _worker_running(settings: Settings) -> Iterator[None]:
+    """Keeps a worker running. It is killed, not waited for: the pieces in hand are redone when their leases end."""
+    stop = threading.Event()
+    environment = os.environ | settings.as_environment()
+
+    def supervise() -> None:
+        while not stop.is_set():
+            command = [sys.executable, "-P", "-m", "lectern", "worker", "--ends-with-input"]
+            with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as worker:
+                while worker.poll() is None and not stop.wait(RESTART_SECONDS):
+                    pass
+                with suppress(ProcessLookupError):
+                    os.killpg(worker.pid, signal.SIGKILL)
+
+    supervisor = threading.Thread(target=supervise)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        supervisor.join()

@@ -1,0 +1,61 @@
+"""What the commands share: settings, start-up steps, progress bars, and errors in one line."""
+
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import typer
+from pydantic import ValidationError
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+from app.settings import Settings
+from worker.inference.files import ModelUnavailable, fetch_models
+
+if TYPE_CHECKING:
+    from app.store import Store
+
+BAD_INPUT, BAD_SURROUNDINGS = 2, 1
+
+
+def fail(message: str, status: int = BAD_INPUT) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(status)
+
+
+def progress_bars() -> Progress:
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn(elapsed_when_finished=True))
+    return Progress(*columns, console=Console(stderr=True))
+
+
+def load_settings(**options: Any) -> Settings:
+    """Options on the command line outrank the environment."""
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        fail(f"The setting {first['loc'][0]} is not valid: {first['msg']}.")
+
+
+def ensure_models(settings: Settings) -> None:
+    try:
+        fetch_models(settings.models, lambda name: typer.echo(f"Fetching {name} (once)", err=True))
+    except (ModelUnavailable, OSError) as error:
+        fail(
+            f"{error}\nWithout a network, set LECTERN_MODELS to a folder filled by `lectern fetch-models`.",
+            BAD_SURROUNDINGS,
+        )
+
+
+def open_store(settings: Settings) -> "Store":
+    from sqlalchemy.exc import ArgumentError, OperationalError
+
+    from app.store import Store
+    from app.store.database import migrate
+
+    try:
+        store = Store.open(settings)
+        migrate(store.engine)
+    except OSError as error:
+        fail(f"The data folder {settings.data} cannot be used: {error.strerror}.", BAD_SURROUNDINGS)
+    except (ArgumentError, OperationalError) as error:
+        fail(f"The database cannot be opened: {str(error).splitlines()[0]}", BAD_SURROUNDINGS)
+    return store

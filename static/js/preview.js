@@ -1,0 +1,28 @@
+// The picture and caption that follow the pointer over the timeline.
+import { clock, spanAt } from "./time.js";
+
+export function showPreviews(root, timeline, data, url) {
+  const preview = root.querySelector(".preview");
+  const [picture, name, detail] = preview.children;
+  const { step, columns, rows } = data.previews;
+  picture.style.backgroundSize = `${columns * 100}% ${rows * 100}%`;
+
+  timeline.lanes.addEventListener("pointerleave", () => (preview.hidden = true));
+  timeline.lanes.addEventListener("pointermove", (event) => {
+    if (event.pointerType === "touch") return;
+    const time = timeline.timeAt(event);
+    const number = Math.floor(time / step);
+    const [column, row] = [number % columns, Math.floor(number / columns) % rows];
+    picture.style.backgroundImage = `url("${url}/previews/${Math.floor(number / (columns * rows))}")`;
+    picture.style.backgroundPosition = `${(column * 100) / (columns - 1)}% ${(row * 100) / (rows - 1)}%`;
+
+    const track = event.target.closest("[data-track]")?.dataset.track ?? Object.keys(data.tracks)[0];
+    const span = spanAt(data.tracks[track], time);
+    name.textContent = span?.name ?? "";
+    detail.textContent = clock(time) + (span ? ` · scene ${clock(span.start)} to ${clock(span.end)}` : "");
+
+    preview.hidden = false;
+    const left = event.clientX - root.getBoundingClientRect().left - preview.offsetWidth / 2;
+    preview.style.left = `${Math.min(Math.max(left, 0), root.clientWidth - preview.offsetWidth)}px`;
+  });
+}

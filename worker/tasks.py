@@ -1,0 +1,164 @@
+"""The Celery task, and what each kind of job reads from and writes to the store."""
+
+import logging
+import os
+import socket
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from celery import Celery
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from app.settings import Settings
+from app.store import Store
+from app.store.files import move_into, remove
+from app.store.jobs import MAX_TRIES, claim, count_ready
+from app.store.queue import TASK, celery_app, wake_workers
+from app.store.results import save_result
+from app.store.tables import Analysis, Job, Recording, State, Step
+from app.timeline import previews
+from worker.inference.models import Models
+from worker.lease import Lease, LeaseLost
+from worker.media.playback import needs_transcoding, write_playback_copy
+from worker.media.probe import NotARecording, Source, probe
+from worker.pipeline import count_pieces, label_lecture, measure_piece
+from worker.survey import Survey, survey_recording
+
+GAVE_UP = "The analysis stopped on this recording several times. It may be damaged; the server's log has the details."
+log = logging.getLogger(__name__)
+
+
+def create_worker(settings: Settings) -> Celery:
+    celery = celery_app(settings.broker)
+    # Opened in the child that runs the task: connections and inference runtimes do not survive a fork.
+    runner = cache(
+        lambda: Runner(Store.open(settings), Models(settings.models, 1), f"{socket.gethostname()}:{os.getppid()}")
+    )
+
+    @celery.task(name=TASK, shared=False)  # type: ignore[untyped-decorator]
+    def work() -> None:
+        while runner().run_next_job():
+            pass
+
+    return celery
+
+
+@dataclass(frozen=True)
+class Runner:
+    store: Store
+    models: Models
+    name: str
+
+    def run_next_job(self) -> bool:
+        """False when no job is ready."""
+        with self.store.session() as db:
+            if (job := claim(db, self.name)) is None:
+                return False
+            whole = (joinedload(Job.analysis), joinedload(Job.recording).selectinload(Recording.files))
+            job = db.scalars(select(Job).filter_by(id=job.id).options(*whole)).one()
+            has_more = count_ready(db) > 0
+            db.commit()
+        if has_more:
+            wake_workers(self.store.queue, 1)  # each worker that finds more to do calls one more
+        scratch = self.store.media.scratch / str(job.lease)
+        scratch.mkdir()
+        try:
+            with suppress(LeaseLost), closing(Lease(self.store, job)) as lease:
+                self._try(job, lease, scratch)
+        finally:
+            remove(scratch)
+        return True
+
+    def _try(self, job: Job, lease: Lease, scratch: Path) -> None:
+        if job.tries > MAX_TRIES:  # its earlier tries may have killed their processes, and so said nothing
+            return self._give_up(lease, GAVE_UP)
+        steps: dict[Step, Callable[[Job, Lease, Path], None]] = {
+            Step.SURVEY: self._survey,
+            Step.MEASURE: self._measure,
+            Step.LABEL: self._label,
+            Step.REMUX: self._copy_for_playback,
+            Step.TRANSCODE: self._copy_for_playback,
+        }
+        try:
+            return steps[job.step](job, lease, scratch)
+        except NotARecording as error:
+            return self._give_up(lease, str(error))
+        except LeaseLost:
+            raise
+        except Exception:
+            with lease.ending():
+                log.exception("Try %d of %s job %s failed", job.tries, job.step, job.id)
+
+    def _survey(self, job: Job, lease: Lease, scratch: Path) -> None:
+        source = self._probe(job)
+        survey = survey_recording(source, None, self.models, scratch, lease.report)
+        copying = Step.TRANSCODE if needs_transcoding(source) else Step.REMUX
+        with lease.ending(state=State.DONE) as (db, job):
+            analysis, recording = _subjects(job)
+            recording.has_picture = source.media.has_picture
+            move_into(self.store.media.recording(recording), list(scratch.glob(previews.COVER)))
+            move_into(self.store.media.measurements(analysis, recording), list(scratch.iterdir()))
+            pieces = range(count_pieces(survey))
+            db.add_all(Job(analysis=analysis, recording=recording, step=Step.MEASURE, piece=piece) for piece in pieces)
+            _ask_for_playback_copy(db, recording, copying)
+
+    def _measure(self, job: Job, lease: Lease, scratch: Path) -> None:
+        analysis, recording = _subjects(job)
+        folder = self.store.media.measurements(analysis, recording)
+        source = Source(self.store.media.originals(recording), Survey.load(folder).media)
+        measure_piece(source, job.piece, self.models, folder, scratch, lease.report)
+        with lease.ending(state=State.DONE):
+            move_into(folder, list(scratch.iterdir()))
+
+    def _label(self, job: Job, lease: Lease, _scratch: Path) -> None:
+        with self.store.session() as db:
+            analysis = db.get_one(Analysis, job.analysis_id)
+            folder = self.store.media.measurements(analysis, analysis.lecture.recordings[0])
+        result = label_lecture(folder)
+        with lease.ending(state=State.DONE) as (db, job):
+            analysis = db.get_one(Analysis, job.analysis_id)
+            save_result(db, analysis, result)
+            analysis.state = State.DONE
+            outdated = [other for other in analysis.lecture.analyses if other is not analysis]
+            for other in outdated:
+                db.delete(other)
+        for other in outdated:
+            remove(self.store.media.analysis(other))
+
+    def _copy_for_playback(self, job: Job, lease: Lease, scratch: Path) -> None:
+        assert job.recording is not None
+        target = self.store.media.playback(job.recording)
+        write_playback_copy(self._probe(job), scratch / target.name, lease.report)
+        with lease.ending(state=State.DONE) as (db, job):
+            move_into(target.parent, [scratch / target.name])
+            db.get_one(Recording, job.recording_id).playback = State.DONE
+
+    def _give_up(self, lease: Lease, reason: str) -> None:
+        """A lost piece leaves a gap that labelling reports. Without its survey or its labels an analysis has failed."""
+        with lease.ending(state=State.FAILED) as (db, job):
+            if job.analysis is None:
+                db.get_one(Recording, job.recording_id).playback = State.FAILED
+            elif job.step != Step.MEASURE:
+                job.analysis.state, job.analysis.error = State.FAILED, reason
+                for other in db.scalars(select(Job).filter_by(analysis_id=job.analysis_id, state=State.PENDING)):
+                    db.delete(other)
+
+    def _probe(self, job: Job) -> Source:
+        assert job.recording is not None
+        return probe(self.store.media.originals(job.recording), [file.name for file in job.recording.files])
+
+
+def _subjects(job: Job) -> tuple[Analysis, Recording]:
+    assert job.analysis is not None and job.recording is not None
+    return job.analysis, job.recording
+
+
+def _ask_for_playback_copy(db: Session, recording: Recording, step: Step) -> None:
+    under_way = select(Job.id).filter_by(recording_id=recording.id, analysis_id=None, state=State.PENDING)
+    if recording.playback != State.DONE and not db.scalar(under_way):
+        recording.playback = State.PENDING
+        db.add(Job(recording=recording, step=step))
