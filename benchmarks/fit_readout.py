@@ -19,6 +19,8 @@ from worker.students.readout import WEIGHTS, Readout, standardise
 GEOMETRIC_CUES = 30
 # The networks' inner layers can learn a room by heart, so their weights are held back harder than geometry's.
 INNER_LAYER_GAIN = 0.3
+UNANCHORED_GAIN = 0.04  # harder still where no anchor takes the room and the person out of them
+SEAT_HEIGHT_CUES = [0, 10]  # these mean nothing without an anchor
 REGULARISATION = 0.002
 TURN_GAIN = np.array([14, 10, 6])  # one over the usual spread of each sideways measure
 BALANCE = 0.8  # rare postures count for more, but not for so much more that a few pupils decide them
@@ -35,7 +37,9 @@ def fit_readout(rooms: Sequence[Examples]) -> Readout:
     from_anchors = np.concatenate([_from_anchors(room, standardise(room.cues, mean, spread)) for room in rooms])
     has_anchor = np.isfinite(from_anchors[:, 0])
     relative, relative_bias = _fit(from_anchors, np.where(has_anchor, postures, -1), np.r_[gain, TURN_GAIN])
-    absolute, absolute_bias = _fit(cues, postures, gain)
+    unanchored_gain = np.where(gain == 1, 1, UNANCHORED_GAIN).astype(np.float32)
+    unanchored_gain[SEAT_HEIGHT_CUES] = 0
+    absolute, absolute_bias = _fit(cues, postures, unanchored_gain)
     occupied, occupied_bias = _fit(cues, np.select([labels == EMPTY, labels != ""], [0, 1], -1), gain)
     writing, writing_bias = _fit(cues, np.select([labels == "read", labels == "write"], [0, 1], -1), gain)
     weights = np.hstack([absolute, relative[: len(mean)], occupied, writing])

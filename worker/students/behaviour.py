@@ -23,6 +23,7 @@ ANCHOR_WINDOW = 20 * 60_000 // SAMPLE_MS  # people settle in their seats over a 
 ABSOLUTE_WEIGHT = 0.3  # a student who never looks up has no true anchor, so the picture alone keeps a say
 TRUSTED_AFTER_MS = (20_000, 120_000)  # a shorter shot may hold no looking ahead at all
 TRUSTED_HEADS_UP = (0.3, 0.55)  # share of the class, by the picture alone, at the anchors' moments
+USUAL_ODDS = np.array([0, -0.3, -0.6, -0.9], np.float32)  # without anchors, a near tie goes to the commoner posture
 SHARE_PRIOR = 0.02  # of the class, for each posture: keeps a few doubtful readings from deciding a moment
 
 SHOULDERS_TURNED = 0.6  # of the anchor's shoulder width
@@ -46,6 +47,7 @@ def read_behaviour(poses: SeatPoses, readout: Readout) -> Behaviour:
     absolute = poses.scores[..., ABSOLUTE]
     weights = _upright_weights(absolute, poses.is_seen)
     trust = _trust_in_anchors(in_class_context(absolute, poses.is_seen), weights)
+    absolute = absolute + (1 - trust) * USUAL_ODDS
     for _ in range(ANCHOR_ROUNDS + 1):
         anchors = _anchor(poses.skeletons, weights)
         turn = np.abs(sideways(poses.skeletons) - sideways(anchors))

@@ -41,9 +41,10 @@ def look_at_seat(picture: np.ndarray, seat: np.ndarray, models: Models) -> Sight
     unit, origin = float(body_unit(seat)), head_places(seat[None])[0]
     points, heat_points = (pose.points - origin) / unit, (pose.heat_points - origin) / unit
     head = pose.heat_points[HEAD].mean(0)
+    head_size = (_head_size(heat_points) + _head_size(points)) / 2 + 0.05
     cues = [
-        _geometry(heat_points),
-        _geometry(points),
+        _geometry(heat_points, head_size),
+        _geometry(points, head_size),
         _certainties(pose, head),
         _inner_layers(pose, head),
         models.face.read(picture, head, unit),
@@ -60,13 +61,19 @@ def sideways(skeletons: np.ndarray) -> np.ndarray:
     )
 
 
-def _geometry(points: np.ndarray) -> np.ndarray:
-    """Heights and widths that mean the same in a mirror."""
+def _geometry(points: np.ndarray, head_size: float) -> np.ndarray:
+    """The nose's height in the seat, then heights and widths in head sizes, so that adults compare with children."""
     x, y = points.T
     nose, eyes, ears, mouth, shoulders = (y[joints].mean() for joints in ([Joint.NOSE], EYES, EARS, MOUTH, SHOULDERS))
-    heights = [nose, nose - ears, eyes - ears, mouth - eyes, shoulders - nose]
+    heights = [nose - ears, eyes - ears, mouth - eyes, shoulders - nose]
     widths = [x[left] - x[right] for left, right in (EYES, EARS, SHOULDERS)]
-    return np.array([*heights, *widths, shoulders - y[HANDS].min(), shoulders - y[ELBOWS].min()])
+    arms = [shoulders - y[HANDS].min(), shoulders - y[ELBOWS].min()]
+    return np.r_[nose, np.array([*heights, *widths, *arms]) / head_size]
+
+
+def _head_size(points: np.ndarray) -> float:
+    ears_apart = points[Joint.LEFT_EAR, 0] - points[Joint.RIGHT_EAR, 0]
+    return float(np.hypot(ears_apart, 2 * (points[MOUTH, 1].mean() - points[EYES, 1].mean())))
 
 
 def _certainties(pose: Pose, head: np.ndarray) -> np.ndarray:
