@@ -19,7 +19,7 @@ from app.timeline.model import Timeline
 from app.timeline.statistics import SituationSummary, stretches_by_label, summarise_situations
 
 TEMPLATE = ROOT / "templates/reports/report.typ"
-FONTS = [str(package.FONT_PATH) for package in (noto_cjk_sans_jp_regular, noto_cjk_sans_jp_bold)]
+FONTS = [str(package.FONT_PATH.parent) for package in (noto_cjk_sans_jp_regular, noto_cjk_sans_jp_bold)]
 SCENES_LISTED = 12
 TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600)
 MAX_TICKS = 9
@@ -52,7 +52,7 @@ def _content(timeline: Timeline, heading: Heading) -> dict[str, Any]:
             "length": wording.length(summary.length_ms),
             "scene_count": wording.counted(len(summary.scenes), "scene"),
             "note_taking": wording.length(summary.note_taking_ms) if summary.note_taking_ms else None,
-            "figure": class_figure(summary.situation.skeletons, timeline.aspect),
+            "figure": class_figure(summary.situation, timeline.aspect),
             "scenes": [moment(scene.start_ms) for scene in summary.scenes if scene in longest],
             "more_scenes": len(summary.scenes) - len(longest),
         }

@@ -73,7 +73,7 @@ def _review(db: Session, analysis: Analysis) -> dict[str, Any]:
         "timeline": timeline,
         "version": _version(analysis),
         "situations": situations,
-        "figures": {s.cluster: class_figure(s.skeletons, timeline.aspect) for s in timeline.situations},
+        "figures": {s.cluster: class_figure(s, timeline.aspect) for s in timeline.situations},
         "count": count,
         "fewer": max((other for other in possible if other < count), default=None),
         "more": min((other for other in possible if other > count), default=None),

@@ -1,18 +1,19 @@
 """Drawings that the pages and the PDF share, as SVG made of numbers and label colours only."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from app.timeline.labels import POSTURES, SITUATION, Track
-from app.timeline.model import ClassBand, Skeleton
+from app.timeline.model import ClassBand, Situation
 
-FIGURE_SIZE = (400, 170)
+FIGURE_SIZE = (400, 140)
 BONES = (5, 3, 1, 2, 4, 6)  # one line from wrist to wrist
 BAND_STEPS = 900  # more than a page or a screen can show apart
 
 
-def class_figure(skeletons: Sequence[Skeleton], aspect: float) -> str:
-    """The class as skeletons in their seats, fitted to the part of the picture that they fill."""
+def class_figure(situation: Situation, aspect: float) -> str:
+    """The class as skeletons in their seats. All are one colour, so that no student is singled out."""
+    skeletons, colour = situation.skeletons, SITUATION[situation.label].colour
     if not skeletons:
         return ""
     xs = [x for skeleton in skeletons for x, _ in skeleton.points]
@@ -24,7 +25,7 @@ def class_figure(skeletons: Sequence[Skeleton], aspect: float) -> str:
     shapes = []
     for skeleton in sorted(skeletons, key=lambda skeleton: skeleton.points[0][1]):
         points = [(left + scale * x, top + scale * y / aspect) for x, y in skeleton.points]
-        colour, radius = SITUATION[skeleton.posture].colour, scale * skeleton.head_radius
+        radius = scale * skeleton.head_radius
         arms = " ".join(f"{points[joint][0]:.1f},{points[joint][1]:.1f}" for joint in BONES)
         shapes.append(
             f'<polyline points="{arms}" fill="none" stroke="{colour}" stroke-width="{radius * 0.42:.1f}" opacity=".7"/>'

@@ -31,7 +31,7 @@ class Track:
 LOOKING_AHEAD = Label("looking_ahead", "Looking ahead", "Most students face the front, heads up.", "#0072b2", "●")
 HEADS_DOWN = Label("heads_down", "Heads down", "Most students look down at their desks.", "#e69f00", "▼")
 LOOKING_AWAY = Label("looking_away", "Looking away", "Most students have turned from the front.", "#cc79a7", "◆")
-HANDS_RAISED = Label("hands_raised", "Hands raised", "Most students have a hand up.", "#d9661a", "▲")
+HANDS_RAISED = Label("hands_raised", "Hands raised", "Most students have a hand up.", "#b23c00", "▲")
 GROUP_WORK = Label("group_work", "Group work", "Students have turned towards one another.", "#009e73", "■")
 MIXED = Label("mixed", "Mixed", "No one posture holds for half of the visible students.", "#9aa7b4", "◐")
 NOT_VISIBLE = Label("not_visible", "Not visible", "Too few students can be seen to say.", "#dfe3e7", "○")

@@ -36,7 +36,6 @@ class Skeleton:
 
     points: list[tuple[float, float]]
     head_radius: float  # as a fraction of the picture's width
-    posture: str
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 import datetime
 
+NO_BREAK = "\N{NO-BREAK SPACE}"
+
 
 def clock(time_ms: int) -> str:
     """4:05, or 1:04:05."""
@@ -16,7 +18,7 @@ def length(length_ms: float) -> str:
         parts = [(minutes, "min"), (seconds, "s")]
     else:
         parts = list(zip(divmod(round(length_ms / 60_000), 60), ("h", "min"), strict=True))
-    return " ".join(f"{count} {unit}" for count, unit in parts if count) or "under 1 s"
+    return NO_BREAK.join(f"{count}{NO_BREAK}{unit}" for count, unit in parts if count) or "under 1 s"
 
 
 def percent(share: float) -> str:

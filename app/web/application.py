@@ -24,6 +24,7 @@ from app.web.errors import add_error_handlers
 from app.web.security import SecurityMiddleware, check_csrf
 
 MAX_FORM_BYTES = 64 * 1024
+ROUTERS = [feature.router for feature in (accounts, upload, lectures, media, review, reports, exports)]
 site = APIRouter()
 
 
@@ -63,16 +64,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.settings, app.state.store = settings, store
     app.add_middleware(SecurityMiddleware, is_https=settings.address.startswith("https:"))
     add_error_handlers(app)
-    for router in (
-        site,
-        accounts.router,
-        upload.router,
-        lectures.router,
-        media.router,
-        review.router,
-        reports.router,
-        exports.router,
-    ):
+    for router in (site, *ROUTERS):
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=ROOT / "static"))
     return app

@@ -21,10 +21,10 @@
 
 #let small(body) = text(size: 8pt, fill: soft, body)
 #let drawing(svg, ..size) = image(bytes(svg), format: "svg", ..size)
-#let chip(label) = box(
-  width: 10pt, height: 10pt, radius: 2pt, baseline: 1.5pt, fill: rgb(label.colour),
+#let chip(label) = box(width: 10pt, height: 6.5pt, place(horizon, block(
+  width: 10pt, height: 10pt, radius: 2pt, fill: rgb(label.colour),
   align(center + horizon, text(size: 5.5pt, fill: rgb(label.ink), label.symbol)),
-)
+)))
 #let legend(labels) = small(labels.map(label => box[#chip(label) #h(1pt) #label.name]).join(h(1em)))
 #let at(moment) = if moment.url == none { moment.clock } else { link(moment.url, text(fill: accent, underline(offset: 2pt, moment.clock))) }
 #let along(time) = 100% * time / report.duration
@@ -53,7 +53,7 @@
 
 #if report.findings.len() > 0 [
   = What this lecture was like
-  #block(fill: paper, radius: 5pt, inset: 12pt, width: 100%, text(size: 10.5pt, report.findings.join(" ")))
+  #block(fill: paper, radius: 5pt, inset: 12pt, width: 100%, text(size: 10pt, list(marker: text(fill: accent, sym.bullet), spacing: 0.9em, ..report.findings)))
 ]
 
 #for caveat in report.caveats {

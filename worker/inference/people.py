@@ -14,7 +14,10 @@ PERSON = 1  # COCO's class number
 MIN_SCORE = 0.5
 WHOLE_PIXELS = 960 * 544
 TILE_PIXELS = 640 * 480
+SEVERAL = 11
+WORTH_SPLITTING = 1.2  # times as many people found
 CROWD = 18  # people: DETR starts to merge neighbours when a picture holds more
+MIN_WIDTH = 46  # pixels as DETR sees them: it misses many people who are narrower
 MAX_SPLITS = 4
 
 
@@ -32,26 +35,25 @@ class PeopleFinder:
         A tile is two boxes: the area whose people it reports, and the area that it looks at.
         """
         whole = np.array([0, 0, picture.shape[1], picture.shape[0]], float)
-        return self._split(picture, np.array([whole, whole]), 0)
+        return self._split(picture, np.array([whole, whole]), 0)[0]
 
-    def _split(self, picture: np.ndarray, tile: np.ndarray, depth: int) -> list[np.ndarray]:
+    def _split(self, picture: np.ndarray, tile: np.ndarray, depth: int) -> tuple[list[np.ndarray], int]:
+        """The best tiles for an area, and how many people they find."""
         people = self._find_in(picture, tile, is_whole=depth == 0)
-        if len(people) <= CROWD or depth == MAX_SPLITS:
-            return [tile]
-        margin = 1.2 * np.median(sizes(people), 0)
-        view = np.r_[people[:, :2].min(0) - margin, people[:, 2:].max(0) + margin]
-        view = np.clip(view, np.tile(tile[1, :2], 2), np.tile(tile[1, 2:], 2))
-        axis = int(sizes(view).argmax())
-        cut = np.median(centres(people)[:, axis])
-        before, after = np.array([tile[0], view]), np.array([tile[0], view])
-        before[:, axis + 2] = cut, min(cut + margin[axis], view[axis + 2])
-        after[:, axis] = cut, max(cut - margin[axis], view[axis])
-        return self._split(picture, before, depth + 1) + self._split(picture, after, depth + 1)
+        is_distant = len(people) >= 3 and np.median(sizes(people)[:, 0]) * _zoom(tile, depth == 0) < MIN_WIDTH
+        if depth == MAX_SPLITS or (len(people) < SEVERAL and not is_distant):
+            return [tile], len(people)
+        halves = [self._split(picture, half, depth + 1) for half in _halves(tile, people)]
+        found = sum(count for _, count in halves)
+        # A full hall can come back as a dozen merged boxes, so only looking closer tells whether any were missed.
+        if len(people) > CROWD or found > WORTH_SPLITTING * len(people) + 1:
+            return [part for parts, _ in halves for part in parts], found
+        return [tile], len(people)
 
     def _find_in(self, picture: np.ndarray, tile: np.ndarray, is_whole: bool) -> np.ndarray:
         owned, (x0, y0, x1, y1) = tile[0], tile[1].astype(int)
         size = np.array([x1 - x0, y1 - y0])
-        zoom = np.sqrt((WHOLE_PIXELS if is_whole else TILE_PIXELS) / size.prod())
+        zoom = _zoom(tile, is_whole)
         width, height = (np.maximum(np.round(size * zoom / detr.STRIDE), 1) * detr.STRIDE).astype(int)
         smoothing = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
         scaled = cv2.resize(picture[y0:y1, x0:x1], (width, height), interpolation=smoothing)
@@ -60,3 +62,17 @@ class PeopleFinder:
         middle, half = found[:, :2] * size + (x0, y0), found[:, 2:] * size / 2
         is_owned = ((middle >= owned[:2]) & (middle < owned[2:])).all(1)
         return np.hstack([middle - half, middle + half])[is_owned]
+
+
+def _zoom(tile: np.ndarray, is_whole: bool) -> float:
+    return np.sqrt((WHOLE_PIXELS if is_whole else TILE_PIXELS) / sizes(tile[1]).prod())
+
+
+def _halves(tile: np.ndarray, people: np.ndarray) -> list[np.ndarray]:
+    """Cut across the longer side. Each half also looks a person's size past the cut."""
+    axis = int(sizes(tile[1]).argmax())
+    cut = (centres(tile[1])[axis] + np.median(centres(people)[:, axis])) / 2
+    margin = min(np.median(sizes(people)[:, axis]), sizes(tile[1])[axis] / 8)
+    before, after = tile.copy(), tile.copy()
+    before[:, axis + 2], after[:, axis] = (cut, cut + margin), (cut, cut - margin)
+    return [before, after]

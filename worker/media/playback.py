@@ -104,6 +104,7 @@ class _Encoder:
         for frame in decode(stream, packet):
             if frame.pts is None:
                 continue
+            frame.duration = round((frame.duration or 0) * frame.time_base / MILLISECOND)
             frame.pts, frame.time_base = part.clock_ms(stream, frame.pts), MILLISECOND
             if (shape := self.shape_of(frame)) != self.shape:
                 self.graph, self.shape = self._build_graph(frame), shape

@@ -24,7 +24,7 @@ ABSOLUTE_WEIGHT = 0.3  # a student who never looks up has no true anchor, so the
 TRUSTED_AFTER_MS = (20_000, 120_000)  # a shorter shot may hold no looking ahead at all
 TRUSTED_HEADS_UP = (0.3, 0.55)  # share of the class, by the picture alone, at the anchors' moments
 USUAL_ODDS = np.array([0, -0.3, -0.6, -0.9], np.float32)  # without anchors, a near tie goes to the commoner posture
-SHARE_PRIOR = 0.02  # of the class, for each posture: keeps a few doubtful readings from deciding a moment
+SHARE_PRIOR = 0.03  # of the class, for each posture: keeps a few doubtful readings from deciding a moment
 
 SHOULDERS_TURNED = 0.6  # of the anchor's shoulder width
 SHOULDERS_MOVED, HEAD_MOVED = 0.18, 0.3  # body widths
@@ -97,10 +97,12 @@ def _in_groups(poses: SeatPoses, anchors: np.ndarray, postures: np.ndarray, trus
     """Groups show as students who have left their usual places, or as neighbours who turn opposite ways."""
     moved = poses.skeletons - anchors
     width, usual_width = (-np.diff(x[..., SHOULDER_PAIR, 0])[..., 0] for x in (poses.skeletons, anchors))
+    # What all do alike, such as leaning to see past the teacher, is no sign of groups.
+    shift = moved - _class_mean(moved, poses.is_seen[..., None, None])[:, None]
     signs = [
         width * np.sign(usual_width) < SHOULDERS_TURNED * np.abs(usual_width),
-        np.abs(moved[..., SHOULDER_PAIR, 0].mean(-1)) > SHOULDERS_MOVED,
-        np.linalg.norm(moved[..., NOSE, :], axis=-1) > HEAD_MOVED,
+        np.abs(shift[..., SHOULDER_PAIR, 0].mean(-1)) > SHOULDERS_MOVED,
+        np.linalg.norm(shift[..., NOSE, :], axis=-1) > HEAD_MOVED,
     ]
     agreement = _neighbours_agreement(poses, np.tanh(sideways(moved)[..., 0] / CLEAR_TURN) * poses.is_seen)
     regrouped = _ramp(_class_mean(np.mean(signs, 0), poses.is_seen), REGROUPED) * (1 - _ramp(agreement, TURNED_AS_ONE))

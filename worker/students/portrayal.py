@@ -70,7 +70,4 @@ def _skeletons(framed: FramedClass, is_member: np.ndarray, aspect: float) -> Ite
             moments = is_seen & (student.held == np.bincount(student.held[is_seen]).argmax())
             skeleton = np.median(framed.poses.skeletons[moments, seat], 0)
             points = (np.vstack([skeleton[FACE].mean(0), skeleton[ARMS]]) * units[seat] + heads[seat]) * [1, aspect]
-            posture = POSTURES[framed.behaviour.postures[moments, seat].sum(0).argmax()]
-            yield Skeleton(
-                [(x, y) for x, y in points.round(4).tolist()], round(float(HEAD_RADIUS * units[seat]), 4), posture.key
-            )
+            yield Skeleton([(x, y) for x, y in points.round(4).tolist()], round(float(HEAD_RADIUS * units[seat]), 4))

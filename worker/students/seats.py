@@ -116,7 +116,7 @@ def _is_image(boxes: np.ndarray, looks: Sequence[Look]) -> np.ndarray:
     change = np.quantile(np.abs(evened - np.median(evened, 1, keepdims=True)).mean((2, 3)), 0.75, axis=1)
     lively = np.quantile(change, 0.75)
     is_poster = (change < POSTER_CHANGE * lively) & (lively > MIN_LIVELY_CHANGE)
-    usual_contrast = np.median(contrast, (1, 2, 3))
+    usual_contrast = np.quantile(contrast, 0.85, axis=(1, 2, 3))
     return is_poster | (usual_contrast < REFLECTION_CONTRAST * np.median(usual_contrast))
 
 

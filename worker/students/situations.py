@@ -22,7 +22,7 @@ UNSEEN = -1
 MAJORITY = 0.5
 MIN_SCENE = 10_000 // SAMPLE_MS
 MIN_GAP = 6000 // SAMPLE_MS  # someone passing the lens does not end a scene
-CHANGE_COST = 0.5  # in shares of the class summed over moments: a scene must earn its place
+CHANGE_COST = 0.8  # in shares of the class summed over moments: a scene must earn its place
 SCENES_AT_LEAST, SCENES_PER_MINUTE = 20, 0.7  # the most that a recording is cut into, so that it can be browsed
 MAX_SITUATIONS = 12
 # A kind is divided unasked only into parts that are well apart, unlike each other, and of some length.

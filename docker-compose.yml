@@ -1,0 +1,53 @@
+x-lectern: &lectern
+  build: .
+  restart: unless-stopped
+  environment:
+    LECTERN_DATABASE_URL: postgresql+psycopg://lectern@postgres/lectern
+    LECTERN_BROKER_URL: redis://redis:6379/0
+    LECTERN_PUBLIC_URL: ${LECTERN_PUBLIC_URL:-}
+    PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
+  volumes:
+    - data:/data
+    - models:/models
+  depends_on:
+    postgres: { condition: service_healthy }
+    redis: { condition: service_healthy }
+
+services:
+  web:
+    <<: *lectern
+    command: serve --host 0.0.0.0 --no-worker
+    ports:
+      - 127.0.0.1:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 15s
+
+  worker:
+    <<: *lectern
+    command: worker
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: lectern
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, lectern]
+      interval: 5s
+
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, ""]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+volumes:
+  data:
+  models:
+  postgres:

@@ -1,0 +1,98 @@
+"""Ways to use Lectern from a test: in this process, or as a real server with its worker."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import httpx2
+from fastapi.testclient import TestClient
+
+from app.accounts.service import invite
+from app.store.results import save_result
+from app.store.tables import Job, Lecture, State
+from app.web.application import create_app
+from worker.tasks import Runner
+
+PASSWORD = "correct horse battery"
+
+
+class Visitor(TestClient):
+    """Sends forms as a browser would, with the token from a page."""
+
+    def token(self):
+        return re.search(r'name="csrf-token" content="(\w+)"', self.get("/login").text)[1]
+
+    def submit(self, path, **fields):
+        return self.post(path, data={"csrf_token": self.token()} | fields, headers={"Accept": "text/html"})
+
+    def upload(self, content, filename="lecture.mp4", **details):
+        params = {"filename": filename} | details
+        return self.post("/lectures", params=params, content=content, headers={"X-CSRF-Token": self.token()})
+
+
+class Site:
+    def __init__(self, settings, store, models):
+        self.app, self.store = create_app(settings), store
+        self.runner = Runner(store, models, "test")
+
+    def visitor(self):
+        return Visitor(self.app, follow_redirects=False)
+
+    def invitation(self, is_admin=False):
+        with self.store.session() as db, db.begin():
+            return f"/join/{invite(db, is_admin)}"
+
+    def new_user(self, email, is_admin=False):
+        visitor = self.visitor()
+        assert visitor.submit(self.invitation(is_admin), email=email, password=PASSWORD).status_code == 303
+        return visitor
+
+    def work(self):
+        while self.runner.run_next_job():
+            pass
+
+    def lecture_with(self, visitor, result, **details):
+        """The address of a lecture whose analysis gave `result`."""
+        url = visitor.upload(b"recording", **details).json()["url"]
+        with self.store.session() as db, db.begin():
+            analysis = db.get(Lecture, url.rpartition("/")[2]).latest
+            save_result(db, analysis, result)
+            analysis.state = State.DONE
+            db.query(Job).filter_by(analysis_id=analysis.id).delete()
+        return url
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (outcome := condition()):
+        assert time.monotonic() < deadline, "waited too long"
+        time.sleep(0.1)
+    return outcome
+
+
+@contextmanager
+def serving(settings, log, command=(sys.executable, "-m", "lectern")):
+    """Runs `lectern serve`, and gives its process, its address and what it printed."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address = f"http://127.0.0.1:{port}"
+
+    def is_ready():
+        assert server.poll() is None, log.read_text()
+        with suppress(httpx2.TransportError):
+            return httpx2.get(f"{address}/healthz", trust_env=False).status_code == 200
+
+    environment = os.environ | settings.as_environment()
+    with log.open("w") as output:
+        arguments = [*command, "serve", "--port", str(port)]
+        server = subprocess.Popen(arguments, env=environment, stdout=output, stderr=output, cwd=log.parent)
+    try:
+        wait_until(is_ready)
+        yield server, address, log.read_text()
+    finally:
+        server.terminate()
+        server.wait(30)

@@ -1,0 +1,104 @@
+import os
+import shutil
+import uuid
+
+import pytest
+import redis
+from hypothesis import settings as hypothesis_settings
+from sqlalchemy import create_engine, make_url, text
+
+from app.settings import Settings
+from app.store import Store
+from app.store.database import migrate
+from tests.clients import Site
+from tests.footage import classroom, write_video
+from tests.lessons import analyse, script
+from worker.inference.files import fetch_models
+from worker.inference.models import Models
+from worker.students.readout import AHEAD, DOWN, HAND
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def lacking(what):
+    """CI has every part, so there a missing one is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_the_users_own_data():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in Settings.model_fields.keys() - {"models"}:
+            patch.delenv(f"LECTERN_{name.upper()}", raising=False)
+        yield
+
+
+@pytest.fixture(params=["sqlite", "postgresql+redis"])
+def settings(request, tmp_path):
+    if request.param == "sqlite":
+        yield Settings(data=tmp_path / "data", cores=2)
+        return
+    database, broker = os.environ.get("TEST_POSTGRES_URL"), os.environ.get("TEST_REDIS_URL")
+    if not (database and broker):
+        lacking("PostgreSQL and Redis: set TEST_POSTGRES_URL and TEST_REDIS_URL")
+    name = f"lectern_test_{uuid.uuid4().hex}"
+    server = create_engine(database, isolation_level="AUTOCOMMIT")
+    with server.connect() as connection, redis.Redis.from_url(broker) as queue:
+        queue.delete("lectern")
+        connection.execute(text(f"CREATE DATABASE {name}"))
+        url = make_url(database).set(database=name).render_as_string(hide_password=False)
+        yield Settings(data=tmp_path / "data", cores=2, database_url=url, broker_url=broker)
+        connection.execute(text(f"DROP DATABASE {name} WITH (FORCE)"))
+    server.dispose()
+
+
+@pytest.fixture
+def store(settings):
+    store = Store.open(settings)
+    migrate(store.engine)
+    yield store
+    store.engine.dispose()
+
+
+@pytest.fixture
+def site(settings, store, models):
+    site = Site(settings, store, models)
+    yield site
+    site.app.state.store.engine.dispose()
+
+
+@pytest.fixture
+def owner(site):
+    return site.new_user("owner@example.edu")
+
+
+@pytest.fixture(scope="session")
+def models():
+    folder = Settings().models
+    fetch_models(folder)
+    return Models(folder, 2)
+
+
+@pytest.fixture(scope="session")
+def lecture_video(tmp_path_factory):
+    """Six students for a minute, who are out of the room from 20 s to 40 s."""
+    path = tmp_path_factory.mktemp("footage") / "Week_3.mp4"
+    return write_video(path, lambda t: classroom(t, () if 20 <= t < 40 else range(6)), 60, sound="aac")
+
+
+@pytest.fixture(scope="session")
+def lesson():
+    """The result of a quarter of an hour with three situations."""
+    return analyse(script((300, AHEAD), (200, DOWN), (40, HAND), (240, AHEAD), (120, DOWN)))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if path is None:
+        lacking("Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

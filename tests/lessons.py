@@ -1,0 +1,52 @@
+"""Simulated readings of a class, for testing what comes after the models."""
+
+import numpy as np
+
+from app.timeline.model import Result, Timeline
+from worker.media.probe import Media, Part
+from worker.media.shots import SAMPLE_MS, Shot
+from worker.students.cues import ARMS, FACE, NOSE
+from worker.students.readings import ROW
+from worker.students.readout import ABSOLUTE, AWAY, DOWN, HAND, OCCUPIED, RELATIVE, WRITING
+from worker.students.stage import label_students
+from worker.survey import Survey
+
+ABSENT = -1
+UPRIGHT = np.array(
+    [(0, 0.03), (0.07, -0.04), (-0.07, -0.04), (0.16, 0), (-0.16, 0)]
+    + [(side * x, y) for x, y in ((0.33, 0.38), (0.42, 0.7), (0.15, 0.75)) for side in (1, -1)]
+)
+
+
+def script(*scenes, seats=20):
+    """(seconds, posture of all or of each) pairs as postures (samples, seats)."""
+    return np.vstack([np.broadcast_to(posture, (seconds // 2, seats)) for seconds, posture in scenes])
+
+
+def analyse(postures, turns=1, leans=0, writing=-2, shows_hands=True, seed=0):
+    """`turns` is the side to which a student looks away, and `leans` a sideways shift, in body widths."""
+    random = np.random.default_rng(seed)
+    samples, seats = postures.shape
+    skeletons = UPRIGHT + random.normal(0, 0.008, (samples, seats, *UPRIGHT.shape))
+    skeletons[..., FACE, 1] += 0.2 * (postures == DOWN)[..., None]
+    skeletons[..., NOSE, 0] += 0.15 * (postures == AWAY) * turns
+    skeletons[..., ARMS.stop - 1, 1] -= postures == HAND
+    skeletons[..., 0] += np.broadcast_to(leans, postures.shape)[..., None]
+
+    rows = np.zeros(postures.shape, ROW)
+    rows["sample"], rows["seat"] = np.indices(postures.shape)
+    rows["skeleton"], rows["shows_hands"] = skeletons, shows_hands
+    evidence = 4 * np.eye(4)[postures] + random.normal(0, 0.8, (samples, seats, 4))
+    rows["scores"][..., ABSOLUTE] = evidence
+    rows["scores"][..., RELATIVE] = evidence + random.normal(0, 2, (seats, 4))  # each student looks different
+    rows["scores"][..., OCCUPIED], rows["scores"][..., WRITING] = 5, writing
+
+    duration_ms = samples * SAMPLE_MS
+    corners = [(0.02 + 0.095 * (seat % 10), 0.02 + 0.095 * (seat // 10)) for seat in range(seats)]
+    media = Media((Part(0, 0, duration_ms, 0, None),), ())
+    survey = Survey(media, "students", 1, [Shot(0, duration_ms, 0)], [[(x, y, x + 0.08, y + 0.09) for x, y in corners]])
+    return label_students(survey, {"rows": rows[postures != ABSENT]}, Result(Timeline("students", duration_ms, 1)))
+
+
+def scenes(result):
+    return [(span.start_ms // 1000, span.label) for span in result.timeline.tracks["situation"]]

@@ -1,0 +1,116 @@
+import re
+import time
+
+import pytest
+from sqlalchemy import select, update
+from typer.testing import CliRunner
+
+from app.accounts.service import ATTEMPTS_PER_ACCOUNT, invite_first_account
+from app.store.tables import Invitation, Login, LoginAttempt, User
+from lectern.main import cli
+from tests.clients import PASSWORD
+
+
+def log_in(site, password=PASSWORD, path="/login", email="owner@example.edu"):
+    visitor = site.visitor()
+    return visitor, visitor.submit(path, email=email, password=password)
+
+
+def test_the_first_link_works_once_and_only_until_there_is_an_account(site):
+    with site.store.session() as db, db.begin():
+        replaced, token = invite_first_account(db), invite_first_account(db)
+    visitor = site.visitor()
+    assert visitor.get(f"/join/{replaced}").status_code == 404
+    assert visitor.submit(f"/join/{token}", email="first@example.edu", password=PASSWORD).status_code == 303
+    assert visitor.get("/people").status_code == 200
+    assert site.visitor().submit(f"/join/{token}", email="second@example.edu", password=PASSWORD).status_code == 404
+    with site.store.session() as db:
+        assert invite_first_account(db) is None
+        assert db.scalar(select(User.password_hash)).startswith("$argon2id$")
+
+
+def test_only_an_administrator_invites(site, owner):
+    assert owner.submit("/people").status_code == 403
+    page = site.new_user("admin@example.edu", is_admin=True).submit("/people")
+    colleague = site.visitor()
+    colleague.submit(re.search(r"/join/[\w-]+", page.text)[0], email="new@example.edu", password=PASSWORD)
+    assert (colleague.get("/").status_code, colleague.get("/people").status_code) == (200, 403)
+
+
+def test_a_refused_form_says_why_and_keeps_the_invitation(site, owner):
+    link, visitor = site.invitation(), site.visitor()
+    for email, password, cause in [
+        ("new@example.edu", "short", "at least 10 characters"),
+        ("no address", PASSWORD, "Enter an email address"),
+        (" OWNER@example.edu", PASSWORD, "already has an account"),
+    ]:
+        response = visitor.submit(link, email=email, password=password)
+        assert response.status_code == 400
+        assert cause in re.search(r'role="alert">(.*)</p>', response.text)[1]
+    assert visitor.submit(link, email="new@example.edu", password=PASSWORD).status_code == 303
+
+
+def test_invitations_and_logins_expire(site, owner):
+    link = site.invitation()
+    with site.store.session() as db, db.begin():
+        for table in (Invitation, Login):
+            db.execute(update(table).values(expires_at=time.time() - 1))
+    assert site.visitor().get(link).status_code == 404
+    assert owner.get("/").status_code == 401
+
+
+def test_signing_out_ends_the_cookie_on_the_server(site, owner):
+    copy = site.visitor()
+    copy.cookies.update(owner.cookies)
+    assert copy.get("/").status_code == 200
+    owner.submit("/logout")
+    assert copy.get("/").status_code == 401
+
+
+def test_signing_in_replaces_the_cookie_and_hides_it_from_scripts(site, owner):
+    visitor = site.visitor()
+    visitor.get("/login")
+    before = visitor.cookies["lectern"]
+    response = visitor.submit("/login", email="Owner@Example.edu", password=PASSWORD)
+    assert visitor.cookies["lectern"] != before
+    assert "HttpOnly" in response.headers["set-cookie"]
+
+
+def test_guessing_is_stopped_for_a_while(site, owner):
+    guesses = [log_in(site, "a wrong guess")[1].status_code for _ in range(ATTEMPTS_PER_ACCOUNT)]
+    assert guesses == [400] * ATTEMPTS_PER_ACCOUNT
+    assert log_in(site)[1].status_code == 429
+    with site.store.session() as db, db.begin():
+        db.execute(update(LoginAttempt).values(made_at=time.time() - 16 * 60))
+    assert log_in(site)[1].status_code == 303
+
+
+def test_signing_in_returns_only_to_this_site(site, owner):
+    for asked, given in [("/lectures/a?t=5", "/lectures/a?t=5"), ("//example.org", "/"), ("/\\example.org", "/")]:
+        assert log_in(site, path=f"/login?next={asked}")[1].headers["location"] == given
+
+
+def test_a_form_from_elsewhere_is_refused(site, owner):
+    assert owner.post("/logout").status_code == 403
+    assert owner.post("/logout", data={"csrf_token": site.visitor().token()}).status_code == 403
+    sibling = {"Sec-Fetch-Site": "same-site"}
+    assert owner.post("/logout", data={"csrf_token": owner.token()}, headers=sibling).status_code == 403
+    assert owner.get("/").status_code == 200
+
+
+def test_changing_the_password_signs_other_browsers_out(site, owner):
+    other, _ = log_in(site)
+    assert owner.submit("/account", current="not the password", password="a new password").status_code == 400
+    assert owner.submit("/account", current=PASSWORD, password="a new password").status_code == 200
+    assert (owner.get("/").status_code, other.get("/").status_code) == (200, 401)
+    assert log_in(site, "a new password")[1].status_code == 303
+
+
+@pytest.mark.parametrize(("email", "status"), [("owner@example.edu", 0), ("nobody@example.edu", 2)])
+def test_the_reset_command(site, owner, settings, email, status):
+    typed = "a new password\n" * 2
+    result = CliRunner().invoke(cli, ["reset-password", email], input=typed, env=settings.as_environment())
+    assert result.exit_code == status
+    assert (log_in(site, "a new password")[1].status_code, owner.get("/").status_code) == (
+        (400, 200) if status else (303, 401)
+    )

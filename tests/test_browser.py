@@ -1,0 +1,98 @@
+import os
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.clients import PASSWORD, serving, wait_until
+
+
+@pytest.fixture
+def page(browser):
+    page, faults = browser.new_page(viewport={"width": 1400, "height": 900}), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    yield page
+    page.close()
+    assert faults == []
+
+
+def player_time(page):
+    return page.locator("video").evaluate("video => video.currentTime")
+
+
+def join(page, printed):
+    page.goto(re.search(r"http\S+/join/\S+", printed)[0])
+    page.get_by_label("Email").fill("owner@example.edu")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Create account").click()
+
+
+def test_upload_review_and_download(settings, page, lecture_video, tmp_path):
+    with serving(settings, tmp_path / "log") as (_, _address, printed):
+        join(page, printed)
+        page.get_by_label("Choose a recording").set_input_files(lecture_video)
+        expect(page.get_by_label("Title")).to_have_value("Week 3")
+        page.get_by_role("button", name="Upload and analyse").click()
+
+        segments = page.locator("[data-track=situation] .segment")
+        expect(segments).to_have_count(3, timeout=180_000)
+        wait_until(lambda: page.locator("video").evaluate("video => video.readyState"))
+        segments.nth(2).click()
+        assert 40 <= player_time(page) < 45
+        wait_until(lambda: player_time(page) > 40.5)
+        expect(page.locator(".preview")).to_contain_text("Looking ahead")
+        picture = page.locator(".preview .picture").evaluate("element => element.style.backgroundImage")
+        assert page.request.get(page.url.partition("/lectures")[0] + picture[5:-2]).ok
+
+        page.keyboard.press("k")
+        page.goto(f"{page.url}?t=30")
+        wait_until(lambda: player_time(page) == 30)
+        for key, time in [("p", 20), ("p", 0), ("n", 20), ("l", 30)]:
+            page.keyboard.press(key)
+            assert player_time(page) == time
+        width = segments.first.bounding_box()["width"]
+        page.keyboard.press("+")
+        assert segments.first.bounding_box()["width"] == pytest.approx(2 * width, abs=2)
+
+        card = page.locator(".situation").first
+        card.get_by_role("button", name="Play only these").click()
+        page.locator("video").evaluate("video => { video.currentTime = 19.5 }")
+        wait_until(lambda: player_time(page) >= 40, seconds=10)
+
+        card.get_by_role("button", name="Rename").click()
+        card.get_by_role("textbox").fill("Listening")
+        page.keyboard.press("Enter")
+        expect(page.locator(".situation h3").first).to_contain_text("Listening")
+        with page.expect_download() as download:
+            page.get_by_role("link", name="Download report").click()
+        assert download.value.suggested_filename.endswith("Week 3.pdf")
+        assert "Listening" in "".join(sheet.extract_text() for sheet in PdfReader(download.value.path()).pages)
+
+        page.set_viewport_size({"width": 360, "height": 740})
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        page.locator("summary", has_text="More").click()
+        page.get_by_role("button", name="Delete lecture").click()
+        page.get_by_role("button", name="Delete", exact=True).click()
+        expect(page.get_by_text("Upload a recording.")).to_be_visible()
+
+
+def test_a_killed_server_takes_its_worker_along_and_the_lecture_finishes_after_a_restart(
+    settings, page, lecture_video, tmp_path
+):
+    with serving(settings, tmp_path / "log") as (server, address, printed):
+        join(page, printed)
+        page.get_by_label("Choose a recording").set_input_files(lecture_video)
+        page.get_by_role("button", name="Upload and analyse").click()
+        expect(page.get_by_text("Looking at the room")).to_be_visible(timeout=60_000)
+        path = page.url.removeprefix(address)
+        worker = int(subprocess.check_output(["pgrep", "-P", str(server.pid)]))
+        os.kill(server.pid, 9)
+    running = ["pgrep", "-g", str(worker), "-r", "R,S,D"]
+    wait_until(lambda: subprocess.run(running, capture_output=True, check=False).returncode, seconds=10)
+    with serving(settings, tmp_path / "log") as (_, address, printed):
+        assert "/join/" not in printed
+        page.goto(address + path)
+        expect(page.locator("[data-track=situation] .segment")).to_have_count(3, timeout=180_000)

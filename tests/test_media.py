@@ -1,0 +1,128 @@
+import av
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.footage import classroom, counter, time_shown, write_video
+from worker.media.frames import read_pictures
+from worker.media.playback import needs_transcoding, write_playback_copy
+from worker.media.probe import NotARecording, probe
+from worker.media.shots import find_shots
+
+SECONDS = 50
+# File name: how it is written, and whether browsers need it encoded again.
+FORMS = {
+    "plain.mp4": ({"sound": "aac"}, False),
+    "one-keyframe.mp4": ({"g": "9999", "sc_threshold": "0"}, False),
+    "late-clock.ts": ({"start": 600, "sound": "ac3"}, False),
+    "pcm.mkv": ({"sound": "pcm_s16le"}, False),
+    "turned.mp4": ({"rotation": 90}, False),
+    "turned-hevc.mov": ({"rotation": 90, "codec": "libx265", "x265-params": "log-level=none"}, True),
+    "ten-bit.mov": ({"pixels": "yuv420p10le"}, True),
+    "browser.webm": ({"codec": "libvpx", "sound": "libopus", "mux": {"live": "1"}}, True),
+    "old.avi": ({"codec": "mpeg4", "sound": "mp3"}, True),
+}
+
+
+def source_of(*paths):
+    return probe(paths, [path.name for path in paths])
+
+
+def assert_tells_the_time(source, times=(0, 1000, 7400, 45_000, 49_000)):
+    pictures = dict(read_pictures(source, times, slack_ms=1))
+    assert list(pictures) == list(times)
+    for time, picture in pictures.items():
+        assert picture.shape == (96, 160, 3)
+        assert picture[:40, 90:].mean() > 240 > 15 > picture[56:, 90:].mean(), "not upright"
+        assert time_shown(picture) == pytest.approx(time / 1000, abs=0.75)
+
+
+@pytest.fixture(scope="module", params=FORMS)
+def form(request, tmp_path_factory):
+    options, is_transcoded = FORMS[request.param]
+    turns = options.get("rotation", 0) // 90
+    path = tmp_path_factory.mktemp("form") / request.param
+    return source_of(write_video(path, lambda t: np.rot90(counter(t), -turns), SECONDS, **options)), is_transcoded
+
+
+def test_every_form_reads_upright_on_one_clock(form):
+    source, _ = form
+    assert source.media.duration_ms == pytest.approx(SECONDS * 1000, abs=250)
+    assert source.media.warnings == ()
+    assert_tells_the_time(source)
+
+
+def test_the_playback_copy_keeps_that_clock(form, tmp_path):
+    source, is_transcoded = form
+    assert needs_transcoding(source) == is_transcoded
+    write_playback_copy(source, tmp_path / "copy.mp4", lambda done: None)
+    with av.open(tmp_path / "copy.mp4") as copy:
+        assert [s.codec_context.codec.canonical_name for s in copy.streams] in (["h264"], ["h264", "aac"])
+        assert len(copy.streams.audio) == source.media.has_sound
+        assert abs(copy.start_time) < av.time_base / 10
+        assert copy.duration / av.time_base == pytest.approx(SECONDS, abs=0.5)
+    assert_tells_the_time(source_of(tmp_path / "copy.mp4"))
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    path = tmp_path_factory.mktemp("plain") / "plain.mp4"
+    return write_video(path, counter, SECONDS, mux={"movflags": "+faststart"})
+
+
+@given(st.sets(st.integers(0, SECONDS * 2 - 1), min_size=1, max_size=8), st.sampled_from([500, 2000]))
+def test_a_picture_does_not_depend_on_which_were_read_before(plain, steps, slack_ms):
+    times = sorted({step * 500 // slack_ms * slack_ms for step in steps})
+    source = source_of(plain)
+    for time, picture in read_pictures(source, times, slack_ms):
+        [(_, alone)] = read_pictures(source, [time], slack_ms)
+        assert np.array_equal(picture, alone)
+
+
+def test_parts_follow_one_another(tmp_path):
+    first = write_video(tmp_path / "1.mp4", counter, 20, sound="aac")
+    second = write_video(tmp_path / "2.mkv", lambda t: counter(t + 20), 30, sound="pcm_s16le")
+    source = source_of(first, second)
+    assert_tells_the_time(source)
+    write_playback_copy(source, tmp_path / "copy.mp4", lambda done: None)
+    assert_tells_the_time(source_of(tmp_path / "copy.mp4"))
+
+
+def test_a_cut_off_file_is_read_as_far_as_it_goes(plain, tmp_path):
+    whole = plain.read_bytes()
+    (tmp_path / "cut.mp4").write_bytes(whole[: len(whole) * 3 // 4])
+    media = source_of(tmp_path / "cut.mp4").media
+    assert 10_000 < media.duration_ms < 40_000
+    assert "cut.mp4 is cut off" in media.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "empty"), (b"notes\n" * 500, "not a video"), (b"ffconcat version 1.0\nfile plain.mp4\n", "not a video")],
+)
+def test_what_is_no_recording_is_refused_by_name(plain, content, cause):
+    (path := plain.with_name("other.mp4")).write_bytes(content)
+    with pytest.raises(NotARecording, match=f"other.mp4: .*{cause}"):
+        source_of(path)
+
+
+def test_recordings_past_the_limits_are_refused(tmp_path):
+    huge = write_video(tmp_path / "huge.mp4", lambda t: np.zeros((2400, 4200, 3), np.uint8), 1, rate=1)
+    with pytest.raises(NotARecording, match="larger than 4K"):
+        source_of(huge)
+    long = write_video(tmp_path / "long.mp4", lambda t: np.zeros((16, 16, 3), np.uint8), 3601, rate=1)
+    with pytest.raises(NotARecording, match="longer than 6 hours"):
+        source_of(*[long] * 6)
+
+
+def test_shots_end_at_bumps_pans_and_cuts_but_not_when_the_lights_dim(tmp_path):
+    def camera(t):
+        shift = np.interp(t, [19.9, 20, 60, 68], [0, 40, 40, 400]) + 150 * (40 <= t < 50)
+        picture = np.roll(classroom(t, room=40 <= t < 50), int(shift), 1)
+        return picture // 3 if 8 <= t < 14 else picture
+
+    shots, outlines = find_shots(source_of(write_video(tmp_path / "a.mp4", camera, 90, rate=1)), lambda done: None)
+    found = [(shot.start_ms // 1000, shot.end_ms // 1000, shot.framing) for shot in shots]
+    assert found == [(0, 20, 0), (20, 40, 1), (40, 50, 2), (50, 62, 1), (68, 90, 3)]
+    assert len(outlines) == 4
