@@ -5,7 +5,8 @@ Each phase leaves files in a folder for the next, so the Celery tasks and `lecte
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -20,12 +21,15 @@ from worker.media.frames import read_pictures
 from worker.media.pictures import PreviewSheets
 from worker.media.probe import Source
 from worker.media.shots import SAMPLE_MS, Framing, outline_of
-from worker.stage import Columns, Gauge, Stage
+from worker.stage import Columns, Gauge, Sample, Stage
 from worker.students.stage import STUDENTS
 from worker.survey import Survey, load_outlines
+from worker.teacher.slides import SLIDE_SHOW
+from worker.teacher.stage import TEACHING
 
-STAGES: tuple[Stage, ...] = (STUDENTS,)
+STAGES: tuple[Stage, ...] = (STUDENTS, TEACHING, SLIDE_SHOW)
 PIECE_MS = 2 * previews.SHEET_MS
+SUBJECTS = {"students": "the students from the front", "teacher": "the front of the room", "screen": "a screen"}
 log = logging.getLogger(__name__)
 
 
@@ -38,7 +42,7 @@ def measure_piece(
 ) -> None:
     """Decode the piece once for all stages, and leave their measurements and its previews in `folder`."""
     survey = Survey.load(surveyed)
-    gauges = {stage: stage.gauge(survey, models) for stage in STAGES if not stage.why_not(survey)}
+    gauges = {stage: stage.gauge(survey, models) for stage in STAGES if not _why_not(stage, survey)}
     framing_of = _framing_checker(survey, surveyed)
     sheets = PreviewSheets()
     every_ms = min([SAMPLE_MS, *(stage.every_ms for stage in gauges)])
@@ -49,13 +53,15 @@ def measure_piece(
         if time_ms % SAMPLE_MS == 0:
             sheets.add(time_ms, picture)
             framing = framing_of(time_ms, picture)
-        _feed(gauges, time_ms, picture, framing)
+        _feed(gauges, Sample(time_ms, picture, framing))
     sheets.save(folder)
-    for stage, gauge in gauges.items():
-        np.savez_compressed(_measurements(folder, stage, piece), allow_pickle=False, **gauge.columns())
+    for stage, gauge in list(gauges.items()):
+        with _dropping_failed(stage, gauges):
+            columns = gauge.columns()
+            np.savez_compressed(_measurements(folder, stage, piece), allow_pickle=False, **columns)
 
 
-def label_lecture(folder: Path) -> Result:
+def label_recording(folder: Path) -> Result:
     survey = Survey.load(folder)
     media = survey.media
     result = Result(Timeline(survey.view, media.duration_ms, survey.aspect, list(media.warnings)))
@@ -64,10 +70,18 @@ def label_lecture(folder: Path) -> Result:
     return result
 
 
+def _why_not(stage: Stage, survey: Survey) -> str | None:
+    if survey.view is None:
+        return "The recording has no picture."
+    if survey.view not in stage.views:
+        return f"No recording shows {SUBJECTS[stage.views[0]]}."
+    return stage.why_not(survey)
+
+
 def _label_stage(stage: Stage, survey: Survey, folder: Path, result: Result) -> Result:
-    if (reason := stage.why_not(survey)) is None:
+    if (reason := _why_not(stage, survey)) is None:
         try:
-            columns, warnings = _gather(folder, stage, survey)
+            columns, warnings = gather(folder, stage, survey)
             warned = replace(result.timeline, warnings=result.timeline.warnings + warnings)
             return stage.label(survey, columns, replace(result, timeline=warned))
         except Exception:
@@ -76,14 +90,20 @@ def _label_stage(stage: Stage, survey: Survey, folder: Path, result: Result) -> 
     return replace(result, timeline=result.timeline.without(stage.name, reason))
 
 
-def _feed(gauges: dict[Stage, Gauge], time_ms: int, picture: np.ndarray, framing: int | None) -> None:
+def _feed(gauges: dict[Stage, Gauge], sample: Sample) -> None:
+    for stage in [stage for stage in gauges if sample.time_ms % stage.every_ms == 0]:
+        with _dropping_failed(stage, gauges):
+            gauges[stage].add(sample)
+
+
+@contextmanager
+def _dropping_failed(stage: Stage, gauges: dict[Stage, Gauge]) -> Iterator[None]:
     """A stage that fails is dropped for this piece, and the others go on."""
-    for stage in [stage for stage in gauges if time_ms % stage.every_ms == 0]:
-        try:
-            gauges[stage].add(time_ms, picture, framing)
-        except Exception:
-            log.exception("Measuring failed in the %s stage at %s", stage.key, clock(time_ms))
-            del gauges[stage]
+    try:
+        yield
+    except Exception:
+        log.exception("Measuring failed in the %s stage", stage.key)
+        del gauges[stage]
 
 
 def _framing_checker(survey: Survey, surveyed: Path) -> Callable[[int, np.ndarray], int | None]:
@@ -91,13 +111,15 @@ def _framing_checker(survey: Survey, surveyed: Path) -> Callable[[int, np.ndarra
     framing = cache(lambda index: Framing(np.array(outlines[index])))
 
     def framing_of(time_ms: int, picture: np.ndarray) -> int | None:
+        if survey.view == "screen":
+            return 0
         shot = survey.shot_at(time_ms)
         return shot.framing if shot and framing(shot.framing).holds(outline_of(picture)) else None
 
     return framing_of
 
 
-def _gather(folder: Path, stage: Stage, survey: Survey) -> tuple[Columns, list[str]]:
+def gather(folder: Path, stage: Stage, survey: Survey) -> tuple[Columns, list[str]]:
     """A stage's measurements over the whole recording, and a warning if some pieces have none."""
     parts = defaultdict(list)
     missing = []

@@ -39,3 +39,8 @@ def runs(values: np.ndarray) -> Iterator[tuple[int, int]]:
     """The start and end of each run of equal values."""
     edges = [0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)]
     return pairwise(edges) if len(values) else iter(())
+
+
+def ramp(value: np.ndarray | float, ends: tuple[float, float]) -> np.ndarray:
+    """A soft threshold: 0 at the first end and 1 at the second."""
+    return np.clip((value - ends[0]) / (ends[1] - ends[0]), 0, 1)

@@ -1,6 +1,6 @@
-"""The first phase: what a recording shows, from a few of its frames."""
+"""What the first phase finds out about a recording."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,17 +8,30 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from app.timeline.model import Box, View
-from worker.inference.models import Models
-from worker.media.frames import read_pictures
-from worker.media.pictures import save_cover
-from worker.media.probe import Media, Source
-from worker.media.shots import SAMPLE_MS, Shot, find_shots
-from worker.students.seats import Look, find_seats
+from worker.media.probe import Media
+from worker.media.shots import Shot
 
-# A look costs a third of a second, so their number grows slowly with a framing's length.
-MIN_LOOKS, MAX_LOOKS = 3, 36
-LOOKS_IN_A_MINUTE = 6
-SCAN_SHARE = 0.3  # of the survey's time
+Quad = list[list[float]]  # four corners as fractions of the picture, clockwise from the top left
+
+
+@dataclass(frozen=True)
+class Scenery:
+    """What one framing shows."""
+
+    seats: list[Box] = field(default_factory=list)
+    is_from_behind: bool = False
+    screens: list[Quad] = field(default_factory=list)
+    boards: list[Quad] = field(default_factory=list)
+    teacher_colour: list[float] | None = None  # of their clothes, in Lab
+
+    @property
+    def class_seats(self) -> list[Box]:
+        """The seats whose postures can be read."""
+        return [] if self.is_from_behind else self.seats
+
+    @property
+    def sure_screens(self) -> list[Quad]:
+        return [quad for quad in self.screens if quad not in self.boards]
 
 
 @dataclass(frozen=True)
@@ -27,10 +40,20 @@ class Survey:
     view: View | None = None
     aspect: float = 16 / 9
     shots: list[Shot] = field(default_factory=list)
-    seats: list[list[Box]] = field(default_factory=list)  # of each framing
+    scenery: list[Scenery] = field(default_factory=list)  # of each framing
 
     def shot_at(self, time_ms: int) -> Shot | None:
         return next((shot for shot in self.shots if shot.start_ms <= time_ms < shot.end_ms), None)
+
+    def scenery_of(self, framing: int | None) -> Scenery:
+        return Scenery() if framing is None or framing < 0 else self.scenery[framing]
+
+    def by_time_shown(self) -> list[Scenery]:
+        return [self.scenery[framing] for framing, _ in time_shown(self.shots).most_common()]
+
+    def save(self, folder: Path, outlines: list[np.ndarray]) -> None:
+        (folder / "survey.json").write_bytes(TypeAdapter(Survey).dump_json(self))
+        np.save(folder / "outlines.npy", np.array(outlines, np.uint8))
 
     @classmethod
     def load(cls, folder: Path) -> "Survey":
@@ -41,57 +64,8 @@ def load_outlines(folder: Path) -> np.ndarray:
     return np.load(folder / "outlines.npy", mmap_mode="r")
 
 
-def survey_recording(
-    source: Source, view: View | None, models: Models, folder: Path, on_progress: Callable[[float], None]
-) -> Survey:
-    """Leaves the survey, the outline of each framing and a cover picture in `folder`."""
-    survey = (
-        _survey_picture(source, view, models, folder, on_progress) if source.media.has_picture else Survey(source.media)
-    )
-    (folder / "survey.json").write_bytes(TypeAdapter(Survey).dump_json(survey))
-    return survey
-
-
-def _survey_picture(
-    source: Source, view: View | None, models: Models, folder: Path, on_progress: Callable[[float], None]
-) -> Survey:
-    shots, outlines = find_shots(source, lambda done: on_progress(SCAN_SHARE * done))
-    np.save(folder / "outlines.npy", np.array(outlines, np.uint8))
-    cover = _cover(source, shots)
-    save_cover(cover, folder)
-    seats: list[list[Box]] = [[] for _ in outlines]
-    if view in (None, "students", "both"):
-        times = [_look_times([shot for shot in shots if shot.framing == framing]) for framing in range(len(outlines))]
-        steps = iter(np.linspace(SCAN_SHARE, 1, sum(map(len, times))))
-        for framing, moments in enumerate(times):
-            looks = _look(source, moments, models, lambda: on_progress(next(steps)))
-            seats[framing] = [tuple(box) for box in find_seats(looks).round(4).tolist()]
-    return Survey(source.media, view or "students", cover.shape[1] / cover.shape[0], shots, seats)
-
-
-def _cover(source: Source, shots: list[Shot]) -> np.ndarray:
-    longest = max(shots, key=lambda shot: shot.end_ms - shot.start_ms, default=Shot(0, source.media.duration_ms, 0))
-    times = range((longest.start_ms + longest.end_ms) // 2, -SAMPLE_MS, -SAMPLE_MS)
-    return next(picture for time in times for _, picture in read_pictures(source, [max(time, 0)], SAMPLE_MS))
-
-
-def _look_times(shots: list[Shot]) -> list[int]:
-    """Moments spread evenly over the shots of one framing."""
-    samples = [time for shot in shots for time in range(shot.start_ms, shot.end_ms, SAMPLE_MS)]
-    minutes = len(samples) * SAMPLE_MS / 60_000
-    count = min(len(samples), int(np.clip(LOOKS_IN_A_MINUTE * minutes**0.45, MIN_LOOKS, MAX_LOOKS)))
-    return [samples[int((index + 0.5) * len(samples) / count)] for index in range(count)]
-
-
-def _look(source: Source, times: list[int], models: Models, on_look: Callable[[], None]) -> list[Look]:
-    def pictures(wanted: list[int]) -> Iterator[np.ndarray]:
-        return (picture for _, picture in read_pictures(source, wanted, SAMPLE_MS))
-
-    def look(picture: np.ndarray) -> Look:
-        on_look()
-        return Look.of(picture, models.people.find(picture, tiles))
-
-    # The room may be nearly empty at any one moment, so the most crowded of a few decides how closely to look.
-    trials = times[len(times) // 4 :: len(times) // 2] if len(times) > 8 else [times[len(times) // 2]]
-    tiles = max(models.map(models.people.plan_tiles, pictures(trials)), key=len)
-    return models.map(look, pictures(times))
+def time_shown(shots: list[Shot]) -> Counter[int]:
+    shown_ms: Counter[int] = Counter()
+    for shot in shots:
+        shown_ms[shot.framing] += shot.end_ms - shot.start_ms
+    return shown_ms

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from app.timeline.labels import POSTURES, SITUATION, Track
-from app.timeline.model import ClassBand, Situation
+from app.timeline.labels import EXPLAINING, ON_BOARD, POSTURES, SITUATION, SLIDE, SLIDES, TEACHER, Track
+from app.timeline.model import ClassBand, Situation, Stance, Timeline
 
 FIGURE_SIZE = (400, 140)
+MINIATURE_WIDTH = 240
 BONES = (5, 3, 1, 2, 4, 6)  # one line from wrist to wrist
 BAND_STEPS = 900  # more than a page or a screen can show apart
 
@@ -49,13 +50,37 @@ def band_chart(band: ClassBand, duration_ms: int, max_steps: int = BAND_STEPS) -
     return _svg(duration_ms / band.step_ms, top, 'preserveAspectRatio="none"', shapes[::-1])
 
 
+def stance_chart(stance: Stance, timeline: Timeline) -> str:
+    """Bars for where the teacher stood across the picture, under the outlines of its boards and screens."""
+    if not stance.places:
+        return ""
+    width, step = FIGURE_SIZE[0], FIGURE_SIZE[0] / len(stance.places)
+    same_picture = SLIDES.key in timeline.source_of(TEACHER.key).tracks
+    surfaces = [(ON_BOARD, timeline.boards), (SLIDE, timeline.screens if same_picture else [])]
+    shapes = [
+        _bar(area.box[0] * width, 4, (area.box[2] - area.box[0]) * width, 12, label.colour)
+        for label, areas in surfaces
+        for area in areas
+    ]
+    for index, share in enumerate(stance.places):
+        height = max(1.5, 70 * share / max(stance.places))
+        shapes.append(_bar(index * step + 1.5, 96 - height, step - 3, height, EXPLAINING.colour))
+    return _svg(width, 100, "", shapes)
+
+
 def miniature(track: Track, stretches: Iterable[tuple[int, int, str]], duration_ms: int) -> str:
-    """A track as one strip of colours, from its spans' starts, ends and labels."""
+    """A track as one strip of colours, from its spans' starts, ends and labels. What is too thin to see is left out."""
     outlines: defaultdict[str, str] = defaultdict(str)
     for start_ms, end_ms, key in stretches:
-        outlines[key] += f"M{start_ms / 1000:g} 0H{end_ms / 1000:g}V1H{start_ms / 1000:g}Z"
+        start, end = (round(MINIATURE_WIDTH * time_ms / duration_ms) for time_ms in (start_ms, end_ms))
+        if end > start:
+            outlines[key] += f"M{start} 0H{end - (key == SLIDE.key)}V1H{start}Z"  # a gap parts one slide from the next
     shapes = [f'<path d="{outline}" fill="{track[key].colour}"/>' for key, outline in outlines.items()]
-    return _svg(duration_ms / 1000, 1, 'preserveAspectRatio="none"', shapes)
+    return _svg(MINIATURE_WIDTH, 1, 'preserveAspectRatio="none"', shapes)
+
+
+def _bar(x: float, y: float, width: float, height: float, colour: str) -> str:
+    return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="2" fill="{colour}"/>'
 
 
 def _svg(width: float, height: float, attributes: str, shapes: list[str]) -> str:

@@ -1,6 +1,7 @@
 """The result of an analysis. Times are integer milliseconds, and spans are half-open."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
@@ -19,6 +20,9 @@ class Span:
     label: str
     cluster: int | None = None
     note_taking: bool | None = None  # heads down only; None where the hands do not show
+    text: str | None = None
+    picture: str | None = None  # a file's name among the lecture's pictures
+    box: Box | None = None
 
     @property
     def length_ms(self) -> int:
@@ -65,6 +69,40 @@ class ClassBand:
 
 
 @dataclass(frozen=True)
+class Writing:
+    box: Box  # as fractions of its board's picture
+    time_ms: int
+
+
+@dataclass(frozen=True)
+class BoardState:
+    """A board at its fullest before an erasure, or at the end."""
+
+    time_ms: int
+    picture: str
+    writings: list[Writing]  # those made during the recording
+
+
+@dataclass(frozen=True)
+class Stance:
+    places: list[float]  # the share of the teacher's time in each column of the picture, from the left
+    seen_ms: int
+    facing_class_ms: int | None = None  # None where the camera does not look from the class's side
+
+
+@dataclass(frozen=True)
+class Placed:
+    """One recording on the lecture's clock."""
+
+    start_ms: int
+    duration_ms: int
+    aspect: float
+    view: View | None = None
+    aligned_by: Literal["sound", "hand"] | None = None  # None for the first, and where nothing was known
+    tracks: list[str] = field(default_factory=list)  # that were read from it
+
+
+@dataclass(frozen=True)
 class Timeline:
     view: View | None
     duration_ms: int
@@ -76,10 +114,18 @@ class Timeline:
     tracks: dict[str, list[Span]] = field(default_factory=dict)
     situations: list[Situation] = field(default_factory=list)
     band: ClassBand | None = None
+    boards: list[Area] = field(default_factory=list)
+    board_states: list[BoardState] = field(default_factory=list)
+    stance: Stance | None = None
+    recordings: list[Placed] = field(default_factory=list)
 
     @property
     def caveats(self) -> list[str]:
         return [*self.warnings, *(f"{what}: not assessed. {why}" for what, why in self.not_assessed.items())]
+
+    def source_of(self, track: str) -> Placed:
+        whole = Placed(0, self.duration_ms, self.aspect)
+        return next((placed for placed in self.recordings if track in placed.tracks), whole)
 
     def without(self, what: str, why: str) -> "Timeline":
         return replace(self, not_assessed=self.not_assessed | {what: why})
@@ -96,6 +142,12 @@ class Timeline:
 class Result:
     timeline: Timeline
     groupings: list[Grouping] = field(default_factory=list)  # from the fewest situations to the most
+    pictures: dict[str, bytes] = field(default_factory=dict)  # JPEG files, by name
+
+    def save_pictures(self, folder: Path) -> None:
+        for name, picture in self.pictures.items():
+            folder.mkdir(exist_ok=True)
+            (folder / name).write_bytes(picture)
 
 
 TIMELINE = TypeAdapter(Timeline)

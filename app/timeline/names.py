@@ -16,7 +16,11 @@ class GivenName:
 
 
 def stretches_of(timeline: Timeline, cluster: int) -> list[Stretch]:
-    return [(span.start_ms, span.end_ms) for span in timeline.tracks[SITUATION.key] if span.cluster == cluster]
+    """On the clock of the recording that shows the class, which stays as it is when others are added or moved."""
+    start_ms = timeline.source_of(SITUATION.key).start_ms
+    return [
+        (s.start_ms - start_ms, s.end_ms - start_ms) for s in timeline.tracks[SITUATION.key] if s.cluster == cluster
+    ]
 
 
 def with_names(timeline: Timeline, names: Iterable[GivenName]) -> Timeline:

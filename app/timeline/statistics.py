@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from app.timeline.labels import NOT_VISIBLE, SITUATION, Label
+from app.timeline.labels import NOT_VISIBLE, SITUATION, SLIDES, Label, Track
 from app.timeline.model import Situation, Span, Timeline
+
+TITLE_LETTERS = 80
 
 
 @dataclass(frozen=True)
-class SituationSummary:
-    situation: Situation
+class Summary:
     name: str
     label: Label
     scenes: list[Span]
@@ -20,9 +21,18 @@ class SituationSummary:
     def length_ms(self) -> int:
         return sum(scene.length_ms for scene in self.scenes)
 
+    def longest_scenes(self, count: int) -> list[Span]:
+        """In the order of time."""
+        return sorted(sorted(self.scenes, key=lambda scene: -scene.length_ms)[:count], key=lambda scene: scene.start_ms)
+
     @property
     def note_taking_ms(self) -> int:
         return sum(scene.length_ms for scene in self.scenes if scene.note_taking)
+
+
+@dataclass(frozen=True)
+class SituationSummary(Summary):
+    situation: Situation
 
 
 @dataclass(frozen=True)
@@ -43,14 +53,28 @@ def summarise_situations(timeline: Timeline) -> list[SituationSummary]:
     uses = Counter(names)
     return [
         SituationSummary(
-            situation,
             name if uses[name] == 1 else f"{name} {ascii_uppercase[names[:index].count(name)]}",
             SITUATION[situation.label],
             scenes[situation.cluster],
             lengths[situation.cluster] / timeline.duration_ms,
+            situation,
         )
         for index, (situation, name) in enumerate(zip(ordered, names, strict=True))
     ]
+
+
+def summarise_track(timeline: Timeline, track: Track) -> list[Summary]:
+    spans = timeline.tracks.get(track.key, [])
+    return [
+        Summary(
+            track[key].name, track[key], [span for span in spans if span.label == key], total_ms / timeline.duration_ms
+        )
+        for key, total_ms in time_by_label(spans).most_common()
+    ]
+
+
+def slide_title(span: Span) -> str:
+    return (span.text or "").partition("\n")[0][:TITLE_LETTERS] or SLIDES[span.label].name
 
 
 def time_by_label(spans: list[Span]) -> Counter[str]:
@@ -73,6 +97,6 @@ def visibility(timeline: Timeline) -> Visibility | None:
     if timeline.band is None:
         return None
     visible = sorted(count for step in zip(*timeline.band.counts.values(), strict=True) if (count := sum(step)))
-    unseen_ms = time_by_label(timeline.tracks[SITUATION.key])[NOT_VISIBLE.key]
+    seen_ms = sum(span.length_ms for span in timeline.tracks[SITUATION.key] if span.label != NOT_VISIBLE.key)
     usual_count = visible[len(visible) // 2] if visible else 0
-    return Visibility(max(timeline.band.seats), usual_count, 1 - unseen_ms / timeline.duration_ms)
+    return Visibility(max(timeline.band.seats), usual_count, seen_ms / timeline.duration_ms)

@@ -34,3 +34,7 @@ def counted(count: int, noun: str) -> str:
 
 def day(date: datetime.date) -> str:
     return f"{date.day} {date:%B %Y}"
+
+
+def listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

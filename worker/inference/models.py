@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from worker.inference.face import FaceReader
 from worker.inference.people import PeopleFinder
 from worker.inference.pose import PoseReader
+from worker.inference.text import TextReader
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
@@ -36,6 +37,10 @@ class Models:
     @cached_property
     def face(self) -> FaceReader:
         return FaceReader(self.folder, self.threads)
+
+    @cached_property
+    def text(self) -> TextReader:
+        return TextReader()
 
     def map(self, function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
         """`function` of each item on this process's threads, holding only a few items at a time."""

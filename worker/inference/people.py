@@ -27,7 +27,14 @@ class PeopleFinder:
 
     def find(self, picture: np.ndarray, tiles: list[np.ndarray]) -> np.ndarray:
         """Pixel boxes (people, 4) in an RGB picture, searched in the tiles that `plan_tiles` gave."""
-        return np.vstack([self._find_in(picture, tile, is_whole=len(tiles) == 1) for tile in tiles])
+        return np.vstack(
+            [self._find_in(picture, tile, WHOLE_PIXELS if len(tiles) == 1 else TILE_PIXELS) for tile in tiles]
+        )
+
+    def find_within(self, picture: np.ndarray, area: np.ndarray, pixels: int = WHOLE_PIXELS) -> np.ndarray:
+        """The people in one box of the picture, which is scaled to about `pixels` pixels."""
+        area = np.clip(area, 0, np.tile(picture.shape[1::-1], 2))
+        return self._find_in(picture, np.array([area, area]), pixels) if sizes(area).min() >= 2 else np.zeros((0, 4))
 
     def plan_tiles(self, picture: np.ndarray) -> list[np.ndarray]:
         """Divide the picture until no part holds a crowd.
@@ -39,8 +46,9 @@ class PeopleFinder:
 
     def _split(self, picture: np.ndarray, tile: np.ndarray, depth: int) -> tuple[list[np.ndarray], int]:
         """The best tiles for an area, and how many people they find."""
-        people = self._find_in(picture, tile, is_whole=depth == 0)
-        is_distant = len(people) >= 3 and np.median(sizes(people)[:, 0]) * _zoom(tile, depth == 0) < MIN_WIDTH
+        pixels = TILE_PIXELS if depth else WHOLE_PIXELS
+        people = self._find_in(picture, tile, pixels)
+        is_distant = len(people) >= 3 and np.median(sizes(people)[:, 0]) * _zoom(tile, pixels) < MIN_WIDTH
         if depth == MAX_SPLITS or (len(people) < SEVERAL and not is_distant):
             return [tile], len(people)
         halves = [self._split(picture, half, depth + 1) for half in _halves(tile, people)]
@@ -50,10 +58,10 @@ class PeopleFinder:
             return [part for parts, _ in halves for part in parts], found
         return [tile], len(people)
 
-    def _find_in(self, picture: np.ndarray, tile: np.ndarray, is_whole: bool) -> np.ndarray:
+    def _find_in(self, picture: np.ndarray, tile: np.ndarray, pixels: int) -> np.ndarray:
         owned, (x0, y0, x1, y1) = tile[0], tile[1].astype(int)
         size = np.array([x1 - x0, y1 - y0])
-        zoom = _zoom(tile, is_whole)
+        zoom = _zoom(tile, pixels)
         width, height = (np.maximum(np.round(size * zoom / detr.STRIDE), 1) * detr.STRIDE).astype(int)
         smoothing = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
         scaled = cv2.resize(picture[y0:y1, x0:x1], (width, height), interpolation=smoothing)
@@ -64,8 +72,8 @@ class PeopleFinder:
         return np.hstack([middle - half, middle + half])[is_owned]
 
 
-def _zoom(tile: np.ndarray, is_whole: bool) -> float:
-    return np.sqrt((WHOLE_PIXELS if is_whole else TILE_PIXELS) / sizes(tile[1]).prod())
+def _zoom(tile: np.ndarray, pixels: int) -> float:
+    return np.sqrt(pixels / sizes(tile[1]).prod())
 
 
 def _halves(tile: np.ndarray, people: np.ndarray) -> list[np.ndarray]:

@@ -1,4 +1,4 @@
-"""Reads one person's upper body with MediaPipe's BlazePose landmark model."""
+"""Reads one person's body with MediaPipe's BlazePose landmark model."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -39,8 +39,8 @@ class Joint(IntEnum):
     RIGHT_INDEX = 20
     LEFT_HIP = 23
     RIGHT_HIP = 24
-    LEFT_KNEE = 25
-    RIGHT_KNEE = 26
+    LEFT_ANKLE = 27
+    RIGHT_ANKLE = 28
 
 
 HEAD = [Joint.NOSE, Joint.LEFT_EAR, Joint.RIGHT_EAR]
@@ -52,8 +52,9 @@ ELBOWS = [Joint.LEFT_ELBOW, Joint.RIGHT_ELBOW]
 WRISTS = [Joint.LEFT_WRIST, Joint.RIGHT_WRIST]
 HANDS = [*WRISTS, Joint.LEFT_INDEX, Joint.RIGHT_INDEX]
 HIPS = [Joint.LEFT_HIP, Joint.RIGHT_HIP]
-KNEES = [Joint.LEFT_KNEE, Joint.RIGHT_KNEE]
-JOINTS = Joint.RIGHT_KNEE + 1
+ANKLES = [Joint.LEFT_ANKLE, Joint.RIGHT_ANKLE]
+JOINTS = Joint.RIGHT_ANKLE + 1
+BODY_CENTRE, BODY_EDGE = 33, 34  # two further landmarks, which say where to look next
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,16 @@ class Pose:
     heat: np.ndarray  # (JOINTS, HEAT_SIDE, HEAT_SIDE) log odds of each joint over the region
     layers: tuple[np.ndarray, ...]  # INNER_LAYERS over the region
     region: np.ndarray  # x0, y0, side
+    next_region: np.ndarray  # the region that would suit this body best
+
+    @property
+    def clarity(self) -> float:
+        """Log odds of the head and shoulders. Unlike `presence` it falls when the region holds only furniture."""
+        return float(self.heat[[*HEAD, *SHOULDERS]].max((1, 2)).mean())
+
+    @property
+    def faces_camera(self) -> bool:
+        return bool(self.points[Joint.LEFT_SHOULDER, 0] > self.points[Joint.RIGHT_SHOULDER, 0])
 
 
 class PoseReader:
@@ -79,18 +90,25 @@ class PoseReader:
         unit = body_unit(box)
         side = REGION_SIDE * unit
         corner = np.array([(box[0] + box[2]) / 2, box[1] + REGION_DROP * unit]) - side / 2
-        scale = side / SIDE
-        landmarks, presence, heat, *layers = self._network(cut_out(picture, kept_area(box), corner, side, SIDE))
-        landmarks = landmarks.reshape(-1, 5)[:JOINTS]
+        return self.read_region(picture, np.r_[corner, side], kept_area(box))
+
+    def read_region(self, picture: np.ndarray, region: np.ndarray, kept: np.ndarray) -> Pose:
+        """The person whose hips are in the middle of a square region. What is outside the `kept` box is greyed out."""
+        corner, side = region[:2], region[2]
+        landmarks, presence, heat, *layers = self._network(cut_out(picture, kept, corner, side, SIDE))
+        landmarks = landmarks.reshape(-1, 5)
+        points = landmarks[:, :2] * side / SIDE + corner
+        reach = 1.25 * np.linalg.norm(points[BODY_EDGE] - points[BODY_CENTRE])
         heat = np.ascontiguousarray(heat[0, :, :, :JOINTS].transpose(2, 0, 1))
         return Pose(
             presence=presence.item(),
-            points=landmarks[:, :2] * scale + corner,
-            visibility=landmarks[:, 3],
+            points=points[:JOINTS],
+            visibility=landmarks[:JOINTS, 3],
             heat_points=_peaks(heat) * side + corner,
             heat=heat,
             layers=tuple(layer[0] for layer in layers),
-            region=np.r_[corner, side],
+            region=region,
+            next_region=np.r_[points[BODY_CENTRE] - reach, 2 * reach],
         )
 
 

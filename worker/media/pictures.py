@@ -13,7 +13,7 @@ PREVIEW_SIDE = 256
 
 
 def save_cover(picture: np.ndarray, folder: Path) -> None:
-    save_jpeg(fit_within(picture, COVER_SIDE), folder / previews.COVER)
+    (folder / previews.COVER).write_bytes(jpeg(fit_within(picture, COVER_SIDE)))
 
 
 class PreviewSheets:
@@ -31,7 +31,9 @@ class PreviewSheets:
 
     def save(self, folder: Path) -> None:
         for number, sheet in self._sheets.items():
-            save_jpeg(sheet.reshape(previews.ROWS * sheet.shape[1], -1, 3), folder / previews.sheet_name(number))
+            (folder / previews.sheet_name(number)).write_bytes(
+                jpeg(sheet.reshape(previews.ROWS * sheet.shape[1], -1, 3))
+            )
 
 
 def fit_within(picture: np.ndarray, side: int) -> np.ndarray:
@@ -40,6 +42,7 @@ def fit_within(picture: np.ndarray, side: int) -> np.ndarray:
     return shrink(picture, max(1, round(width * scale)), max(1, round(height * scale)))
 
 
-def save_jpeg(picture: np.ndarray, path: Path) -> None:
-    _, encoded = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 78])
-    path.write_bytes(encoded.tobytes())
+def jpeg(picture: np.ndarray, quality: int = 78) -> bytes:
+    return cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[
+        1
+    ].tobytes()

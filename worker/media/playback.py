@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import av
+import numpy as np
 from av.container import InputContainer, OutputContainer
 
 from worker.media.frames import display_size
@@ -20,6 +23,7 @@ MAX_RATE = 30
 SAMPLE_RATE = 48_000
 TURN_FILTERS = {90: ["transpose=cclock"], 180: ["hflip", "vflip"], 270: ["transpose=clock"]}
 MILLISECOND = Fraction(1, 1000)
+Reframe = Callable[[float, np.ndarray, tuple[int, int]], np.ndarray]  # time in ms, RGB picture, size wanted
 
 
 def needs_transcoding(source: Source) -> bool:
@@ -29,9 +33,11 @@ def needs_transcoding(source: Source) -> bool:
         return source.media.has_picture and not _can_copy(source, container, part.video_stream)
 
 
-def write_playback_copy(source: Source, target: Path, on_progress: Callable[[float], None]) -> None:
+def write_playback_copy(
+    source: Source, target: Path, on_progress: Callable[[float], None], reframe: Reframe | None = None
+) -> None:
     with av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output:
-        video = _writer(source, output, "video_stream", _VideoEncoder)
+        video = _writer(source, output, "video_stream", partial(_VideoEncoder, reframe=reframe), may_copy=not reframe)
         audio = _writer(source, output, "audio_stream", _AudioEncoder)
         for path, part in source:
             writers = {i: w for i, w in ((part.video_stream, video), (part.audio_stream, audio)) if w and i is not None}
@@ -58,12 +64,12 @@ def _can_copy(source: Source, container: InputContainer, index: int | None) -> b
 
 
 def _writer(
-    source: Source, output: OutputContainer, kind: str, encoder: type["_Encoder"]
+    source: Source, output: OutputContainer, kind: str, encoder: Callable[..., "_Encoder"], may_copy: bool = True
 ) -> "_Copier | _Encoder | None":
     for path, part in source:
         if (index := getattr(part, kind)) is not None:
             with open_media(path) as container:
-                writer = _Copier if _can_copy(source, container, index) else encoder
+                writer = _Copier if may_copy and _can_copy(source, container, index) else encoder
                 return writer(output, container, container.streams[index])
     return None
 
@@ -121,6 +127,9 @@ class _Encoder:
     def filters(self, frame: av.VideoFrame | av.AudioFrame) -> list[str]:
         raise NotImplementedError
 
+    def finish(self, frame: Any) -> Any:
+        return frame
+
     def _build_graph(self, frame: av.VideoFrame | av.AudioFrame) -> av.filter.Graph:
         graph = av.filter.Graph()
         add_source, sink = (
@@ -134,7 +143,7 @@ class _Encoder:
         for frame in self._filtered():
             if frame.pts is not None and frame.pts > self.last_pts:
                 self.last_pts = frame.pts
-                self.output.mux(self.stream.encode(frame))  # type: ignore[arg-type]
+                self.output.mux(self.stream.encode(self.finish(frame)))
 
     def _filtered(self) -> Iterator[av.VideoFrame | av.AudioFrame]:
         try:
@@ -147,8 +156,11 @@ class _Encoder:
 class _VideoEncoder(_Encoder):
     stream: av.VideoStream
 
-    def __init__(self, output: OutputContainer, container: InputContainer, template: av.VideoStream) -> None:
+    def __init__(
+        self, output: OutputContainer, container: InputContainer, template: av.VideoStream, reframe: Reframe | None
+    ) -> None:
         super().__init__(output, container, template)
+        self.reframe = reframe
         first = first_frame(container, template)
         width, height = display_size(template, MAX_WIDTH)[:: -1 if first.rotation % 180 else 1]
         self.rate = min(round(template.guessed_rate or MAX_RATE) or 1, MAX_RATE)
@@ -164,10 +176,21 @@ class _VideoEncoder(_Encoder):
             "yadif=deint=interlaced",
             f"fps={self.rate}",
             *TURN_FILTERS.get(frame.rotation % 360, []),
-            f"scale={self.stream.width}:{self.stream.height}",
+            *(
+                ["format=rgb24"]
+                if self.reframe
+                else [f"scale={self.stream.width}:{self.stream.height}", "format=yuv420p"]
+            ),
             "setsar=1",
-            "format=yuv420p",
         ]
+
+    def finish(self, frame: av.VideoFrame) -> av.VideoFrame:
+        if self.reframe is None:
+            return frame
+        picture = self.reframe(1000 * frame.time, frame.to_ndarray(), (self.stream.width, self.stream.height))
+        reframed = av.VideoFrame.from_ndarray(picture, "rgb24")
+        reframed.pts, reframed.time_base = frame.pts, frame.time_base
+        return reframed
 
 
 class _AudioEncoder(_Encoder):

@@ -19,6 +19,8 @@ GRID = (8, 5)  # corners are taken from each cell, so that a busy crowd does not
 MAX_SHIFT = 3.5  # pixels of SIZE: a quarter of a distant student's width
 MIN_LIKENESS = 0.75  # correlation of a corner's surroundings with the place it was followed to
 MIN_STILL_SHARE = 0.12  # of the corners: the rest may be people who moved
+LINES_ALIKE = (0.08, 0.4)  # correlation, of upright and of level lines: the lesser, and their mean
+PERSON_WIDTH = 0.35  # of the picture, at most
 PATCH = 13
 
 
@@ -44,7 +46,7 @@ class Framing:
         points = np.array(corners, np.float32).reshape(-1, 2)
         columns, rows = points.astype(int).T
         self.corners = points[strength[rows, columns] > 0.05 * strength.max()]
-        self.patches = _patches(outline, self.corners)
+        self.patches, self.lines = _patches(outline, self.corners), _lines(outline)
 
     def holds(self, outline: np.ndarray) -> bool:
         """Whether another picture was taken from this position."""
@@ -54,13 +56,19 @@ class Framing:
         is_found = (self.patches * _patches(outline, moved)).sum(1) > MIN_LIKENESS
         distance = np.linalg.norm(moved - self.corners, axis=1)
         still, shifted = is_found & (distance <= MAX_SHIFT), is_found & (distance > MAX_SHIFT)
-        if still.mean() < MIN_STILL_SHARE:
+        if self._is_bumped(moved, shifted, int(still.sum())):
             return False
-        # A logo or an inset stays put through a bump; the room is what moves as one.
-        if shifted.sum() <= max(still.sum(), 3):
-            return True
+        # In a bare room nearly all corners are on the teacher and their writing, but the room's long lines remain.
+        alike = (self.lines * _lines(outline)).sum(1)
+        return bool(still.mean() >= MIN_STILL_SHARE or (alike.min() > LINES_ALIKE[0] and alike.mean() > LINES_ALIKE[1]))
+
+    def _is_bumped(self, moved: np.ndarray, shifted: np.ndarray, still_count: int) -> bool:
+        """A logo or an inset stays put through a bump. The room moves as one, and is wider than a person."""
+        if shifted.sum() <= max(still_count, 3):
+            return False
         _, as_one = cv2.estimateAffinePartial2D(self.corners[shifted], moved[shifted], ransacReprojThreshold=1)
-        return bool(as_one.sum() <= still.sum())
+        together = self.corners[shifted][as_one.ravel() > 0]
+        return bool(len(together) > max(still_count, 3) and np.ptp(together[:, 0]) > PERSON_WIDTH * SIZE[0])
 
 
 def outline_of(picture: np.ndarray) -> np.ndarray:
@@ -107,6 +115,15 @@ def _runs(seen: dict[int, int], duration_ms: int) -> list[Shot]:
     runs = [(framing, list(times)) for framing, times in groupby(sorted(seen), seen.__getitem__)]
     ends = [times[0] for _, times in runs[1:]] + [duration_ms]
     return [Shot(times[0], end, framing) for (framing, times), end in zip(runs, ends, strict=False)]
+
+
+def _lines(outline: np.ndarray) -> np.ndarray:
+    """The upright and the level edges, smoothed along their length, as two unit vectors."""
+    grey = outline.astype(np.float32)
+    edges = [
+        cv2.blur(cv2.Sobel(grey, -1, *order), size).ravel() for order, size in (((1, 0), (2, 31)), ((0, 1), (31, 2)))
+    ]
+    return edges / (np.linalg.norm(edges, axis=1, keepdims=True) + 1e-6)
 
 
 def _patches(outline: np.ndarray, points: np.ndarray) -> np.ndarray:

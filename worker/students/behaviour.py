@@ -12,6 +12,7 @@ from scipy.special import expit, softmax
 
 from worker.inference.pose import body_unit
 from worker.media.shots import SAMPLE_MS
+from worker.scenes import ramp
 from worker.students.cues import NOSE, SHOULDER_PAIR, sideways
 from worker.students.readings import SeatPoses
 from worker.students.readout import ABSOLUTE, AHEAD, AWAY, DOWN, HAND, RELATIVE, WRITING, Readout
@@ -82,7 +83,7 @@ def _upright_weights(absolute: np.ndarray, is_seen: np.ndarray) -> np.ndarray:
 
 def _trust_in_anchors(postures: np.ndarray, weights: np.ndarray) -> float:
     heads_up = np.average(postures[..., AHEAD] + postures[..., AWAY], weights=weights)
-    return float(_ramp(heads_up, TRUSTED_HEADS_UP) * _ramp(len(postures) * SAMPLE_MS, TRUSTED_AFTER_MS))
+    return float(ramp(heads_up, TRUSTED_HEADS_UP) * ramp(len(postures) * SAMPLE_MS, TRUSTED_AFTER_MS))
 
 
 def _anchor(values: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -105,10 +106,10 @@ def _in_groups(poses: SeatPoses, anchors: np.ndarray, postures: np.ndarray, trus
         np.linalg.norm(shift[..., NOSE, :], axis=-1) > HEAD_MOVED,
     ]
     agreement = _neighbours_agreement(poses, np.tanh(sideways(moved)[..., 0] / CLEAR_TURN) * poses.is_seen)
-    regrouped = _ramp(_class_mean(np.mean(signs, 0), poses.is_seen), REGROUPED) * (1 - _ramp(agreement, TURNED_AS_ONE))
-    turned = _ramp(_class_mean(postures[..., AWAY], poses.is_seen), (0.3, 0.6))
-    in_pairs = turned * _ramp(agreement, TURNED_TO_EACH_OTHER)
-    without_anchors = turned * _ramp(_class_mean(width < 0, poses.is_seen), BACKS_TURNED)
+    regrouped = ramp(_class_mean(np.mean(signs, 0), poses.is_seen), REGROUPED) * (1 - ramp(agreement, TURNED_AS_ONE))
+    turned = ramp(_class_mean(postures[..., AWAY], poses.is_seen), (0.3, 0.6))
+    in_pairs = turned * ramp(agreement, TURNED_TO_EACH_OTHER)
+    without_anchors = turned * ramp(_class_mean(width < 0, poses.is_seen), BACKS_TURNED)
     in_groups = trust * np.maximum(regrouped, in_pairs) + (1 - trust) * without_anchors
     return in_groups * (poses.is_seen.sum(1) >= MIN_GROUP)
 
@@ -131,8 +132,3 @@ def _writing(poses: SeatPoses, postures: np.ndarray) -> np.ndarray:
 
 def _class_mean(values: np.ndarray, is_seen: np.ndarray) -> np.ndarray:
     return (values * is_seen).sum(1) / is_seen.sum(1)
-
-
-def _ramp(value: np.ndarray | float, ends: tuple[float, float]) -> np.ndarray:
-    """0 at the first end and 1 at the second."""
-    return np.clip((value - ends[0]) / (ends[1] - ends[0]), 0, 1)

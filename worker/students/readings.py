@@ -8,7 +8,7 @@ import numpy as np
 from worker.inference.models import Models
 from worker.inference.pose import kept_area
 from worker.media.shots import SAMPLE_MS
-from worker.stage import Columns
+from worker.stage import Columns, Sample
 from worker.students.cues import POINTS, look_at_seat
 from worker.students.readout import OCCUPIED, SCORES, Readout
 from worker.survey import Survey
@@ -59,7 +59,9 @@ class SeatPoses:
 
 def gather_poses(rows: np.ndarray, survey: Survey) -> list[SeatPoses]:
     return [
-        SeatPoses.from_rows(rows[rows["framing"] == framing], np.array(survey.seats[framing]), survey.aspect)
+        SeatPoses.from_rows(
+            rows[rows["framing"] == framing], np.array(survey.scenery[framing].class_seats), survey.aspect
+        )
         for framing in np.unique(rows["framing"])
     ]
 
@@ -68,17 +70,22 @@ class SeatGauge:
     """An empty or hidden seat leaves no row."""
 
     def __init__(self, survey: Survey, models: Models) -> None:
-        self._seats, self._models, self._readout = survey.seats, models, Readout.load()
+        self._seats, self._models, self._readout = (
+            [scenery.class_seats for scenery in survey.scenery],
+            models,
+            Readout.load(),
+        )
         self._rows: list[tuple] = []
         self._last: dict[tuple[int, int], tuple[np.ndarray, tuple]] = {}
 
-    def add(self, time_ms: int, picture: np.ndarray, framing: int | None) -> None:
+    def add(self, sample: Sample) -> None:
+        picture, framing = sample.picture, sample.framing
         if framing is None:
             return
         for seat, box in enumerate(np.reshape(self._seats[framing], (-1, 4)) * np.tile(picture.shape[1::-1], 2)):
             skeleton, scores, shows_hands = self._read(picture, box, (framing, seat))
             if scores[OCCUPIED] > 0:
-                self._rows.append((time_ms // SAMPLE_MS, framing, seat, skeleton, scores, shows_hands))
+                self._rows.append((sample.time_ms // SAMPLE_MS, framing, seat, skeleton, scores, shows_hands))
 
     def columns(self) -> Columns:
         return {"rows": np.array(self._rows, ROW)}

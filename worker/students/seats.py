@@ -1,13 +1,13 @@
 """Seats are the places where a seated person is found again and again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from worker.inference.boxes import sizes
 from worker.inference.pose import body_unit
+from worker.look import Look
 
 MAX_SEATS = 100
 UPPER_BODY = 1.3  # height over width; legs under the desk come and go from the detector's box
@@ -21,23 +21,6 @@ MIN_SEATS_FOR_PERSPECTIVE = 6
 POSTER_CHANGE = 0.2  # of the change that the liveliest quarter of the seats shows
 MIN_LIVELY_CHANGE = 0.15  # of a patch's own contrast: below this the whole picture is standing still
 REFLECTION_CONTRAST = 0.35  # of the usual seat's
-GREY_WIDTH = 960
-
-
-@dataclass(frozen=True)
-class Look:
-    """One picture of the room: who was found where, and enough of the picture to see what moves."""
-
-    people: np.ndarray  # (people, 4) pixels
-    grey: np.ndarray
-    size: tuple[int, int]  # width and height in pixels
-
-    @classmethod
-    def of(cls, picture: np.ndarray, people: np.ndarray) -> "Look":
-        height, width = picture.shape[:2]
-        scale = min(1, GREY_WIDTH / width)
-        grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
-        return cls(people, cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), (width, height))
 
 
 def find_seats(looks: Sequence[Look]) -> np.ndarray:
@@ -110,7 +93,7 @@ def _is_out_of_scale(boxes: np.ndarray, tallness: np.ndarray) -> np.ndarray:
 
 def _is_image(boxes: np.ndarray, looks: Sequence[Look]) -> np.ndarray:
     """A face on a poster never moves while the students do, and a reflection in a window is faint."""
-    patches = np.array([[_patch(look.grey, box) for look in looks] for box in boxes], np.float32)
+    patches = np.array([[_patch(look.small, box) for look in looks] for box in boxes], np.float32)
     contrast = patches.std((2, 3), keepdims=True)
     evened = (patches - patches.mean((2, 3), keepdims=True)) / (contrast + 2)
     change = np.quantile(np.abs(evened - np.median(evened, 1, keepdims=True)).mean((2, 3)), 0.75, axis=1)
@@ -120,6 +103,6 @@ def _is_image(boxes: np.ndarray, looks: Sequence[Look]) -> np.ndarray:
     return is_poster | (usual_contrast < REFLECTION_CONTRAST * np.median(usual_contrast))
 
 
-def _patch(grey: np.ndarray, box: np.ndarray) -> np.ndarray:
-    x0, y0, x1, y1 = (box * np.tile(grey.shape[::-1], 2)).astype(int)
-    return cv2.resize(grey[y0 : y1 + 1, x0 : x1 + 1], (24, 24), interpolation=cv2.INTER_AREA)
+def _patch(picture: np.ndarray, box: np.ndarray) -> np.ndarray:
+    x0, y0, x1, y1 = (box * np.tile(picture.shape[1::-1], 2)).astype(int)
+    return cv2.resize(picture[y0 : y1 + 1, x0 : x1 + 1], (24, 24), interpolation=cv2.INTER_AREA).mean(-1)

@@ -1,6 +1,5 @@
 """The students' stage of the pipeline."""
 
-from collections import Counter
 from dataclasses import replace
 
 from app.timeline.model import Area, Result
@@ -17,13 +16,13 @@ NAME = "Class situations"
 
 
 def _why_not(survey: Survey) -> str | None:
-    if not survey.media.has_picture:
-        return "The recording has no picture."
-    if survey.view not in ("students", "both"):
-        return "The recording does not face the students."
     if not survey.shots:
         return "The camera never stays still for long enough."
-    return None if any(survey.seats) else "No seated students were found in the picture."
+    if any(scenery.class_seats for scenery in survey.scenery):
+        return None
+    if any(scenery.is_from_behind for scenery in survey.scenery):
+        return "The camera sees the students from behind, where their postures cannot be told apart."
+    return "No seated students were found in the picture."
 
 
 def label_students(survey: Survey, columns: Columns, result: Result, readout: Readout | None = None) -> Result:
@@ -39,10 +38,7 @@ def label_students(survey: Survey, columns: Columns, result: Result, readout: Re
 
 
 def _main_seats(survey: Survey) -> list[Area]:
-    held_ms: Counter[int] = Counter()
-    for shot in survey.shots:
-        held_ms[shot.framing] += (shot.end_ms - shot.start_ms) * bool(survey.seats[shot.framing])
-    return [Area(box) for box in survey.seats[held_ms.most_common(1)[0][0]]]
+    return [Area(box) for box in next(s.class_seats for s in survey.by_time_shown() if s.class_seats)]
 
 
-STUDENTS = Stage("students", NAME, _why_not, SAMPLE_MS, SeatGauge, label_students)
+STUDENTS = Stage("students", NAME, ("students", "both"), _why_not, SAMPLE_MS, SeatGauge, label_students)

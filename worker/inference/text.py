@@ -1,0 +1,33 @@
+"""Reads printed text with RapidOCR, whose own package carries the models."""
+
+import threading
+from importlib.resources import files
+from typing import Any
+
+import cv2
+import numpy as np
+
+MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
+MIN_SIDE = 480  # pixels: smaller pictures are enlarged for finding the lines
+
+
+class TextReader:
+    def __init__(self) -> None:
+        from rapidocr import EngineType, RapidOCR  # a second's import, which a recording without slides is spared
+
+        runtime = {"inference_num_threads": 1, "num_streams": 1, "enable_cpu_pinning": False}
+        options = {"Global.log_level": "error", "Global.use_cls": False, "Det.limit_side_len": MIN_SIDE}
+        options |= {f"EngineConfig.openvino.{name}": value for name, value in runtime.items()}
+        for step, name in MODELS.items():
+            # Without a path it would look for the model on the network.
+            options |= {
+                f"{step}.engine_type": EngineType.OPENVINO,
+                f"{step}.model_path": str(files("rapidocr") / "models" / name),
+            }
+        self._engine, self._lock = RapidOCR(params=options), threading.Lock()
+
+    def read(self, picture: np.ndarray) -> list[tuple[str, np.ndarray]]:
+        """The lines of an RGB picture from the top down, each with its four corners."""
+        with self._lock:
+            found: Any = self._engine(cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))
+        return list(zip(found.txts, found.boxes, strict=True)) if getattr(found, "txts", None) else []

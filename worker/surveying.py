@@ -1,0 +1,132 @@
+"""The first phase: a recording's view, steady shots, seats, screens and boards, from a few of its frames."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from app.timeline.model import View
+from worker import views
+from worker.inference.boxes import sizes
+from worker.inference.models import Models
+from worker.look import Look
+from worker.media.frames import read_pictures
+from worker.media.pictures import save_cover
+from worker.media.probe import Source
+from worker.media.shots import SAMPLE_MS, Shot, find_shots
+from worker.students.seats import STANDING, find_seats, upper_bodies
+from worker.survey import Scenery, Survey, time_shown
+from worker.teacher.choice import usual_colour
+from worker.teacher.surfaces import Surfaces, find_surfaces
+
+# A look costs a third of a second, so their number grows slowly with a framing's length.
+MIN_LOOKS, MAX_LOOKS = 3, 36
+LOOKS_IN_A_MINUTE = 6
+FACINGS_IN_A_LOOK = 5
+SCAN_SHARE = 0.3  # of the survey's time
+WHOLE_PICTURE = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
+
+
+def survey_recording(
+    source: Source, view: View | None, models: Models, folder: Path, on_progress: Callable[[float], None]
+) -> Survey:
+    """Leaves the survey and a cover picture in `folder`. A `view` overrules the one that would be detected."""
+    outlines: list[np.ndarray] = []
+    whole = [Shot(0, source.media.duration_ms, 0)]
+    if not source.media.has_picture:
+        survey = Survey(source.media)
+    elif view == "screen" or (view is None and _is_screen_capture(source, whole, models)):
+        survey = Survey(
+            source.media, "screen", _cover(source, whole, folder), whole, [Scenery(screens=[WHOLE_PICTURE])]
+        )
+    else:
+        shots, outlines = find_shots(source, lambda done: on_progress(SCAN_SHARE * done))
+        view, scenery = _survey_room(source, shots, view, models, on_progress)
+        survey = Survey(source.media, view, _cover(source, shots or whole, folder), shots, scenery)
+    survey.save(folder, outlines)
+    return survey
+
+
+def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> bool:
+    pictures = list(_pictures(source, _spread(whole, 7), 1280))
+    pages = [picture for picture in pictures if views.has_page_colour(picture)]
+    if 2 * len(pages) <= len(pictures):
+        return False
+    return views.is_screen_capture(
+        [_look_at(picture, models.people.plan_tiles(picture), models) for picture in pages[::2]]
+    )
+
+
+def _survey_room(
+    source: Source, shots: list[Shot], view: View | None, models: Models, on_progress: Callable[[float], None]
+) -> tuple[View, list[Scenery]]:
+    shown_ms = time_shown(shots)
+    counts = {framing: _count_looks(shown_ms[framing], len(shown_ms)) for framing in sorted(shown_ms)}
+    steps = iter(np.linspace(SCAN_SHARE, 1, sum(counts.values())))
+    detected: Counter[View] = Counter()
+    scenery = []
+    for framing, count in counts.items():
+        times = _spread([shot for shot in shots if shot.framing == framing], count)
+        if not (looks := _look(source, times, models, lambda: on_progress(next(steps)))):
+            scenery.append(Scenery())
+            continue
+        seats = find_seats(looks).round(4)
+        screens, boards = Surfaces([], []) if view == "students" else find_surfaces(looks)
+        own_view = views.view_of(looks, len(seats), [*screens, *boards])
+        detected[own_view] += shown_ms[framing]
+        if len(seats) < views.MIN_CLASS and view != "students":
+            seats = seats[:0]  # one or two who stay put are the teacher and a guest
+        if own_view == "students" and view is None:
+            screens, boards = [], []  # windows and the back wall
+        scenery.append(
+            Scenery(
+                [tuple(box) for box in seats.tolist()],
+                views.is_from_behind(looks, len(seats)),
+                [quad.round(4).tolist() for quad in screens],
+                [quad.round(4).tolist() for quad in boards],
+                usual_colour(looks, seats, [*screens, *boards]),
+            )
+        )
+    return view or views.overall_view(detected), scenery
+
+
+def _count_looks(shown_ms: int, framings: int) -> int:
+    fewest = 2 * MIN_LOOKS if framings == 1 else MIN_LOOKS
+    return int(np.clip(LOOKS_IN_A_MINUTE * (shown_ms / 60_000) ** 0.45, fewest, MAX_LOOKS))
+
+
+def _spread(shots: list[Shot], count: int) -> list[int]:
+    """At most `count` moments, evenly over the shots."""
+    samples = [time for shot in shots for time in range(shot.start_ms, shot.end_ms, SAMPLE_MS)]
+    return sorted({samples[int((index + 0.5) * len(samples) / count)] for index in range(count)})
+
+
+def _look(source: Source, times: list[int], models: Models, on_look: Callable[[], None]) -> list[Look]:
+    def look(picture: np.ndarray) -> Look:
+        on_look()
+        return _look_at(picture, tiles, models)
+
+    # The room may be nearly empty at any one moment, so the most crowded of a few decides how closely to look.
+    trials = times[len(times) // 4 :: len(times) // 2] if len(times) > 8 else [times[len(times) // 2]]
+    tiles = max(models.map(models.people.plan_tiles, _pictures(source, trials)), key=len, default=[])
+    return models.map(look, _pictures(source, times)) if tiles else []
+
+
+def _look_at(picture: np.ndarray, tiles: list[np.ndarray], models: Models) -> Look:
+    people = models.people.find(picture, tiles)
+    seated = upper_bodies(people[sizes(people)[:, 1] < STANDING * sizes(people)[:, 0]])[:FACINGS_IN_A_LOOK]
+    return Look.of(picture, people, tuple(models.pose.read(picture, box).faces_camera for box in seated))
+
+
+def _cover(source: Source, shots: list[Shot], folder: Path) -> float:
+    """Saves the cover, and gives its width over its height."""
+    longest = max(shots, key=lambda shot: shot.end_ms - shot.start_ms)
+    starts = [part.offset_ms for part in source.media.parts]
+    picture = next(p for time in [(longest.start_ms + longest.end_ms) // 2, *starts] for p in _pictures(source, [time]))
+    save_cover(picture, folder)
+    return picture.shape[1] / picture.shape[0]
+
+
+def _pictures(source: Source, times: list[int], max_width: int = 4096) -> Iterator[np.ndarray]:
+    return (picture for _, picture in read_pictures(source, times, SAMPLE_MS, max_width))

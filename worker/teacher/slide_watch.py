@@ -1,0 +1,158 @@
+"""Watches the screens: how much each moves, and each slide that rests on it."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from worker.inference.models import Models
+from worker.media.pictures import jpeg
+from worker.stage import Columns, Sample
+from worker.survey import Survey
+from worker.teacher import ink
+from worker.teacher.body import silhouette
+from worker.teacher.quads import bounds, sides, straighten, straightening
+
+EVERY_MS = 500
+GRID = (18, 30)  # rows and columns of cells, whatever the screen's shape
+SIZE = (GRID[1] * ink.CELL, GRID[0] * ink.CELL)
+PICTURE_WIDTH = (640, 1280)
+CHANGED_LEVELS, CHANGED_PIXELS = 14, 12  # for a cell to have moved between two pictures
+AT_REST = 0.012  # of the cells: a cursor or a pen moves fewer
+# A webcam's inset or a looping animation: a small area that keeps moving, and is no part of the slide.
+INSET_SHARE, INSET_MOVES, INSET_MEMORY = 0.15, 4, 40_000 // EVERY_MS
+# A slide is new when ink has gone. Builds and pens only add, and a cursor takes away too little.
+GONE_PIXELS, GONE_SHARE = 190, 0.04
+BLANK_PIXELS = 50
+MAX_READ = 24  # slides in a piece; more than that is a video, or leafing through
+SLIDE = np.dtype(
+    [
+        ("start_ms", np.int32),
+        ("last_ms", np.int32),
+        ("framing", np.int16),
+        ("screen", np.int8),
+        ("is_blank", np.bool_),
+        ("jpeg_bytes", np.int32),
+        ("first_bytes", np.int32),  # this and the next are of PNG files: the ink as it first and last was
+        ("last_bytes", np.int32),
+    ]
+)
+MOTION = np.dtype([("time_ms", np.int32), ("framing", np.int16), ("screen", np.int8), ("share", np.float16)])
+UNKNOWN = 255  # in a map of ink: hidden so far
+
+
+def is_new_slide(before: np.ndarray, after: np.ndarray) -> bool:
+    """Between two maps of ink, over the parts that both know."""
+    is_known = (before != UNKNOWN) & (after != UNKNOWN)
+    was, now = ((strength > ink.STRONG)[is_known].sum() for strength in (before, after))
+    gone = (ink.new_ink(after, before) & is_known).sum()
+    if min(was, now) < BLANK_PIXELS:
+        return bool(max(was, now) > 2 * BLANK_PIXELS)
+    return bool(gone > max(GONE_PIXELS, GONE_SHARE * was) or gone > 0.5 * was)
+
+
+@dataclass
+class _Slide:
+    start_ms: int
+    last_ms: int
+    first_ink: np.ndarray
+    ink: np.ndarray
+    picture: np.ndarray
+
+
+class SlideGauge:
+    def __init__(self, survey: Survey, models: Models) -> None:
+        self._survey, self._models = survey, models
+        self._watches: dict[tuple[int, int], _Watch] = {}
+        self._motion: list[tuple] = []
+
+    def add(self, sample: Sample) -> None:
+        for screen, quad in enumerate(self._survey.scenery_of(sample.framing).screens):
+            key = (sample.framing or 0, screen)
+            watch = self._watches.setdefault(key, _Watch(np.array(quad)))
+            self._motion.append((sample.time_ms, *key, watch.add(sample)))
+
+    def columns(self) -> Columns:
+        slides = [(key, slide) for key, watch in self._watches.items() for slide in watch.slides]
+        longest = sorted(slides, key=lambda found: found[1].start_ms - found[1].last_ms)[:MAX_READ]
+        rows, files, texts = [], [], []
+        for key, slide in slides:
+            is_blank = ((slide.ink > ink.STRONG) & (slide.ink != UNKNOWN)).sum() < BLANK_PIXELS
+            parts = [
+                jpeg(slide.picture, 85),
+                *(cv2.imencode(".png", x)[1].tobytes() for x in (slide.first_ink, slide.ink)),
+            ]
+            rows.append((slide.start_ms, slide.last_ms, *key, is_blank, *map(len, parts)))
+            files += parts
+            texts.append(self._read(slide.picture) if not is_blank and any(slide is s for _, s in longest) else "")
+        return {
+            "slides": np.array(rows, SLIDE),
+            "files": np.frombuffer(b"".join(files), np.uint8),
+            "texts": np.array(texts, str),
+            "motion": np.array(self._motion, MOTION),
+        }
+
+    def _read(self, picture: np.ndarray) -> str:
+        """The title, taken to be the largest line near the top, and then the rest."""
+        lines = [(text, bounds(corners) / len(picture)) for text, corners in self._models.text.read(picture)]
+        title = max(
+            lines, key=lambda line: (line[1][3] - line[1][1]) * (1 - line[1][1]) ** 2 * (len(line[0]) > 2), default=None
+        )
+        return "\n".join(line[0] for line in sorted(lines, key=lambda line: line is not title))
+
+
+class _Watch:
+    def __init__(self, quad: np.ndarray) -> None:
+        self.quad = quad
+        self.slides: list[_Slide] = []
+        self.before: np.ndarray | None = None
+        self.was_hidden = np.zeros(GRID, bool)
+        self.small_moves: deque[np.ndarray] = deque([np.zeros(GRID, bool)], INSET_MEMORY)
+        self.moved_ms = 0
+
+    def add(self, sample: Sample) -> float:
+        """Gives the share of the screen that moved."""
+        small = straighten(sample.picture, self.quad, SIZE)
+        grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), (3, 3), 0)
+        to_cells = straightening(self.quad * sample.picture.shape[1::-1], GRID[::-1])
+        is_hidden = ink.grown(silhouette(sample.teacher, to_cells, GRID))
+        before, self.before = self.before, grey
+        if before is None:
+            self.moved_ms, self.was_hidden = sample.time_ms, is_hidden
+            return 0
+        has_moved = ink.count_in_cells(cv2.absdiff(grey, before) > CHANGED_LEVELS) >= CHANGED_PIXELS
+        has_moved &= ~is_hidden & ~self.was_hidden
+        self.was_hidden = is_hidden
+        self.small_moves.append(has_moved & (has_moved.mean() < INSET_SHARE))
+        is_inset = ink.grown(np.sum(self.small_moves, 0) >= INSET_MOVES)
+        if (share := float((has_moved & ~is_inset).mean())) > AT_REST:
+            self.moved_ms = sample.time_ms
+        else:
+            self._note(sample, small, is_hidden, is_inset)
+        return share
+
+    def _note(self, sample: Sample, small: np.ndarray, is_hidden: np.ndarray, is_inset: np.ndarray) -> None:
+        strength = ink.strength_of(ink.contrast_of(small, ink.paper_of(small)))
+        strength[ink.pixels_of(is_hidden | is_inset)] = UNKNOWN
+        strength[:4] = strength[-4:] = strength[:, :4] = strength[:, -4:] = UNKNOWN  # the screen's own frame
+        if not self.slides or is_new_slide(self.slides[-1].ink, strength):
+            start_ms = max(self.moved_ms, self.slides[-1].last_ms + EVERY_MS if self.slides else 0)
+            self.slides.append(_Slide(start_ms, sample.time_ms, strength, strength, self._picture(sample)))
+            return
+        slide = self.slides[-1]
+        slide.last_ms = sample.time_ms
+        is_shown = strength != UNKNOWN
+        has_more = (is_shown & ((slide.ink == UNKNOWN) | ink.new_ink(slide.ink, strength))).sum() > BLANK_PIXELS
+        if has_more:  # a build, or a part that the teacher had hidden
+            picture = self._picture(sample)
+            is_clear = cv2.resize((~is_hidden).astype(np.uint8), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+            slide.picture = (
+                cv2.copyTo(picture, is_clear, slide.picture) if picture.shape == slide.picture.shape else picture
+            )
+            slide.ink = np.where(is_shown, strength, slide.ink)
+
+    def _picture(self, sample: Sample) -> np.ndarray:
+        width, height = sides(self.quad * sample.picture.shape[1::-1])
+        wide = int(np.clip(width, *PICTURE_WIDTH))
+        return straighten(sample.picture, self.quad, (wide, max(1, round(wide * height / width))))

@@ -1,0 +1,104 @@
+"""The teacher's stage of the pipeline: their actions, their boards, and the automatic camera."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from app.timeline.labels import CAMERA, TEACHER
+from app.timeline.model import Area, BoardState, Result, Span, Stance, Writing
+from worker.inference.models import Models
+from worker.inference.pose import EARS, HIPS
+from worker.media.pictures import jpeg
+from worker.scenes import runs
+from worker.stage import Columns, Sample, Stage, picture_name
+from worker.survey import Survey
+from worker.teacher.actions import name_actions
+from worker.teacher.board import Board, clean_picture, find_boards, written_objects
+from worker.teacher.board_watch import BoardGauge
+from worker.teacher.body import middle, torso_length
+from worker.teacher.camera import Target, direct, find_targets
+from worker.teacher.hands import Hands
+from worker.teacher.path import STEP_MS, Path, PathGauge
+from worker.teacher.quads import bounds
+
+NAME = "The teacher's actions"
+PLACES = 24  # columns of the picture
+FACING_CLASS = 0.45  # of the shoulders: about 60 degrees either way
+FACE_ON = 0.16  # torsos between the ears, of a head that is turned to the camera
+
+
+class TeacherGauge:
+    def __init__(self, survey: Survey, models: Models) -> None:
+        self._path, self._boards = PathGauge(survey, models), BoardGauge(survey)
+
+    def add(self, sample: Sample) -> None:
+        self._path.add(sample)
+        self._boards.add(sample)
+
+    def columns(self) -> Columns:
+        return {"path": self._path.rows()} | self._boards.columns()
+
+
+@dataclass(frozen=True)
+class Teaching:
+    hands: Hands
+    boards: list[Board]
+    actions: np.ndarray
+    targets: list[Target]
+
+    @classmethod
+    def read(cls, survey: Survey, columns: Columns) -> "Teaching":
+        hands = Hands.of(Path.from_rows(columns["path"], survey.media.duration_ms))
+        boards = find_boards(survey, columns, hands)
+        actions = name_actions(hands, boards, survey)
+        return cls(hands, boards, actions, find_targets(hands, actions, boards, survey))
+
+    @property
+    def picture_width(self) -> float:
+        row = self.hands.path.rows[0]
+        return float(row["torso_pixels"] / torso_length(row["points"]))
+
+
+def label_teacher(survey: Survey, columns: Columns, result: Result) -> Result:
+    timeline, duration_ms = result.timeline, survey.media.duration_ms
+    if not len(columns.get("path", ())):
+        return replace(result, timeline=timeline.without(NAME, "No teacher was found in the picture."))
+    teaching = Teaching.read(survey, columns)
+    actions = [
+        Span(a * STEP_MS, min(b * STEP_MS, duration_ms), str(teaching.actions[a])) for a, b in runs(teaching.actions)
+    ]
+    shots = direct(teaching.targets, teaching.picture_width, duration_ms)
+    states, pictures = _board_states(teaching.boards)
+    timeline = replace(
+        timeline,
+        tracks=timeline.tracks | {TEACHER.key: actions, CAMERA.key: shots},
+        boards=[Area(tuple(bounds(board.quad).tolist())) for board in teaching.boards],
+        board_states=states,
+        stance=_stance(teaching.hands, survey),
+    )
+    return replace(result, timeline=timeline, pictures=result.pictures | pictures)
+
+
+def _board_states(boards: list[Board]) -> tuple[list[BoardState], dict[str, bytes]]:
+    states, pictures = [], {}
+    for state in sorted((state for board in boards for state in board.states), key=lambda state: state.time_ms):
+        picture = jpeg(clean_picture(state.contrast), quality=88)
+        pictures[name := picture_name("board", picture)] = picture
+        writings = [Writing(tuple(box.round(4).tolist()), time_ms) for box, time_ms in written_objects(state)]
+        states.append(BoardState(state.time_ms, name, sorted(writings, key=lambda writing: writing.time_ms)))
+    return states, pictures
+
+
+def _stance(hands: Hands, survey: Survey) -> Stance:
+    """Places are those of the framing that shows the teacher most; a camera that follows them gives none."""
+    path = hands.path
+    framings = path.rows["framing"][path.is_seen]
+    main = np.bincount(framings + 1).argmax() - 1
+    across = np.clip(middle(path.points, HIPS)[path.is_seen, 0][framings == main], 0, 1)
+    places = (np.histogram(across, PLACES, (0, 1))[0] / len(across)).round(3).tolist() if main >= 0 else []
+    is_face_on = -np.diff(path.points[:, EARS, 0])[:, 0] / path.torso > FACE_ON
+    facing_ms = int((((hands.facing > FACING_CLASS) | is_face_on) & path.is_seen).sum()) * STEP_MS
+    return Stance(places, len(framings) * STEP_MS, facing_ms if survey.view == "teacher" else None)
+
+
+TEACHING = Stage("teacher", NAME, ("teacher", "both"), lambda survey: None, STEP_MS, TeacherGauge, label_teacher)

@@ -1,0 +1,58 @@
+"""Tells what a recording shows: the students, the teacher, both, or a computer's screen."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from app.timeline.model import View
+from worker.inference.boxes import sizes
+from worker.look import Look
+from worker.students.seats import STANDING
+from worker.teacher.choice import is_at_front
+
+MIN_CLASS = 3  # seats
+PAGE_COLOUR = 0.3  # of a picture in exactly one colour: software draws that, and cameras do not
+LARGE_PERSON = 0.4  # of the picture's height: more than a webcam's inset
+TEACHER_PRESENT = 0.5  # of the looks
+SECOND_SUBJECT = 0.2  # of the time, for a recording that cuts between students and teacher
+
+
+def has_page_colour(picture: np.ndarray) -> bool:
+    grey = cv2.cvtColor(np.ascontiguousarray(picture[::4, ::4]), cv2.COLOR_RGB2GRAY)
+    # Black bars are one colour too, so only what lies beside them counts.
+    between_bars = grey[grey.max(1) > 20][:, grey.max(0) > 20]
+    counts = np.bincount(between_bars.ravel(), minlength=256)
+    return bool((counts[:-1] + counts[1:]).max() >= PAGE_COLOUR * counts.sum())
+
+
+def is_screen_capture(looks: Sequence[Look]) -> bool:
+    """For looks of which `has_page_colour`: an overexposed whiteboard has it too, but also a teacher."""
+    return bool(np.mean([(sizes(look.people)[:, 1] > LARGE_PERSON * look.size[1]).any() for look in looks]) < 0.5)
+
+
+def is_from_behind(looks: Sequence[Look], seats: int) -> bool:
+    facing = [faces for look in looks for faces in look.facing]
+    return seats >= MIN_CLASS and bool(facing) and np.mean(facing).item() < 0.5
+
+
+def view_of(looks: Sequence[Look], seats: int, surfaces: Sequence[np.ndarray]) -> View:
+    """The view of one framing. `surfaces` are its screens and boards."""
+    if seats < MIN_CLASS or is_from_behind(looks, seats):
+        return "teacher"
+
+    def shows_teacher(look: Look) -> bool:
+        size = sizes(look.people)
+        standing = look.people[size[:, 1] > STANDING * size[:, 0]] / np.tile(look.size, 2)
+        return any(is_at_front(box, surfaces) for box in standing)
+
+    return "both" if np.mean([shows_teacher(look) for look in looks]) >= TEACHER_PRESENT else "students"
+
+
+def overall_view(shown_ms: Counter[View]) -> View:
+    others_ms = (1 - SECOND_SUBJECT) * shown_ms.total()
+    students, teacher = shown_ms["teacher"] <= others_ms, shown_ms["students"] <= others_ms
+    if not shown_ms.total():
+        return "teacher"  # a camera that never rests is following someone
+    return "both" if students and teacher else "students" if students else "teacher"
