@@ -2,12 +2,14 @@
 
 import logging
 import os
+import shutil
 import socket
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 from celery import Celery
 from sqlalchemy import select
@@ -18,15 +20,20 @@ from app.store import Store
 from app.store.files import move_into, remove
 from app.store.jobs import MAX_TRIES, claim, count_ready
 from app.store.queue import TASK, celery_app, wake_workers
-from app.store.results import save_result
+from app.store.results import load_timeline, save_result
 from app.store.tables import Analysis, Job, Recording, State, Step
 from app.timeline import previews
+from app.timeline.labels import CAMERA
+from app.timeline.model import View
 from worker.inference.models import Models
+from worker.joining import Measured, label_lecture
 from worker.lease import Lease, LeaseLost
 from worker.media.playback import needs_transcoding, write_playback_copy
 from worker.media.probe import NotARecording, Source, probe
-from worker.pipeline import count_pieces, label_lecture, measure_piece
-from worker.survey import Survey, survey_recording
+from worker.pipeline import count_pieces, measure_piece
+from worker.survey import Survey
+from worker.surveying import survey_recording
+from worker.teacher.rendering import reframe
 
 GAVE_UP = "The analysis stopped on this recording several times. It may be damaged; the server's log has the details."
 log = logging.getLogger(__name__)
@@ -82,6 +89,7 @@ class Runner:
             Step.LABEL: self._label,
             Step.REMUX: self._copy_for_playback,
             Step.TRANSCODE: self._copy_for_playback,
+            Step.RENDER: self._render,
         }
         try:
             return steps[job.step](job, lease, scratch)
@@ -95,7 +103,7 @@ class Runner:
 
     def _survey(self, job: Job, lease: Lease, scratch: Path) -> None:
         source = self._probe(job)
-        survey = survey_recording(source, None, self.models, scratch, lease.report)
+        survey = survey_recording(source, cast(View | None, _subjects(job)[1].view), self.models, scratch, lease.report)
         copying = Step.TRANSCODE if needs_transcoding(source) else Step.REMUX
         with lease.ending(state=State.DONE) as (db, job):
             analysis, recording = _subjects(job)
@@ -114,20 +122,51 @@ class Runner:
         with lease.ending(state=State.DONE):
             move_into(folder, list(scratch.iterdir()))
 
-    def _label(self, job: Job, lease: Lease, _scratch: Path) -> None:
+    def _label(self, job: Job, lease: Lease, scratch: Path) -> None:
         with self.store.session() as db:
             analysis = db.get_one(Analysis, job.analysis_id)
-            folder = self.store.media.measurements(analysis, analysis.lecture.recordings[0])
-        result = label_lecture(folder)
+            ids = [recording.id for recording in analysis.lecture.recordings]
+            recordings = [self._gathered(analysis, recording, scratch) for recording in analysis.lecture.recordings]
+        result = label_lecture(recordings)
+        result.save_pictures(scratch / self.store.media.pictures(analysis).name)
         with lease.ending(state=State.DONE) as (db, job):
             analysis = db.get_one(Analysis, job.analysis_id)
+            folder = self.store.media.analysis(analysis)
+            for part in scratch.iterdir():
+                move_into(folder / part.name, list(part.iterdir()))
             save_result(db, analysis, result)
+            analysis.recording_ids = ids
+            for recording in analysis.lecture.recordings:
+                recording.is_measured = True
             analysis.state = State.DONE
             outdated = [other for other in analysis.lecture.analyses if other is not analysis]
             for other in outdated:
                 db.delete(other)
         for other in outdated:
             remove(self.store.media.analysis(other))
+
+    def _gathered(self, analysis: Analysis, recording: Recording, scratch: Path) -> Measured:
+        """A copy of a recording's measurements, from the shown analysis if this one did not need its own."""
+        shown = analysis.lecture.shown
+        folder = self.store.media.measurements(shown if shown and recording.is_measured else analysis, recording)
+        copy = shutil.copytree(folder, scratch / folder.name)
+        return Measured(recording.name, self.store.media.originals(recording), copy, recording.offset_ms)
+
+    def _render(self, job: Job, lease: Lease, scratch: Path) -> None:
+        with self.store.session() as db:
+            analysis = db.get_one(Analysis, job.analysis_id)
+            timeline = load_timeline(db, analysis)
+        shots, start_ms = timeline.tracks[CAMERA.key], timeline.source_of(CAMERA.key).start_ms
+        target = self.store.media.rendering(analysis)
+        write_playback_copy(
+            self._probe(job),
+            scratch / target.name,
+            lease.report,
+            lambda time_ms, *rest: reframe(shots, time_ms + start_ms, *rest),
+        )
+        with lease.ending(state=State.DONE) as (db, job):
+            move_into(target.parent, [scratch / target.name])
+            db.get_one(Analysis, job.analysis_id).rendering = State.DONE
 
     def _copy_for_playback(self, job: Job, lease: Lease, scratch: Path) -> None:
         assert job.recording is not None
@@ -142,6 +181,8 @@ class Runner:
         with lease.ending(state=State.FAILED) as (db, job):
             if job.analysis is None:
                 db.get_one(Recording, job.recording_id).playback = State.FAILED
+            elif job.step == Step.RENDER:
+                job.analysis.rendering = State.FAILED
             elif job.step != Step.MEASURE:
                 job.analysis.state, job.analysis.error = State.FAILED, reason
                 for other in db.scalars(select(Job).filter_by(analysis_id=job.analysis_id, state=State.PENDING)):

@@ -1,14 +1,45 @@
-from fastapi import APIRouter, Response
+"""The timeline as data, and the auto camera as a video."""
+
+from fastapi import APIRouter, HTTPException, Response
+from fastapi.responses import FileResponse
+from sqlalchemy import or_, update
 
 from app.exports.analysis_json import analysis_json
 from app.lectures.access import ShownAnalysis
-from app.lectures.downloads import download
+from app.lectures.downloads import attachment
+from app.store.queue import wake_workers
 from app.store.results import load_timeline
-from app.web.dependencies import Database
+from app.store.tables import Analysis, Job, State, Step
+from app.timeline.labels import CAMERA
+from app.web.dependencies import Database, Storage
+from app.web.pages import go_to
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
 
 
 @router.get("/analysis.json")
 def export_json(db: Database, analysis: ShownAnalysis) -> Response:
-    return download(analysis.lecture, analysis_json(load_timeline(db, analysis)), "json", "application/json")
+    content = analysis_json(load_timeline(db, analysis))
+    return Response(content, media_type="application/json", headers=attachment(analysis.lecture, "json"))
+
+
+@router.post("/auto-camera")
+def render_auto_camera(db: Database, store: Storage, analysis: ShownAnalysis) -> Response:
+    placed = zip(load_timeline(db, analysis).recordings, analysis.recording_ids, strict=True)
+    source = next((recording_id for place, recording_id in placed if CAMERA.key in place.tracks), None)
+    if source not in [recording.id for recording in analysis.lecture.recordings]:
+        raise HTTPException(409, "The auto camera needs a recording that shows the teacher.")
+    is_needed = or_(Analysis.rendering.is_(None), Analysis.rendering == State.FAILED)
+    begin = update(Analysis).filter_by(id=analysis.id).where(is_needed).values(rendering=State.PENDING)
+    if db.scalar(begin.returning(Analysis.id)):
+        db.add(Job(analysis=analysis, recording_id=source, step=Step.RENDER))
+    db.commit()
+    wake_workers(store.queue, 1)
+    return go_to(f"/lectures/{analysis.lecture_id}")
+
+
+@router.get("/auto-camera.mp4")
+def auto_camera_video(store: Storage, analysis: ShownAnalysis) -> Response:
+    if analysis.rendering != State.DONE:
+        raise HTTPException(404, "The auto camera's video has not been made yet.")
+    return FileResponse(store.media.rendering(analysis), headers=attachment(analysis.lecture, "mp4"))

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException
 
 from app.accounts.access import CurrentUser
-from app.store.tables import Analysis, Lecture
+from app.store.tables import Analysis, Lecture, Recording
 from app.web.dependencies import Database
 
 
@@ -26,3 +26,13 @@ def _shown_analysis(lecture: OwnLecture) -> Analysis:
 
 
 ShownAnalysis = Annotated[Analysis, Depends(_shown_analysis)]
+
+
+def _own_recording(recording_id: str, lecture: OwnLecture) -> Recording:
+    for recording in lecture.recordings:
+        if recording.id == recording_id:
+            return recording
+    raise HTTPException(404, "This lecture has no such recording.")
+
+
+OwnRecording = Annotated[Recording, Depends(_own_recording)]

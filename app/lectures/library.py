@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, selectinload
 
 from app.lectures.progress import Progress, progress_of
-from app.store.tables import Analysis, Lecture, MachineSpan, State
+from app.store.tables import Lecture, MachineSpan, State
 from app.timeline.drawing import miniature
-from app.timeline.labels import SITUATION
+from app.timeline.labels import SITUATION, SLIDES, TEACHER
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,9 @@ class Entry:
     miniature: str
 
     @property
-    def has_cover(self) -> bool:
-        return self.lecture.recordings[0].has_picture
+    def cover(self) -> str | None:
+        recording = next((recording for recording in self.lecture.recordings if recording.has_picture), None)
+        return f"/lectures/{self.lecture.id}/recordings/{recording.id}/cover" if recording else None
 
 
 def list_entries(db: Session, condition: ColumnElement[bool]) -> list[Entry]:
@@ -29,15 +30,24 @@ def list_entries(db: Session, condition: ColumnElement[bool]) -> list[Entry]:
     query = select(Lecture).where(condition).order_by(Lecture.date.desc(), Lecture.created_at.desc())
     lectures = db.scalars(query.options(selectinload(Lecture.analyses), selectinload(Lecture.recordings))).all()
     span = MachineSpan
-    rows = select(span.analysis_id, span.start_ms, span.end_ms, span.label).join(Analysis).join(Lecture)
-    spans = defaultdict(list)
-    for analysis_id, start_ms, end_ms, label in db.execute(rows.where(condition, span.track == SITUATION.key)):
-        spans[analysis_id].append((start_ms, end_ms, label))
+    rows = select(span.analysis_id, span.start_ms, span.end_ms, span.label)
+    miniatures = {shown.id: "" for lecture in lectures if (shown := lecture.shown)}
+    durations = {analysis.id: analysis.duration_ms or 0 for lecture in lectures for analysis in lecture.analyses}
+    for track in (SITUATION, TEACHER, SLIDES):  # each lecture shows the first of these that it has
+        spans = defaultdict(list)
+        lacking = [analysis_id for analysis_id, drawn in miniatures.items() if not drawn]
+        for analysis_id, start_ms, end_ms, label in db.execute(
+            rows.where(span.track == track.key, span.analysis_id.in_(lacking))
+        ):
+            spans[analysis_id].append((start_ms, end_ms, label))
+        miniatures |= {
+            analysis_id: miniature(track, found, durations[analysis_id]) for analysis_id, found in spans.items()
+        }
     return [
         Entry(
             lecture,
             progress_of(db, lecture.latest) if lecture.latest.state == State.PENDING else None,
-            miniature(SITUATION, spans[shown.id], shown.duration_ms or 0) if (shown := lecture.shown) else "",
+            miniatures[lecture.shown.id] if lecture.shown else "",
         )
         for lecture in lectures
     ]

@@ -1,34 +1,44 @@
-"""A lecture's video and pictures. The responses answer range requests, which seeking needs."""
+"""A lecture's videos and pictures. The responses answer range requests, which seeking needs."""
 
-from pathlib import Path
+import pathlib
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Path
 from fastapi.responses import FileResponse
 
-from app.lectures.access import OwnLecture, ShownAnalysis
+from app.lectures.access import OwnRecording, ShownAnalysis
 from app.timeline import previews
 from app.web.dependencies import Storage
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
 
 
-@router.get("/video")
-def video(store: Storage, lecture: OwnLecture) -> FileResponse:
-    return _file(store.media.playback(lecture.recordings[0]), "The video is not ready yet.")
+@router.get("/recordings/{recording_id}/video")
+def video(store: Storage, recording: OwnRecording) -> FileResponse:
+    return _file(store.media.playback(recording), "The video is not ready yet.")
 
 
-@router.get("/cover")
-def cover(store: Storage, lecture: OwnLecture) -> FileResponse:
-    return _file(store.media.recording(lecture.recordings[0]) / previews.COVER, "This lecture has no picture.")
+@router.get("/recordings/{recording_id}/cover")
+def cover(store: Storage, recording: OwnRecording) -> FileResponse:
+    return _file(store.media.recording(recording) / previews.COVER, "This recording has no picture.")
 
 
-@router.get("/previews/{number}")
-def preview_sheet(store: Storage, analysis: ShownAnalysis, number: int) -> FileResponse:
-    folder = store.media.measurements(analysis, analysis.lecture.recordings[0])
-    return _file(folder / previews.sheet_name(number), "There is no picture of that moment.")
+@router.get("/recordings/{recording_id}/previews/{number}")
+def preview_sheet(
+    store: Storage, analysis: ShownAnalysis, recording: OwnRecording, number: Annotated[int, Path(lt=10**6)]
+) -> FileResponse:
+    sheet = store.media.measurements(analysis, recording) / previews.sheet_name(number)
+    return _file(sheet, "There is no picture of that moment.")
 
 
-def _file(path: Path, otherwise: str) -> FileResponse:
+@router.get("/pictures/{name}")
+def picture(
+    store: Storage, analysis: ShownAnalysis, name: Annotated[str, Path(pattern=r"^[a-z]+-[0-9a-f]{16}\.jpg$")]
+) -> FileResponse:
+    return _file(store.media.pictures(analysis) / name, "There is no such picture.")
+
+
+def _file(path: pathlib.Path, otherwise: str) -> FileResponse:
     if not path.is_file():
         raise HTTPException(404, otherwise)
     return FileResponse(path)

@@ -41,3 +41,9 @@ def _time_left(jobs: list[Job], share: float) -> int | None:
     seconds = (time.time() - min(starts)) * (1 - share) / share
     unit = 60 if seconds > 90 else 10
     return int(seconds // unit + 1) * unit * 1000
+
+
+def rendering_progress(db: Session, analysis: Analysis) -> Progress:
+    jobs = list(db.scalars(select(Job).filter_by(analysis_id=analysis.id, step=Step.RENDER, state=State.PENDING)))
+    done = jobs[0].progress if jobs else 1
+    return Progress("Making the auto camera's video", done, _time_left(jobs, done))

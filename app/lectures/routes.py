@@ -4,26 +4,25 @@ import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
-from sqlalchemy import delete, update
+from sqlalchemy import delete
 
 from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture
 from app.lectures.library import by_course, list_entries
+from app.lectures.reanalysis import reanalysing
 from app.store.files import remove
-from app.store.jobs import start_analysis
-from app.store.queue import wake_workers
-from app.store.tables import Lecture, State
-from app.web.dependencies import Config, Database, Line, Storage
+from app.store.tables import Lecture
+from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 
 router = APIRouter()
 
 
 @router.get("/")
-def library(request: Request, db: Database, user: CurrentUser, settings: Config) -> Response:
+def library(request: Request, db: Database, user: CurrentUser) -> Response:
     entries = list_entries(db, Lecture.owner_id == user.id)
     last_course = max(entries, key=lambda entry: entry.lecture.created_at).lecture.course if entries else ""
-    values = {"courses": by_course(entries), "last_course": last_course, "max_gb": settings.max_upload_gb}
+    values = {"courses": by_course(entries), "last_course": last_course}
     return page(request, "lectures/library.html", 200, **values)
 
 
@@ -48,12 +47,9 @@ def change_details(
 
 @router.post("/lectures/{lecture_id}/analyse")
 def analyse_again(db: Database, store: Storage, lecture: OwnLecture) -> Response:
-    db.execute(update(Lecture).filter_by(id=lecture.id).values(title=Lecture.title))  # a double click starts one
-    db.expire(lecture)
-    if lecture.latest.state != State.PENDING:
-        start_analysis(db, lecture)
-    db.commit()
-    wake_workers(store.queue, 1)
+    with reanalysing(db, store, lecture):
+        for recording in lecture.recordings:
+            recording.is_measured = False
     return go_to(f"/lectures/{lecture.id}")
 
 

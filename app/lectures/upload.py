@@ -13,29 +13,58 @@ from sqlalchemy.orm import Session
 from starlette.requests import ClientDisconnect
 
 from app.accounts.access import CurrentUser
+from app.lectures.access import OwnLecture
+from app.lectures.reanalysis import reanalysing
+from app.settings import Settings
 from app.store import Store
 from app.store.files import move_into, remove
-from app.store.jobs import start_analysis
-from app.store.queue import wake_workers
 from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, new_id
 from app.web.dependencies import Config, Database, Line, Storage, one_line
 
 router = APIRouter()
+MAX_RECORDINGS = 4
 NO_LIMIT = 2**62  # the limit is a setting, checked below with a message of its own
 DISK_FULL = "The server has no room for this recording. Tell your administrator."
 
 
+Filename = Annotated[str, Query(min_length=1, max_length=1000)]
+
+
 @router.post("/lectures", status_code=201, max_body_size=NO_LIMIT)
-async def upload(
+async def upload_lecture(
     request: Request,
     db: Database,
     store: Storage,
     settings: Config,
     user: CurrentUser,
-    filename: Annotated[str, Query(min_length=1, max_length=1000)],
+    filename: Filename,
     title: Line = "",
     course: Line = "",
     date: datetime.date | None = None,
+) -> dict[str, str]:
+    title = title or PurePosixPath(one_line(filename)).stem[:TEXT_LIMIT] or "Lecture"
+    today = datetime.datetime.now().astimezone().date()
+    return await _add_recording(
+        request,
+        db,
+        store,
+        settings,
+        Lecture(owner_id=user.id, title=title, course=course, date=date or today),
+        filename,
+    )
+
+
+@router.post("/lectures/{lecture_id}/recordings", status_code=201, max_body_size=NO_LIMIT)
+async def upload_another_view(
+    request: Request, db: Database, store: Storage, settings: Config, lecture: OwnLecture, filename: Filename
+) -> dict[str, str]:
+    if len(await to_thread.run_sync(lambda: lecture.recordings)) >= MAX_RECORDINGS:
+        raise HTTPException(409, f"A lecture has at most {MAX_RECORDINGS} recordings.")
+    return await _add_recording(request, db, store, settings, lecture, filename)
+
+
+async def _add_recording(
+    request: Request, db: Session, store: Store, settings: Settings, lecture: Lecture, filename: str
 ) -> dict[str, str]:
     name = one_line(filename)
     limit = int(settings.max_upload_gb * 10**9)
@@ -50,20 +79,12 @@ async def upload(
     folder = store.media.scratch / f"upload-{new_id()}"
     folder.mkdir()
     try:
-        size = await _receive(request, folder / "received", limit, too_large)
-        if not size:
+        if not (size := await _receive(request, folder / "received", limit, too_large)):
             raise HTTPException(422, f"{name}: the file is empty.")
-        lecture = Lecture(
-            owner_id=user.id,
-            title=title or PurePosixPath(name).stem[:TEXT_LIMIT] or "Lecture",
-            course=course,
-            date=date or datetime.datetime.now().astimezone().date(),
-            recordings=[Recording(position=0, files=[RecordingFile(position=0, name=name, size=size)])],
-        )
-        await to_thread.run_sync(_keep, db, store, lecture, folder / "received")
+        file = RecordingFile(position=0, name=name, size=size)
+        return {"url": await to_thread.run_sync(_keep, db, store, lecture, file, folder / "received")}
     finally:
         remove(folder)
-    return {"url": f"/lectures/{lecture.id}"}
 
 
 async def _receive(request: Request, target: Path, limit: int, too_large: HTTPException) -> int:
@@ -84,11 +105,13 @@ async def _receive(request: Request, target: Path, limit: int, too_large: HTTPEx
         raise
 
 
-def _keep(db: Session, store: Store, lecture: Lecture, received: Path) -> None:
+def _keep(db: Session, store: Store, lecture: Lecture, file: RecordingFile, received: Path) -> str:
     db.add(lecture)
-    start_analysis(db, lecture)
     db.flush()
-    [original] = store.media.originals(lecture.recordings[0])
-    move_into(original.parent, [received.rename(received.with_name(original.name))])
-    db.commit()
-    wake_workers(store.queue, 1)
+    with reanalysing(db, store, lecture):
+        position = max((recording.position + 1 for recording in lecture.recordings), default=0)
+        db.add(recording := Recording(lecture=lecture, position=position, files=[file]))
+        db.flush()
+        [original] = store.media.originals(recording)
+        move_into(original.parent, [received.rename(received.with_name(original.name))])
+    return f"/lectures/{lecture.id}"

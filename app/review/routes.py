@@ -6,14 +6,17 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from sqlalchemy.orm import Session
 
 from app.lectures.access import OwnLecture, ShownAnalysis
-from app.lectures.progress import progress_of
-from app.review.player import player_data
+from app.lectures.progress import progress_of, rendering_progress
+from app.review.player import placed_recordings, player_data
 from app.store import results
 from app.store.tables import Analysis, Lecture, SituationName, State
-from app.timeline.drawing import band_chart, class_figure
-from app.timeline.findings import main_findings, moments_to_rewatch, visibility_note
+from app.timeline.class_findings import visibility_note
+from app.timeline.drawing import band_chart, class_figure, stance_chart
+from app.timeline.findings import main_findings, moments_to_rewatch
+from app.timeline.labels import SITUATION, TEACHER
 from app.timeline.names import stretches_of
-from app.timeline.statistics import summarise_situations
+from app.timeline.statistics import summarise_situations, summarise_track
+from app.timeline.teacher_findings import stance_note
 from app.web.dependencies import Database, Line
 from app.web.pages import go_to, page
 
@@ -24,7 +27,7 @@ router = APIRouter(prefix="/lectures/{lecture_id}")
 def lecture_page(request: Request, db: Database, lecture: OwnLecture) -> Response:
     if lecture.shown is None:
         return page(request, "review/lecture.html", 200, **_status(db, lecture))
-    return page(request, "review/review.html", 200, **_status(db, lecture), **_review(db, lecture.shown))
+    return page(request, "review/review.html", 200, **_status(db, lecture) | _review(db, lecture.shown))
 
 
 @router.get("/status")
@@ -62,18 +65,22 @@ def _version(analysis: Analysis) -> str:
 
 def _status(db: Session, lecture: Lecture) -> dict[str, Any]:
     progress = progress_of(db, lecture.latest) if lecture.latest.state == State.PENDING else None
-    return {"lecture": lecture, "progress": progress, "recording": lecture.recordings[0]}
+    rendering = (
+        rendering_progress(db, lecture.shown) if lecture.shown and lecture.shown.rendering == State.PENDING else None
+    )
+    return {"lecture": lecture, "progress": progress, "rendering": rendering, "placed": {}}
 
 
 def _review(db: Session, analysis: Analysis) -> dict[str, Any]:
     timeline = results.load_timeline(db, analysis)
     situations = summarise_situations(timeline)
+    placed = placed_recordings(analysis, timeline)
     count, possible = results.count_situations(timeline), results.situation_counts(analysis)
     return {
         "timeline": timeline,
         "version": _version(analysis),
         "situations": situations,
-        "figures": {s.cluster: class_figure(s, timeline.aspect) for s in timeline.situations},
+        "figures": {s.cluster: class_figure(s, timeline.source_of(SITUATION.key).aspect) for s in timeline.situations},
         "count": count,
         "fewer": max((other for other in possible if other < count), default=None),
         "more": min((other for other in possible if other > count), default=None),
@@ -81,5 +88,8 @@ def _review(db: Session, analysis: Analysis) -> dict[str, Any]:
         "findings": main_findings(timeline),
         "moments": moments_to_rewatch(timeline),
         "visibility": visibility_note(timeline),
-        "player": player_data(timeline, situations),
+        "actions": summarise_track(timeline, TEACHER),
+        "stance": timeline.stance and (stance_chart(timeline.stance, timeline), stance_note(timeline.stance)),
+        "placed": placed,
+        "player": player_data(timeline, situations, placed),
     }

@@ -32,6 +32,12 @@ class MediaFolder:
     def analysis(self, analysis: Analysis) -> Path:
         return self.lectures / analysis.lecture_id / f"analysis-{analysis.id}"
 
+    def pictures(self, analysis: Analysis) -> Path:
+        return self.analysis(analysis) / "pictures"
+
+    def rendering(self, analysis: Analysis) -> Path:
+        return self.analysis(analysis) / "auto-camera.mp4"
+
     def measurements(self, analysis: Analysis, recording: Recording) -> Path:
         return self.analysis(analysis) / recording.id
 

@@ -9,12 +9,15 @@ from app.store.tables import Analysis, Job, Lecture, State, Step, new_id
 
 LEASE_SECONDS = 30
 MAX_TRIES = 3
+ENCODING = (Step.TRANSCODE, Step.RENDER)
 
 
 def start_analysis(db: Session, lecture: Lecture) -> None:
+    """Recordings that are measured already are only labelled again."""
     analysis = Analysis(lecture=lecture)
     db.add(Job(analysis=analysis, step=Step.LABEL))
-    db.add_all(Job(analysis=analysis, recording=recording, step=Step.SURVEY) for recording in lecture.recordings)
+    unmeasured = [recording for recording in lecture.recordings if not recording.is_measured]
+    db.add_all(Job(analysis=analysis, recording=recording, step=Step.SURVEY) for recording in unmeasured)
 
 
 def count_ready(db: Session) -> int:
@@ -49,17 +52,13 @@ def _is_ready() -> ColumnElement[bool]:
 def _most_urgent(worker: str) -> Select[str]:
     """Lectures take turns piece by piece, so a short one does not wait behind a long one.
 
-    Transcoding is slow: it comes last, and a worker does one at a time so that it always has room for results.
+    Encoding video is slow: it comes last, and a worker does one at a time so that it always has room for results.
     """
     other = aliased(Job)
-    is_transcoding = exists().where(
-        other.worker == worker, other.step == Step.TRANSCODE, other.leased_until > time.time()
-    )
+    is_encoding = exists().where(other.worker == worker, other.step.in_(ENCODING), other.leased_until > time.time())
     return (
         select(Job.id)
-        .where(_is_ready(), or_(Job.step != Step.TRANSCODE, ~is_transcoding))
-        .order_by(
-            case((Job.step == Step.TRANSCODE, 2), (Job.step == Step.MEASURE, 1), else_=0), Job.piece, Job.created_at
-        )
+        .where(_is_ready(), or_(Job.step.not_in(ENCODING), ~is_encoding))
+        .order_by(case((Job.step.in_(ENCODING), 2), (Job.step == Step.MEASURE, 1), else_=0), Job.piece, Job.created_at)
         .limit(1)
     )

@@ -110,10 +110,17 @@ class Recording(Table):
     id: Mapped[str] = _key()
     lecture_id: Mapped[str] = _part_of("lectures")
     position: Mapped[int]
+    view: Mapped[str | None]  # as the instructor overruled it
+    offset_ms: Mapped[int | None]  # after the first recording's start, as the instructor set it
+    is_measured: Mapped[bool] = mapped_column(default=False)  # the shown analysis holds measurements that still serve
     has_picture: Mapped[bool] = mapped_column(default=False)  # known once it is surveyed
     playback: Mapped[State] = mapped_column(default=State.PENDING)
     lecture: Mapped[Lecture] = relationship(back_populates="recordings")
     files: Mapped[list["RecordingFile"]] = relationship(order_by="RecordingFile.position", passive_deletes="all")
+
+    @property
+    def name(self) -> str:
+        return self.files[0].name
 
 
 class RecordingFile(Table):
@@ -133,6 +140,8 @@ class Analysis(Table):
     error: Mapped[str | None]
     created_at: Mapped[float] = mapped_column(default=time.time)
     duration_ms: Mapped[int | None]
+    recording_ids: Mapped[Any] = mapped_column(JSON, nullable=True)  # of the timeline's recordings, in order
+    rendering: Mapped[State | None]  # of the auto camera's video, once it is asked for
     summary: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # the timeline without its spans
     groupings: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
     lecture: Mapped[Lecture] = relationship(back_populates="analyses")
@@ -163,6 +172,7 @@ class Step(enum.StrEnum):
     LABEL = "label"
     REMUX = "remux"
     TRANSCODE = "transcode"
+    RENDER = "render"
 
 
 class Job(Table):

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from app import ROOT
 from app.accounts import routes as accounts
 from app.exports import routes as exports
-from app.lectures import media, upload
+from app.lectures import media, recordings, upload
 from app.lectures import routes as lectures
 from app.reports import routes as reports
 from app.review import routes as review
@@ -24,7 +24,7 @@ from app.web.errors import add_error_handlers
 from app.web.security import SecurityMiddleware, check_csrf
 
 MAX_FORM_BYTES = 64 * 1024
-ROUTERS = [feature.router for feature in (accounts, upload, lectures, media, review, reports, exports)]
+ROUTERS = [feature.router for feature in (accounts, upload, lectures, recordings, media, review, reports, exports)]
 site = APIRouter()
 
 

@@ -10,7 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from app import ROOT
 from app.store.tables import TEXT_LIMIT
 from app.timeline import wording
-from app.timeline.labels import POSTURES, TRACKS
+from app.timeline.labels import POSTURES, TRACKS, VIEWS
+from app.timeline.statistics import slide_title
 from app.web.security import csrf_token
 
 _environment = Environment(
@@ -21,14 +22,23 @@ _environment = Environment(
     lstrip_blocks=True,
 )
 _environment.filters.update(
-    clock=wording.clock, day=wording.day, lasting=wording.length, percent=wording.percent, counted=wording.counted
+    clock=wording.clock,
+    day=wording.day,
+    slide_title=slide_title,
+    lasting=wording.length,
+    percent=wording.percent,
+    counted=wording.counted,
 )
-_environment.globals.update(TRACKS=TRACKS, POSTURES=POSTURES, TEXT_LIMIT=TEXT_LIMIT)
+_environment.globals.update(TRACKS=TRACKS, POSTURES=POSTURES, VIEWS=VIEWS, TEXT_LIMIT=TEXT_LIMIT)
 _templates = Jinja2Templates(env=_environment)
 
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> Response:
-    shared = {"csrf_token": csrf_token(request), "user": getattr(request.state, "user", None)}
+    shared = {
+        "csrf_token": csrf_token(request),
+        "user": getattr(request.state, "user", None),
+        "max_gb": request.app.state.settings.max_upload_gb,
+    }
     return _templates.TemplateResponse(request, template, shared | values, status)
 
 

@@ -1,25 +1,48 @@
-// The moment being reviewed. It can be moved before the video has loaded, and it emits "time" and "only".
+// The moment being reviewed, on the lecture's clock. It can be moved before any video has loaded.
+// Events: "time", "only" and "view".
 import { spanAt } from "./time.js";
 
 export class Player extends EventTarget {
   time = 0;
   only = null; // the spans that play, or null for everything
+  isCovered = true;
+  #wantsToPlay = false;
 
-  constructor(video, duration) {
+  constructor(video, recordings, duration) {
     super();
-    Object.assign(this, { video, duration });
-    video.addEventListener("loadedmetadata", () => this.time && this.seek(this.time));
+    Object.assign(this, { video, recordings, duration, recording: recordings[0], preferred: recordings[0] });
+    video.addEventListener("loadedmetadata", () => {
+      this.seek(this.time);
+      if (this.#wantsToPlay) this.play();
+    });
     video.addEventListener("timeupdate", () => this.#follow());
     video.addEventListener("play", () => this.#followSmoothly());
+    video.addEventListener("ended", () => this.#playOn());
   }
 
   load(url) {
-    if (!this.video.src) this.video.src = url;
+    if (url === this.video.getAttribute("src")) return;
+    this.#wantsToPlay ||= !this.video.paused;
+    if (url) this.video.src = url;
+    else this.video.removeAttribute("src");
+    this.video.load();
+  }
+
+  // The view that the instructor asks for, from the nearest moment that it has.
+  show(recording) {
+    this.preferred = recording;
+    this.seek(Math.min(Math.max(this.time, recording.start), recording.end - 1));
   }
 
   seek(time) {
     this.time = Math.min(Math.max(time, 0), this.duration - 1);
-    if (this.video.readyState) this.video.currentTime = this.time / 1000;
+    const covering = spanAt([this.preferred, ...this.recordings], this.time);
+    if ((covering ?? this.recording) !== this.recording || Boolean(covering) !== this.isCovered) {
+      Object.assign(this, { recording: covering ?? this.recording, isCovered: Boolean(covering) });
+      this.dispatchEvent(new Event("view"));
+    }
+    if (!covering) this.video.pause();
+    else if (this.video.readyState) this.video.currentTime = (this.time - covering.start) / 1000;
     this.dispatchEvent(new Event("time"));
   }
 
@@ -30,13 +53,18 @@ export class Player extends EventTarget {
   }
 
   play() {
-    // A refusal (no video yet, or a pause that came first) leaves the player paused, which is what it shows.
-    this.video.play().catch(() => {});
+    this.#wantsToPlay = !this.video.readyState;
+    // A refusal, such as a pause that came first, leaves the player paused, which is what it shows.
+    if (this.video.readyState && this.isCovered) this.video.play().catch(() => {});
   }
 
   toggle() {
     if (this.video.paused) this.play();
     else this.video.pause();
+  }
+
+  reveal() {
+    this.video.parentElement.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
   playOnly(spans) {
@@ -47,14 +75,20 @@ export class Player extends EventTarget {
     this.play();
   }
 
+  #playOn() {
+    if (!spanAt(this.recordings, this.recording.end)) return;
+    this.seek(this.recording.end);
+    this.play();
+  }
+
   #followSmoothly() {
     this.#follow();
     if (!this.video.paused) requestAnimationFrame(() => this.#followSmoothly());
   }
 
   #follow() {
-    if (!this.video.readyState) return;
-    this.time = Math.round(this.video.currentTime * 1000);
+    if (!this.video.readyState || !this.isCovered) return;
+    this.time = this.recording.start + Math.round(this.video.currentTime * 1000);
     this.dispatchEvent(new Event("time"));
     if (!this.only || this.video.paused || spanAt(this.only, this.time)) return;
     const next = this.only.find((span) => span.start > this.time);

@@ -1,7 +1,7 @@
 // The picture and caption that follow the pointer over the timeline.
 import { clock, spanAt } from "./time.js";
 
-export function showPreviews(root, timeline, data, url) {
+export function showPreviews(root, timeline, data) {
   const preview = root.querySelector(".preview");
   const [picture, name, detail] = preview.children;
   const { step, columns, rows } = data.previews;
@@ -11,12 +11,17 @@ export function showPreviews(root, timeline, data, url) {
   timeline.lanes.addEventListener("pointermove", (event) => {
     if (event.pointerType === "touch") return;
     const time = timeline.timeAt(event);
-    const number = Math.floor(time / step);
-    const [column, row] = [number % columns, Math.floor(number / columns) % rows];
-    picture.style.backgroundImage = `url("${url}/previews/${Math.floor(number / (columns * rows))}")`;
-    picture.style.backgroundPosition = `${(column * 100) / (columns - 1)}% ${(row * 100) / (rows - 1)}%`;
-
     const track = event.target.closest("[data-track]")?.dataset.track ?? Object.keys(data.tracks)[0];
+    const recording = data.recordings.find(({ tracks }) => tracks.includes(track));
+    picture.hidden = !recording || !spanAt([recording], time);
+    if (!picture.hidden) {
+      const number = Math.floor((time - recording.start) / step);
+      const [column, row] = [number % columns, Math.floor(number / columns) % rows];
+      picture.style.aspectRatio = recording.aspect;
+      picture.style.backgroundImage = `url("${recording.url}/previews/${Math.floor(number / (columns * rows))}")`;
+      picture.style.backgroundPosition = `${(column * 100) / (columns - 1)}% ${(row * 100) / (rows - 1)}%`;
+    }
+
     const span = spanAt(data.tracks[track], time);
     name.textContent = span?.name ?? "";
     detail.textContent = clock(time) + (span ? ` · scene ${clock(span.start)} to ${clock(span.end)}` : "");

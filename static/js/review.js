@@ -1,9 +1,11 @@
 // Joins the player, the timeline and the scene index, and gives them their keys and buttons.
+import { connectAutoCamera } from "./camera.js";
 import { Player } from "./player.js";
 import { showPreviews } from "./preview.js";
 import { connectScenes } from "./scenes.js";
 import { clock, spanAt } from "./time.js";
 import { Timeline } from "./timeline.js";
+import { connectViews } from "./views.js";
 
 const SKIP_MS = 10_000;
 const RESTART_MS = 2000; // "previous" this soon after a scene began means the one before
@@ -11,20 +13,14 @@ const one = (selector) => document.querySelector(selector);
 const all = (selector) => document.querySelectorAll(selector);
 
 const data = JSON.parse(one("#player-data").textContent);
-const workspace = one(".workspace");
-const { url } = workspace.dataset;
-const player = new Player(one("video"), data.duration);
+data.tracks = Object.fromEntries(data.tracks);
+const url = location.pathname;
+const player = new Player(one("video"), data.recordings, data.duration);
 const keys = {
   k: () => player.toggle(),
   j: () => player.jump(player.time - SKIP_MS),
   l: () => player.jump(player.time + SKIP_MS),
 };
-
-function loadWhenReady() {
-  const { playback } = one("#status").dataset;
-  for (const note of all("[data-when]")) note.hidden = note.dataset.when !== playback;
-  if (playback === "done") player.load(`${url}/video`);
-}
 
 function connectTimeline(root) {
   const timeline = new Timeline(root, data, player);
@@ -43,14 +39,19 @@ function connectTimeline(root) {
   for (const button of all("[data-step]")) button.addEventListener("click", () => step(Number(button.dataset.step)));
   for (const button of all("[data-zoom]")) button.addEventListener("click", () => timeline.zoomBy(button.dataset.zoom));
   one("[data-copy-link]").addEventListener("click", copyLink);
+  one("[data-play]").addEventListener("click", keys.k);
+  for (const type of ["play", "pause", "emptied"]) {
+    player.video.addEventListener(type, () => one("[data-play]").classList.toggle("is-playing", !player.video.paused));
+  }
   player.addEventListener("time", showNow);
-  showPreviews(root, timeline, data, url);
+  showPreviews(root, timeline, data);
   connectScenes(data, player);
 }
 
 function showNow() {
   one("[data-clock]").value = clock(player.time);
-  const names = Object.values(data.tracks).map((spans) => spanAt(spans, player.time)?.name);
+  const { camera, ...events } = data.tracks;
+  const names = Object.values(events).map((spans) => spanAt(spans, player.time)?.name);
   one("[data-now]").textContent = names.filter(Boolean).join(" · ");
   if (!data.band) return;
   const step = Math.floor(player.time / data.band.step);
@@ -68,7 +69,7 @@ async function copyLink({ target: button }) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, select, dialog")) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog")) return;
   keys[event.key.toLowerCase()]?.();
 });
 document.addEventListener("click", (event) => {
@@ -77,16 +78,15 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   player.jump(Number(link.dataset.time));
   player.play();
-  player.video.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  player.reveal();
 });
-document.addEventListener("refreshed", loadWhenReady);
 // A saved change reloads the page, which should come back at the same moment.
 addEventListener("pagehide", () => sessionStorage.setItem(location.href, player.time));
 document.addEventListener("submit", () => sessionStorage.setItem(location.origin + url, player.time));
 
-workspace.style.setProperty("--aspect", data.aspect);
-workspace.style.setProperty("--lanes", Object.keys(data.tracks).length);
+one(".workspace").style.setProperty("--lanes", Object.keys(data.tracks).length);
+connectViews(player);
 if (one(".timeline")) connectTimeline(one(".timeline"));
-loadWhenReady();
+if (data.tracks.camera) connectAutoCamera(one("[data-auto-camera]"), data, player);
 const asked = Number(new URLSearchParams(location.search).get("t")) * 1000;
 player.seek(asked || (location.search ? 0 : Number(sessionStorage.getItem(location.href))));

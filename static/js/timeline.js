@@ -71,6 +71,7 @@ export class Timeline {
     const pixelsPerMs = this.#pixels(1);
     for (const { span, button } of this.segments) {
       const letters = ((span.end - span.start) * pixelsPerMs) / LETTER_PIXELS;
+      button.classList.toggle("thin", letters < 0.6);
       const symbol = this.data.symbols[span.label] ?? "";
       button.textContent = [`${symbol} ${span.name}`, symbol].find((text) => text.length + 1 < letters) ?? "";
     }

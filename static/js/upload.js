@@ -25,19 +25,22 @@ function choose(files) {
     return show(`${chosen.name} is larger than this server’s limit of ${form.dataset.maxGb} GB.`);
   }
   file = chosen;
-  const saved = new Date(file.lastModified);
-  const { title, date } = form.elements;
-  title.value = file.name.replace(/\.[^.]+$/, "").replaceAll("_", " ").slice(0, title.maxLength).toWellFormed();
-  date.valueAsNumber = Date.UTC(saved.getFullYear(), saved.getMonth(), saved.getDate());
   form.querySelector("[data-chosen]").textContent = `${file.name} (${size(file.size)})`;
   show();
+  if (form.elements.title) prefill(form.elements);
+}
+
+function prefill({ title, date }) {
+  const saved = new Date(file.lastModified);
+  date.valueAsNumber = Date.UTC(saved.getFullYear(), saved.getMonth(), saved.getDate());
+  title.value = file.name.replace(/\.[^.]+$/, "").replaceAll("_", " ").slice(0, title.maxLength).toWellFormed();
   title.select();
 }
 
 function send() {
   const fields = [...new FormData(form)].filter(([, value]) => value);
   request = new XMLHttpRequest(); // fetch cannot report an upload's progress
-  request.open("POST", `/lectures?${new URLSearchParams([...fields, ["filename", file.name]])}`);
+  request.open("POST", `${form.action}?${new URLSearchParams([...fields, ["filename", file.name]])}`);
   request.responseType = "json";
   request.setRequestHeader("X-CSRF-Token", document.querySelector("[name=csrf-token]").content);
   request.setRequestHeader("Content-Type", "application/octet-stream");
@@ -72,7 +75,9 @@ for (const type of ["dragover", "dragleave", "drop"]) {
   addEventListener(type, (event) => {
     event.preventDefault();
     form.classList.toggle("dragging", type === "dragover");
-    if (type === "drop") choose(event.dataTransfer.files);
+    if (type !== "drop") return;
+    form.closest("dialog:not([open])")?.showModal();
+    choose(event.dataTransfer.files);
   });
 }
 addEventListener("beforeunload", (event) => request && event.preventDefault());
