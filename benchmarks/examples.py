@@ -13,7 +13,8 @@ from worker.inference.pose import body_unit
 from worker.media.probe import probe
 from worker.students.cues import Sight, look_at_seat
 from worker.students.seats import head_places, upper_bodies
-from worker.survey import Survey, survey_recording
+from worker.survey import Survey
+from worker.surveying import survey_recording
 
 VARIANTS = 6  # as filmed, mirrored, and four with other seats' outlines, light and sharpness
 EMPTY_PLACES = 4  # in each still
@@ -37,7 +38,7 @@ def read_examples(room: Room, models: Models) -> Examples:
     with tempfile.TemporaryDirectory() as scratch:
         room.film(film := Path(scratch, "room.mp4"))
         survey = survey_recording(probe([film], [room.name]), "students", models, Path(scratch), lambda done: None)
-    seats = np.array(survey.seats[0])
+    seats = np.array(survey.scenery[0].seats)
 
     def read(numbered: tuple[int, Still]) -> list[list[Sight]]:
         picture = numbered[1].picture()
@@ -66,8 +67,9 @@ def _empty_places(
 ) -> np.ndarray:
     """Seat-sized boxes near the seats with no one's head in them: desks, chairs, the teacher's back."""
     size = np.array(picture.shape[1::-1])
-    whole = np.array([np.r_[0, 0, size]] * 2, float)
-    people = np.vstack([models.people.find(picture, [whole]), seats, still.boxes[still.pupils] * np.tile(size, 2)])
+    people = np.vstack(
+        [models.people.find_within(picture, np.r_[0, 0, size]), seats, still.boxes[still.pupils] * np.tile(size, 2)]
+    )
     places = random.choice(seats, 2000) + np.tile(random.normal(0, size / 6, (2000, 2)), 2)
     apart = np.linalg.norm(head_places(places)[:, None] - head_places(upper_bodies(people)), axis=-1).min(1)
     is_inside = (places[:, :2] > 0).all(1) & (places[:, 2:] < size).all(1)

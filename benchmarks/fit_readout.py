@@ -8,11 +8,9 @@ import numpy as np
 import typer
 from sklearn.linear_model import LogisticRegression
 
-from app.settings import Settings
 from benchmarks.examples import EMPTY, Examples, read_examples
+from benchmarks.film import load_models
 from benchmarks.rooms import POSTURE_OF, load_rooms
-from worker.inference.files import fetch_models
-from worker.inference.models import Models
 from worker.students.cues import sideways
 from worker.students.readout import WEIGHTS, Readout, standardise
 
@@ -67,9 +65,7 @@ def _fit(cues: np.ndarray, classes: np.ndarray, gain: np.ndarray) -> tuple[np.nd
 
 
 def read_rooms(data: Path) -> list[Examples]:
-    settings = Settings()
-    fetch_models(settings.models)
-    models = Models(settings.models, settings.cores)
+    models = load_models()
     return [read_examples(room, models) for room in load_rooms(data)]
 
 

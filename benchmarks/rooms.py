@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-import av
 import cv2
 import numpy as np
 
 from app.timeline.labels import GROUP_WORK, MIXED, POSTURES
+from benchmarks.film import write_film
 from worker.inference.boxes import overlaps
 from worker.students.readout import AHEAD, AWAY, DOWN, HAND
 
@@ -60,15 +60,8 @@ class Room:
     stills: list[Still]
 
     def film(self, path: Path) -> None:
-        with av.open(str(path), "w") as video:
-            stream = video.add_stream("libx264", 1, {"preset": "ultrafast", "crf": "20", "g": "2"})
-            stream.height, stream.width = self.stills[0].picture().shape[:2]
-            for still in self.stills:
-                frame = av.VideoFrame.from_ndarray(still.picture(), "rgb24").reformat(format="yuv420p")
-                for _ in range(HOLD_SECONDS):
-                    frame.pts = None
-                    video.mux(stream.encode(frame))
-            video.mux(stream.encode(None))
+        pictures = (still.picture() for still in self.stills)
+        write_film(path, (picture for picture in pictures for _ in range(HOLD_SECONDS)), 1)
 
 
 def load_rooms(data: Path) -> list[Room]:

@@ -5,14 +5,13 @@ from pathlib import Path
 
 import numpy as np
 import typer
-from rich.console import Console
-from rich.table import Table
 from sklearn.cluster import KMeans
 from sklearn.metrics import normalized_mutual_info_score
 
 from app.timeline.labels import POSTURES, SITUATION
 from app.timeline.model import Result, Timeline
 from benchmarks.examples import EMPTY, EMPTY_PLACES, Examples
+from benchmarks.film import Figures, show
 from benchmarks.fit_readout import fit_readout, read_rooms
 from benchmarks.rooms import HOLD_SECONDS, POSTURE_OF
 from worker.media.shots import SAMPLE_MS
@@ -26,7 +25,6 @@ SAMPLES_A_STILL = HOLD_SECONDS * 1000 // SAMPLE_MS
 PAPER_SITUATIONS = 4
 SEAT_OVERLAP = 0.25
 MIN_SUPPORT = 3  # stills of a situation, for its recall to count
-Figures = dict[str, float]
 
 
 def readings(examples: Examples, readout: Readout) -> np.ndarray:
@@ -57,7 +55,7 @@ def lectern_figures(examples: Examples, readout: Readout) -> Figures:
 
 def paper_figures(examples: Examples) -> Figures:
     """Raw coordinates, joined end to end, in four clusters. Each is given its best name, as the paper's authors do."""
-    seats = np.array(examples.survey.seats[0])
+    seats = np.array(examples.survey.scenery[0].seats)
     sizes = np.sqrt(np.prod(seats[:, 2:] - seats[:, :2], axis=1))[:, None, None]
     observed = (examples.skeletons[0, :, :-EMPTY_PLACES] * sizes).reshape(len(examples.labels), len(seats), -1) * 1000
     students = [representative_postures(seat, np.ones(len(seat), bool)) for seat in observed.swapaxes(0, 1)]
@@ -99,16 +97,9 @@ def pupil_figures(examples: Examples, readout: Readout) -> Figures:
 
 
 def seat_figures(examples: Examples) -> Figures:
-    seats, stills = np.array(examples.survey.seats[0]), examples.room.stills
+    seats, stills = np.array(examples.survey.scenery[0].seats), examples.room.stills
     seated = sum(bool(label) for still in stills for label in still.labels_of(seats, SEAT_OVERLAP))
     return {"seats": len(seats), "pupils seated": seated / sum(still.pupils.sum() for still in stills)}
-
-
-def show(title: str, rows: dict[str, Figures]) -> None:
-    table = Table("", *next(iter(rows.values())), title=title)
-    for name, figures in rows.items():
-        table.add_row(name, *(f"{value:.2f}" if isinstance(value, float) else str(value) for value in figures.values()))
-    Console(width=140).print(table)
 
 
 def report(rooms: list[Examples]) -> None:

@@ -29,9 +29,12 @@ class Visitor(TestClient):
     def submit(self, path, **fields):
         return self.post(path, data={"csrf_token": self.token()} | fields, headers={"Accept": "text/html"})
 
-    def upload(self, content, filename="lecture.mp4", **details):
+    def recordings(self, lecture):
+        return re.findall(r'action="(/lectures/\w+/recordings/\w+)"', self.get(lecture).text)
+
+    def upload(self, content, filename="lecture.mp4", to="/lectures", **details):
         params = {"filename": filename} | details
-        return self.post("/lectures", params=params, content=content, headers={"X-CSRF-Token": self.token()})
+        return self.post(to, params=params, content=content, headers={"X-CSRF-Token": self.token()})
 
 
 class Site:
@@ -61,7 +64,7 @@ class Site:
         with self.store.session() as db, db.begin():
             analysis = db.get(Lecture, url.rpartition("/")[2]).latest
             save_result(db, analysis, result)
-            analysis.state = State.DONE
+            analysis.state, analysis.recording_ids = State.DONE, [analysis.lecture.recordings[0].id]
             db.query(Job).filter_by(analysis_id=analysis.id).delete()
         return url
 

@@ -11,7 +11,7 @@ from app.settings import Settings
 from app.store import Store
 from app.store.database import migrate
 from tests.clients import Site
-from tests.footage import classroom, write_video
+from tests.footage import classroom, teaching, write_video
 from tests.lessons import analyse, script
 from worker.inference.files import fetch_models
 from worker.inference.models import Models
@@ -85,6 +85,11 @@ def lecture_video(tmp_path_factory):
     """Six students for a minute, who are out of the room from 20 s to 40 s."""
     path = tmp_path_factory.mktemp("footage") / "Week_3.mp4"
     return write_video(path, lambda t: classroom(t, () if 20 <= t < 40 else range(6)), 60, sound="aac")
+
+
+@pytest.fixture(scope="session")
+def teacher_video(tmp_path_factory):
+    return write_video(tmp_path_factory.mktemp("footage") / "front.mp4", teaching, 40, sound="aac", noise_from=10)
 
 
 @pytest.fixture(scope="session")

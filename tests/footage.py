@@ -45,9 +45,19 @@ def classroom(second, present=range(6), room=0, poster=False):
 
 
 def write_video(
-    path, picture_at, seconds, rate=5, codec="libx264", sound=None, start=0, rotation=0, mux=None, **options
+    path,
+    picture_at,
+    seconds,
+    rate=5,
+    codec="libx264",
+    sound=None,
+    noise_from=None,
+    start=0,
+    rotation=0,
+    mux=None,
+    **options,
 ):
-    """`picture_at` takes seconds; `sound` names a codec for a steady tone."""
+    """`picture_at` takes seconds; `sound` names a codec, for a tone or for `hubbub` from a given second on."""
     with av.open(str(path), "w", container_options=mux or {}) as file:
         video = audio = None
         if picture_at:
@@ -66,6 +76,8 @@ def write_video(
                 file.mux(video.encode(frame))
             if audio and index % rate == 0:
                 tone = (0.2 * np.sin(np.arange(48_000) * 2 * np.pi / 120)).astype(np.float32)
+                if noise_from is not None:
+                    tone = hubbub(noise_from + index // rate)
                 samples = av.AudioFrame.from_ndarray(tone[None], "flt", "mono")
                 samples.sample_rate, samples.pts = 48_000, (start + index // rate) * 48_000
                 file.mux(audio.encode(samples))
@@ -84,3 +96,64 @@ def counter(second):
 
 def time_shown(picture):
     return picture[:, 8:64].mean() / 4
+
+
+def hubbub(second):
+    """One second of a sound with bursts like syllables, the same whenever that second is asked for."""
+    random = np.random.default_rng(second)
+    return (random.normal(0, 0.2, 48_000) * random.random(16).repeat(3000) ** 4).astype(np.float32)
+
+
+def slide(title, *bullets):
+    picture = np.full((360, 640, 3), 250, np.uint8)
+    cv2.putText(picture, title, (40, 70), cv2.FONT_HERSHEY_SIMPLEX, 1.5, (20, 30, 90), 3, cv2.LINE_AA)
+    for row, bullet in enumerate(bullets):
+        cv2.putText(picture, bullet, (60, 140 + 50 * row), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (30, 30, 30), 2, cv2.LINE_AA)
+    return picture
+
+
+@cache
+def _teacher():
+    """The astronaut, cut out roughly and given legs."""
+    figure = np.zeros((620, 260, 4), np.uint8)
+    figure[:300, :, :3] = cv2.resize(data.astronaut()[:480, :416], (260, 300), interpolation=cv2.INTER_AREA)
+    outline = [
+        (100, 25),
+        (140, 8),
+        (182, 30),
+        (185, 100),
+        (178, 135),
+        (222, 165),
+        (228, 300),
+        (10, 300),
+        (22, 170),
+        (92, 132),
+    ]
+    mask = cv2.fillPoly(np.zeros((620, 260), np.uint8), [np.array(outline)], 255)
+    figure[300:, :, :3] = figure[290, 60, :3]
+    for leg in ([(35, 300), (125, 300), (108, 615), (58, 615)], [(118, 300), (208, 300), (190, 615), (140, 615)]):
+        cv2.fillPoly(mask, [np.array(leg)], 255)
+    figure[..., 3] = mask
+    return cv2.resize(figure, None, fx=0.55, fy=0.55, interpolation=cv2.INTER_AREA)
+
+
+def front_of_room(teacher_x, shown):
+    """A dim room with a lit screen, and the teacher unless `teacher_x` is None."""
+    picture = (_room(2) * (0.5, 0.42, 0.34)).astype(np.uint8)
+    corners = np.float32([(330, 40), (750, 52), (742, 280), (336, 290)])
+    placing = cv2.getPerspectiveTransform(np.float32([(0, 0), (640, 0), (640, 360), (0, 360)]), corners)
+    cv2.warpPerspective(
+        (shown * (0.85, 0.95, 1)).astype(np.uint8), placing, (WIDTH, HEIGHT), picture, borderMode=cv2.BORDER_TRANSPARENT
+    )
+    if teacher_x is not None:
+        figure = cv2.warpAffine(_teacher(), np.float32([(1, 0, teacher_x), (0, 1, 185)]), (WIDTH, HEIGHT))
+        picture = np.where(figure[..., 3:] > 127, figure[..., :3], picture)
+    return picture
+
+
+def teaching(second):
+    """The teacher stands, walks past the screen from 10 s to 14 s, stands, and is away from 24 s to 32 s."""
+    x = None if 24 <= second < 32 else np.interp(second, [10, 14], [130, 760]) + 2 * np.sin(second)
+    return front_of_room(
+        x, slide("Lenses", "Focal length", "Real images") if second < 18 else slide("Mirrors", "Angles are equal")
+    )

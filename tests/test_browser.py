@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from tests.clients import PASSWORD, serving, wait_until
+from tests.footage import slide, write_video
 
 
 @pytest.fixture
@@ -96,3 +97,30 @@ def test_a_killed_server_takes_its_worker_along_and_the_lecture_finishes_after_a
         assert "/join/" not in printed
         page.goto(address + path)
         expect(page.locator("[data-track=situation] .segment")).to_have_count(3, timeout=180_000)
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+def test_a_second_view_and_the_auto_camera(settings, page, teacher_video, tmp_path):
+    capture = write_video(tmp_path / "capture.mp4", lambda t: slide("Waves"), 30, sound="aac", noise_from=15)
+    with serving(settings, tmp_path / "log") as (_, _address, printed):
+        join(page, printed)
+        for video in (teacher_video, capture):
+            if video is capture:
+                page.get_by_role("button", name="Recordings").click()
+            page.get_by_label("Choose a recording").set_input_files(video)
+            with page.expect_navigation():
+                page.get_by_role("button", name="Upload and analyse").click()
+        expect(page.get_by_role("button", name="Screen", exact=True)).to_be_visible(timeout=180_000)
+
+        page.goto(f"{page.url}?t=8")
+        wait_until(lambda: player_time(page) == 8)
+        page.get_by_role("button", name="Screen", exact=True).click()
+        wait_until(lambda: player_time(page) == pytest.approx(3, abs=0.1))
+        expect(page.locator("[data-clock]")).to_have_text("0:08")
+
+        page.get_by_label("Auto camera", exact=True).first.check()
+        wait_until(lambda: player_time(page) == pytest.approx(8, abs=0.1))
+        assert page.locator("video").bounding_box()["width"] > 1.1 * page.locator(".frame").bounding_box()["width"]
+        page.get_by_role("button", name="Slides").click()
+        page.get_by_role("link", name="Waves").first.click()
+        wait_until(lambda: 5 <= player_time(page) < 8)

@@ -29,8 +29,14 @@ def test_a_lecture_from_upload_to_deletion(site, owner, lecture_video):
 
     assert all(text in owner.get("/").text for text in ("Week 3", "Optics", "Ready", "miniature"))
     assert [situation["label"] for situation in situations(owner, url)] == ["looking_ahead", "not_visible"]
-    assert {owner.get(f"{url}/{path}").headers["content-type"] for path in ("cover", "previews/0")} == {"image/jpeg"}
-    video, middle = owner.get(f"{url}/video"), owner.get(f"{url}/video", headers={"Range": "bytes=1000-1999"})
+    [recording] = owner.recordings(url)
+    assert {owner.get(f"{recording}/{path}").headers["content-type"] for path in ("cover", "previews/0")} == {
+        "image/jpeg"
+    }
+    video, middle = (
+        owner.get(f"{recording}/video"),
+        owner.get(f"{recording}/video", headers={"Range": "bytes=1000-1999"}),
+    )
     assert (middle.status_code, middle.content) == (206, video.content[1000:2000])
     assert av.open(io.BytesIO(video.content)).duration // av.time_base == 60
 
@@ -55,7 +61,7 @@ def test_a_lecture_from_upload_to_deletion(site, owner, lecture_video):
 def test_every_route_of_a_lecture_is_its_owners_alone(site, owner, lesson):
     url = site.lecture_with(owner, lesson, title="Private title")
     routes = [route for router in ROUTERS for route in router.routes if "{lecture_id}" in route.path]
-    assert len(routes) >= 13
+    assert len(routes) >= 19
     others = [(site.visitor(), 401), (site.new_user("b@example.edu"), 404), (site.new_user("c@example.edu", True), 404)]
     for visitor, status in others:
         for route in routes:

@@ -1,6 +1,7 @@
 import datetime
 import io
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -15,7 +16,7 @@ from app.timeline.wording import clock, length, percent
 
 
 def read(timeline, heading):
-    pdf = PdfReader(io.BytesIO(render_report(timeline, heading)))
+    pdf = PdfReader(io.BytesIO(render_report(timeline, heading, Path())))
     return pdf, " ".join(" ".join(page.extract_text() for page in pdf.pages).split())
 
 

@@ -1,7 +1,8 @@
 import numpy as np
 
 from tests.footage import SEATS, WIDTH, classroom, portrait
-from worker.students.seats import Look, find_seats
+from worker.look import Look
+from worker.students.seats import find_seats
 
 
 def seats_in(pictures, models):

@@ -28,8 +28,12 @@ def has_page_colour(picture: np.ndarray) -> bool:
 
 
 def is_screen_capture(looks: Sequence[Look]) -> bool:
-    """For looks of which `has_page_colour`: an overexposed whiteboard has it too, but also a teacher."""
-    return bool(np.mean([(sizes(look.people)[:, 1] > LARGE_PERSON * look.size[1]).any() for look in looks]) < 0.5)
+    """For looks of which `has_page_colour`: an overexposed room has it too, but also a teacher or a class."""
+    shows_room = [
+        len(look.people) >= MIN_CLASS or (sizes(look.people)[:, 1] > LARGE_PERSON * look.size[1]).any()
+        for look in looks
+    ]
+    return bool(np.mean(shows_room) < 0.5)
 
 
 def is_from_behind(looks: Sequence[Look], seats: int) -> bool:

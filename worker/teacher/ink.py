@@ -8,8 +8,8 @@ STRONG, FAINT = 18, 8  # contrast, of 127: a mark must go from under one to over
 
 
 def paper_of(picture: np.ndarray) -> np.ndarray:
-    """The surface without its ink, at a quarter of the size."""
-    return cv2.medianBlur(cv2.resize(picture, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA), 7)
+    """The surface without its ink, at a quarter of the size. Pixels are picked, since averaging would smear ink in."""
+    return cv2.medianBlur(np.ascontiguousarray(picture[2::4, 2::4]), 7)
 
 
 def contrast_of(picture: np.ndarray, paper: np.ndarray) -> np.ndarray:

@@ -21,7 +21,10 @@ PICTURE_WIDTH = (640, 1280)
 CHANGED_LEVELS, CHANGED_PIXELS = 14, 12  # for a cell to have moved between two pictures
 AT_REST = 0.012  # of the cells: a cursor or a pen moves fewer
 # A webcam's inset or a looping animation: a small area that keeps moving, and is no part of the slide.
-INSET_SHARE, INSET_MOVES, INSET_MEMORY = 0.15, 4, 40_000 // EVERY_MS
+INSET_SHARE = 0.15  # of the screen, at most
+INSET_SPELL_MS, INSET_SPELLS = 2000, 10  # it has moved in over half of so many spells; a fade takes two
+INSET_KEPT_MS = 40_000
+CORNER = (0.36, 0.25)  # of the height and width: where a webcam may be, the top left being the title's
 # A slide is new when ink has gone. Builds and pens only add, and a cursor takes away too little.
 GONE_PIXELS, GONE_SHARE = 190, 0.04
 BLANK_PIXELS = 50
@@ -46,10 +49,12 @@ def is_new_slide(before: np.ndarray, after: np.ndarray) -> bool:
     """Between two maps of ink, over the parts that both know."""
     is_known = (before != UNKNOWN) & (after != UNKNOWN)
     was, now = ((strength > ink.STRONG)[is_known].sum() for strength in (before, after))
-    gone = (ink.new_ink(after, before) & is_known).sum()
+    is_gone = ink.new_ink(after, before) & is_known
+    gone, (rows, columns) = is_gone.sum(), (CORNER * np.array(is_gone.shape)).astype(int)
+    in_corner = max(is_gone[::y, ::x][:rows, :columns].sum() for y, x in ((1, -1), (-1, 1), (-1, -1)))
     if min(was, now) < BLANK_PIXELS:
         return bool(max(was, now) > 2 * BLANK_PIXELS)
-    return bool(gone > max(GONE_PIXELS, GONE_SHARE * was) or gone > 0.5 * was)
+    return bool(gone - in_corner * (in_corner > 0.85 * gone) > max(GONE_PIXELS, GONE_SHARE * was) or gone > 0.5 * was)
 
 
 @dataclass
@@ -108,7 +113,8 @@ class _Watch:
         self.slides: list[_Slide] = []
         self.before: np.ndarray | None = None
         self.was_hidden = np.zeros(GRID, bool)
-        self.small_moves: deque[np.ndarray] = deque([np.zeros(GRID, bool)], INSET_MEMORY)
+        self.spells: deque[np.ndarray] = deque(maxlen=INSET_SPELLS)
+        self.inset_until_ms = np.full(GRID, -1)
         self.moved_ms = 0
 
     def add(self, sample: Sample) -> float:
@@ -124,13 +130,19 @@ class _Watch:
         has_moved = ink.count_in_cells(cv2.absdiff(grey, before) > CHANGED_LEVELS) >= CHANGED_PIXELS
         has_moved &= ~is_hidden & ~self.was_hidden
         self.was_hidden = is_hidden
-        self.small_moves.append(has_moved & (has_moved.mean() < INSET_SHARE))
-        is_inset = ink.grown(np.sum(self.small_moves, 0) >= INSET_MOVES)
+        is_inset = self._insets(sample.time_ms, has_moved & (has_moved.mean() < INSET_SHARE))
         if (share := float((has_moved & ~is_inset).mean())) > AT_REST:
             self.moved_ms = sample.time_ms
         else:
             self._note(sample, small, is_hidden, is_inset)
-        return share
+        return 0 if len(self.spells) < 3 and share < INSET_SHARE else share  # too soon to know an inset
+
+    def _insets(self, time_ms: int, has_moved: np.ndarray) -> np.ndarray:
+        if time_ms % INSET_SPELL_MS == 0 or not self.spells:
+            self.spells.append(np.zeros(GRID, bool))
+        self.spells[-1] |= has_moved
+        self.inset_until_ms[np.sum(self.spells, 0) > max(2, len(self.spells) / 2)] = time_ms + INSET_KEPT_MS
+        return ink.grown(self.inset_until_ms >= time_ms)
 
     def _note(self, sample: Sample, small: np.ndarray, is_hidden: np.ndarray, is_inset: np.ndarray) -> None:
         strength = ink.strength_of(ink.contrast_of(small, ink.paper_of(small)))

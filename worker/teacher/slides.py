@@ -17,6 +17,7 @@ from worker.teacher.slide_watch import EVERY_MS, SlideGauge, is_new_slide
 NAME = "Slides"
 VIDEO_MOTION = 0.03  # of the screen
 MIN_VIDEO = 4000 // EVERY_MS  # a transition or a scroll is shorter
+SETTLING_MS = 6000  # at the start, until an inset is known for one
 VIDEO_CHANGE_COST = 1.5
 NO_SCREEN = "No screen with slides was found in the picture."
 
@@ -95,6 +96,7 @@ def _spans(slides: list[Shown], motion: np.ndarray, duration_ms: int) -> tuple[l
     """A slide lasts until the next begins, for as long as the screen is in view."""
     steps = -(-duration_ms // EVERY_MS)
     showing = np.searchsorted([slide.start_ms for slide in slides], np.arange(steps) * EVERY_MS, "right") - 1
+    showing = np.maximum(showing, 0 if slides and slides[0].start_ms <= SETTLING_MS else -1)
     is_moving = np.zeros(steps, bool)
     is_moving[motion["time_ms"] // EVERY_MS] = motion["share"] > VIDEO_MOTION
     showing[~np.isin(np.arange(steps), motion["time_ms"] // EVERY_MS)] = -1

@@ -101,9 +101,10 @@ def _outlines(room: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
 
 def _boards(room: np.ndarray, is_unseen: np.ndarray, looks: Sequence[Look]) -> list[np.ndarray]:
     """Plain, upright, dark or white areas. A wall may pass for one, and does no harm: nothing gets written on it."""
-    lab = cv2.cvtColor(cv2.medianBlur(room, 3), cv2.COLOR_RGB2LAB)
-    edges = cv2.morphologyEx(lab, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(-1)
-    is_plain = (edges <= np.clip(0.12 * lab[..., 0], *BOARD_EDGE)) & ~is_unseen
+    lab = cv2.cvtColor(room, cv2.COLOR_RGB2LAB)
+    # Each look is judged alone: joining looks that were lit differently would leave seams.
+    votes = sum(np.where(_is_plain(look.small), 1, -1) * ~_people_mask(look) for look in looks)
+    is_plain = (np.asarray(votes) >= 0) & ~is_unseen
     count, regions, stats, _ = cv2.connectedComponentsWithStats(is_plain.astype(np.uint8), connectivity=4)
     boards = []
     for region in range(1, count):
@@ -130,6 +131,12 @@ def _boards(room: np.ndarray, is_unseen: np.ndarray, looks: Sequence[Look]) -> l
             taken |= mask
             distinct.append((marks, quad))
     return [quad for _, quad in sorted(distinct, key=lambda board: -board[0])[:MAX_BOARDS]]
+
+
+def _is_plain(picture: np.ndarray) -> np.ndarray:
+    lab = cv2.cvtColor(cv2.medianBlur(picture, 3), cv2.COLOR_RGB2LAB)
+    edges = cv2.morphologyEx(lab, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(-1)
+    return edges <= np.clip(0.12 * lab[..., 0], *BOARD_EDGE)
 
 
 def _looks_like_board(quad: np.ndarray, colours: np.ndarray, picture_height: int) -> bool:
