@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 
 from app import ROOT
 from app.settings import Settings
+from app.timeline.labels import SITUATION, TEACHER
 from lectern.main import cli
 from tests.clients import serving
 from tests.conftest import lacking
@@ -105,3 +106,9 @@ def test_the_wheel_works_outside_the_checkout(tmp_path, lecture_video):
             assert httpx2.get(url, trust_env=False).status_code == 200
     subprocess.run([command, "analyze", lecture_video, "--out", "out"], cwd=tmp_path, check=True)
     assert json.loads((tmp_path / "out/analysis.json").read_bytes())["tracks"]["situation"]
+
+
+def test_the_manual_defines_the_labels_as_the_product_does():
+    manual = (ROOT / "docs/reviewing.md").read_text("utf-8")
+    rows = [f"| {label.name} | {label.meaning} |" for label in (*SITUATION.labels, *TEACHER.labels)]
+    assert [row for row in rows if row not in manual] == []

@@ -33,7 +33,7 @@ def is_screen_capture(looks: Sequence[Look]) -> bool:
         len(look.people) >= MIN_CLASS or (sizes(look.people)[:, 1] > LARGE_PERSON * look.size[1]).any()
         for look in looks
     ]
-    return bool(np.mean(shows_room) < 0.5)
+    return 2 * sum(map(bool, shows_room)) < len(looks)
 
 
 def is_from_behind(looks: Sequence[Look], seats: int) -> bool:

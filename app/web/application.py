@@ -21,9 +21,8 @@ from app.store.sweep import sweep_until
 from app.timeline.labels import TRACKS
 from app.web.dependencies import Database
 from app.web.errors import add_error_handlers
-from app.web.security import SecurityMiddleware, check_csrf
+from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
 
-MAX_FORM_BYTES = 64 * 1024
 ROUTERS = [feature.router for feature in (accounts, upload, lectures, recordings, media, review, reports, exports)]
 site = APIRouter()
 

@@ -8,6 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 COOKIE = "lectern"
+MAX_FORM_BYTES = 64 * 1024
 COOKIE_SECONDS = 14 * 24 * 3600
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
@@ -40,7 +41,9 @@ def csrf_token(request: Request) -> str:
 async def check_csrf(request: Request) -> None:
     if request.method in ("GET", "HEAD"):
         return
-    sent = request.headers.get("X-CSRF-Token") or (await request.form(max_files=0)).get("csrf_token")
+    sent = request.headers.get("X-CSRF-Token") or (
+        await request.form(max_files=0, max_fields=20, max_part_size=MAX_FORM_BYTES)
+    ).get("csrf_token")
     is_from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if is_from_elsewhere or not secrets.compare_digest(str(sent).encode(), csrf_token(request).encode()):
         raise HTTPException(403, "This page has expired. Reload it and try again.")

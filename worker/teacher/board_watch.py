@@ -2,6 +2,7 @@
 
 import cv2
 import numpy as np
+from scipy.ndimage import binary_opening
 
 from worker.stage import Columns, Sample
 from worker.survey import Scenery, Survey
@@ -95,7 +96,8 @@ class _Watch:
         is_covered = (
             is_known & (np.abs(colour - self.colour).max(-1) > COVERED) & (sample.time_ms - self.seen_ms < RELIT_MS)
         )
-        return is_free & ~ink.grown(is_covered)
+        # Bold writing can change one cell's colour; a person covers several.
+        return is_free & ~ink.grown(binary_opening(is_covered, np.ones((2, 2))))
 
 
 def _marks_changed(before: np.ndarray, after: np.ndarray) -> np.ndarray:

@@ -50,7 +50,7 @@ def is_new_slide(before: np.ndarray, after: np.ndarray) -> bool:
     is_known = (before != UNKNOWN) & (after != UNKNOWN)
     was, now = ((strength > ink.STRONG)[is_known].sum() for strength in (before, after))
     is_gone = ink.new_ink(after, before) & is_known
-    gone, (rows, columns) = is_gone.sum(), (CORNER * np.array(is_gone.shape)).astype(int)
+    gone, (rows, columns) = is_gone.sum(), np.multiply(CORNER, is_gone.shape).astype(int)
     in_corner = max(is_gone[::y, ::x][:rows, :columns].sum() for y, x in ((1, -1), (-1, 1), (-1, -1)))
     if min(was, now) < BLANK_PIXELS:
         return bool(max(was, now) > 2 * BLANK_PIXELS)

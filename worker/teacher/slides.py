@@ -93,13 +93,17 @@ def _joined(slides: list[Shown]) -> list[Shown]:
 
 
 def _spans(slides: list[Shown], motion: np.ndarray, duration_ms: int) -> tuple[list[Span], dict[str, bytes]]:
-    """A slide lasts until the next begins, for as long as the screen is in view."""
+    """A slide lasts until the next begins, unless the screen goes out of view and returns with another."""
     steps = -(-duration_ms // EVERY_MS)
     showing = np.searchsorted([slide.start_ms for slide in slides], np.arange(steps) * EVERY_MS, "right") - 1
     showing = np.maximum(showing, 0 if slides and slides[0].start_ms <= SETTLING_MS else -1)
     is_moving = np.zeros(steps, bool)
     is_moving[motion["time_ms"] // EVERY_MS] = motion["share"] > VIDEO_MOTION
-    showing[~np.isin(np.arange(steps), motion["time_ms"] // EVERY_MS)] = -1
+    is_in_view = np.isin(np.arange(steps), motion["time_ms"] // EVERY_MS)
+    for start, end in runs(is_in_view):
+        stayed_up = start > 0 and end < steps and showing[start - 1] == showing[min(end + 2, steps - 1)]
+        if not is_in_view[start] and not stayed_up:
+            showing[start:end] = -1
     for start, end in _videos(is_moving):
         showing[start:end] = len(slides)
     spans, pictures = [], {}
