@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 cli = typer.Typer(
-    help="Review a lecture recording by what the class was doing.",
+    help="Review a lecture recording by what the class and the teacher were doing.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -40,7 +40,7 @@ def worker(data: Data = None, ends_with_input: Annotated[bool, typer.Option(hidd
 @cli.command()
 def analyze(
     files: Annotated[list[Path], typer.Argument(help="A recording, or its consecutive parts in order.")],
-    out: Annotated[Path, typer.Option(help="Folder for analysis.json and report.pdf.")],
+    out: Annotated[Path, typer.Option(help="Folder for analysis.json, report.pdf and pictures.")],
     view: Annotated[
         Literal["students", "teacher", "both", "screen"] | None, typer.Option(help="What the recording shows.")
     ] = None,

@@ -33,6 +33,7 @@ HAND_AT_WORK = (0.0, 0.04)  # of optical flow in a step
 MIN_INK_PIXELS = 30  # of the torso: chalk on a more distant board cannot be seen to appear
 UNCOVERED = 0.8  # between a place and the teacher's hands and chest, for it to be seen
 UNCOVERED_WITHIN, UNCOVERED_FOR = 120_000 // STEP_MS, 2500 // STEP_MS
+WIPED_CELL = 0.25  # of an inked one as evidence: wiping takes many cells at once, and a shadow takes a few
 BETWEEN_MARKS = 2500 // STEP_MS  # a pause in writing
 
 
@@ -43,10 +44,11 @@ def name_actions(hands: Hands, boards: list[Board], survey: Survey) -> np.ndarra
     on_screen &= ~_hands_over_boards(hands, boards, survey)
 
     at_board = (writing_posture(hands) * ~on_screen).max(1)
-    is_inked = np.zeros(len(moving), bool)
+    marks = np.zeros(len(moving))
     for board in boards:
         for mark in board.marks:
-            is_inked[mark.steps] = True
+            marks[mark.steps] += 1 if mark.is_ink else WIPED_CELL
+    is_inked = marks >= 1
     is_doubtful = on_board.any(1) & (at_board > 0) & ~maximum_filter1d(is_inked, BETWEEN_MARKS)
     left_no_ink = _is_uncovered_later(hands, is_doubtful & (path.rows["torso_pixels"] > MIN_INK_PIXELS))
     stirring = ramp(uniform_filter1d(path.rows["hand_flow"].max(1) / path.torso, 5), HAND_AT_WORK)

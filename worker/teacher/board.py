@@ -156,10 +156,8 @@ class _History:
         for back_ms in (LOOK_BACK_MS, PIECE_START_LOOK_BACK_MS)[: 1 + (since_ms % 60_000 == 0)]:
             window = np.arange(max(0, since_ms - back_ms) // STEP_MS, time_ms // STEP_MS)
             if (nearness := self.hands.could_touch(place, window)).any():
-                return Mark(
-                    window[nearness >= NEAREST * nearness.max()],
-                    int(window[nearness.argmax()]) * STEP_MS,
-                    place,
-                    bool(is_ink),
-                )
+                # A mark is made in one visit: the longest, not a hand that happened to pass.
+                is_near = nearness >= NEAREST * nearness.max()
+                visit = slice(*max(runs(is_near), key=lambda run: (nearness * is_near)[slice(*run)].sum()))
+                return Mark(window[visit], int(window[visit][nearness[visit].argmax()]) * STEP_MS, place, bool(is_ink))
         return None
