@@ -58,7 +58,7 @@ def test_upload_review_and_download(settings, page, lecture_video, tmp_path):
         page.keyboard.press("+")
         assert segments.first.bounding_box()["width"] == pytest.approx(2 * width, abs=2)
 
-        card = page.locator(".situation").first
+        card = page.locator(".scene-card").first
         card.get_by_role("button", name="Play only these").click()
         page.locator("video").evaluate("video => { video.currentTime = 19.5 }")
         wait_until(lambda: player_time(page) >= 40, seconds=10)
@@ -66,7 +66,7 @@ def test_upload_review_and_download(settings, page, lecture_video, tmp_path):
         card.get_by_role("button", name="Rename").click()
         card.get_by_role("textbox").fill("Listening")
         page.keyboard.press("Enter")
-        expect(page.locator(".situation h3").first).to_contain_text("Listening")
+        expect(page.locator(".scene-card h3").first).to_contain_text("Listening")
         with page.expect_download() as download:
             page.get_by_role("link", name="Download report").click()
         assert download.value.suggested_filename.endswith("Week 3.pdf")
@@ -120,7 +120,11 @@ def test_a_second_view_and_the_auto_camera(settings, page, teacher_video, tmp_pa
 
         page.get_by_label("Auto camera", exact=True).first.check()
         wait_until(lambda: player_time(page) == pytest.approx(8, abs=0.1))
-        assert page.locator("video").bounding_box()["width"] > 1.1 * page.locator(".frame").bounding_box()["width"]
+        shots = page.request.get(page.url.partition("?")[0] + "/analysis.json").json()["tracks"]["camera"]
+        x0, _, x1, _ = next(shot["box"] for shot in shots if shot["end_ms"] > 8000)
+        shown = page.locator(".frame").bounding_box()["width"] / page.locator("video").bounding_box()["width"]
+        assert shown == pytest.approx(x1 - x0, abs=0.005)
+        assert shown < 0.97
         page.get_by_role("button", name="Slides").click()
         page.get_by_role("link", name="Waves").first.click()
         wait_until(lambda: 5 <= player_time(page) < 8)

@@ -66,7 +66,9 @@ def test_several_views_make_one_timeline(site, owner, teacher_video, tmp_path):
     ):
         assert (rendered.duration // av.time_base, len(rendered.streams.audio)) == (40, 1)
         lit = [np.mean(next(video.decode(video=0)).to_ndarray(format="gray") > 190) for video in (rendered, original)]
-    assert lit[0] > 1.2 * lit[1], "the screen fills more of the picture"
+    x0, _, x1, _ = analysis()["tracks"]["camera"][0]["box"]
+    assert lit[0] / lit[1] == pytest.approx((x1 - x0) ** -2, rel=0.03), "the screen is enlarged as the shot says"
+    assert x1 - x0 < 0.97
 
     owner.submit(first, view="students")
     overruled = analysis()
