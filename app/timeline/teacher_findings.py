@@ -42,7 +42,9 @@ def teacher_findings(timeline: Timeline) -> list[str]:
 
 def stance_note(stance: Stance) -> str:
     clauses = []
-    if stance.facing_class_ms is not None:
+    if stance.facing_class_ms == 0:
+        clauses.append("were not seen to face the class")
+    elif stance.facing_class_ms is not None:
         share = percent(stance.facing_class_ms / stance.seen_ms)
         clauses.append(f"faced the class for {length(stance.facing_class_ms)} ({share} of your time in view)")
     if width := len(stance.places) // len(THIRDS):
