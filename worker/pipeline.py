@@ -46,7 +46,7 @@ def measure_piece(
     framing_of = _framing_checker(survey, surveyed)
     sheets = PreviewSheets()
     every_ms = min([SAMPLE_MS, *(stage.every_ms for stage in gauges)])
-    start_ms, end_ms = piece * PIECE_MS, min((piece + 1) * PIECE_MS, survey.media.duration_ms)
+    start_ms, end_ms = _piece_span(survey, piece)
     framing = None
     for time_ms, picture in read_pictures(source, range(start_ms, end_ms, every_ms), every_ms):
         on_progress((time_ms - start_ms) / (end_ms - start_ms))
@@ -125,15 +125,17 @@ def gather(folder: Path, stage: Stage, survey: Survey) -> tuple[Columns, list[st
     missing = []
     for piece in range(count_pieces(survey)):
         if not (path := _measurements(folder, stage, piece)).exists():
-            missing.append(
-                f"{clock(piece * PIECE_MS)} to {clock(min((piece + 1) * PIECE_MS, survey.media.duration_ms))}"
-            )
+            missing.append(" to ".join(map(clock, _piece_span(survey, piece))))
             continue
         with np.load(path) as arrays:
             for name in arrays:
                 parts[name].append(arrays[name])
     warnings = [f"{stage.name} could not be measured from {', '.join(missing)}."] if missing else []
     return {name: np.concatenate(arrays) for name, arrays in parts.items()}, warnings
+
+
+def _piece_span(survey: Survey, piece: int) -> tuple[int, int]:
+    return piece * PIECE_MS, min((piece + 1) * PIECE_MS, survey.media.duration_ms)
 
 
 def _measurements(folder: Path, stage: Stage, piece: int) -> Path:

@@ -29,10 +29,6 @@ class Scenery:
         """The seats whose postures can be read."""
         return [] if self.is_from_behind else self.seats
 
-    @property
-    def sure_screens(self) -> list[Quad]:
-        return [quad for quad in self.screens if quad not in self.boards]
-
 
 @dataclass(frozen=True)
 class Survey:

@@ -78,12 +78,12 @@ class _FrameReader:
         if time_ms - self.read_until_ms > SEEK_BEYOND_MS:
             self._seek(time_ms)
         time_ms = self._skip_to_keyframe(time_ms, time_ms + slack_ms)
-        while not self.is_drained and not (self.decoded and self._time(self.decoded[-1]) >= time_ms):
-            self._decode_next(time_ms)
+        while True:
             while len(self.decoded) > 1 and self._time(self.decoded[1]) <= time_ms:
                 self.decoded.popleft()
-        while len(self.decoded) > 1 and self._time(self.decoded[1]) <= time_ms:
-            self.decoded.popleft()
+            if self.is_drained or (self.decoded and self._time(self.decoded[-1]) >= time_ms):
+                break
+            self._decode_next(time_ms)
         if not self.decoded:
             return None
         shown = self.decoded[0]
