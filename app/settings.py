@@ -2,10 +2,13 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+SpeechModel = Literal["auto", "tiny", "base", "small"]
 
 
 def usable_cores() -> int:
@@ -23,6 +26,7 @@ class Settings(BaseSettings):
     port: int = Field(8000, ge=1, le=65535)
     public_url: str | None = Field(None, pattern=r"^https?://[^/]+/?$")
     cores: int = Field(default_factory=lambda: min(usable_cores(), 4), ge=1)
+    speech_model: SpeechModel = "auto"
     max_upload_gb: float = Field(20, gt=0)
 
     @field_validator("data", "models")

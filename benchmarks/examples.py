@@ -14,7 +14,7 @@ from worker.media.probe import probe
 from worker.students.cues import Sight, look_at_seat
 from worker.students.seats import head_places, upper_bodies
 from worker.survey import Survey
-from worker.surveying import survey_recording
+from worker.surveying import Told, survey_recording
 
 VARIANTS = 6  # as filmed, mirrored, and four with other seats' outlines, light and sharpness
 EMPTY_PLACES = 4  # in each still
@@ -37,7 +37,9 @@ class Examples:
 def read_examples(room: Room, models: Models) -> Examples:
     with tempfile.TemporaryDirectory() as scratch:
         room.film(film := Path(scratch, "room.mp4"))
-        survey = survey_recording(probe([film], [room.name]), "students", models, Path(scratch), lambda done: None)
+        survey = survey_recording(
+            probe([film], [room.name]), Told("students"), models, Path(scratch), lambda done: None
+        )
     seats = np.array(survey.scenery[0].seats)
 
     def read(numbered: tuple[int, Still]) -> list[list[Sight]]:

@@ -12,19 +12,16 @@ from rich.table import Table
 
 from app.settings import Settings
 from app.timeline.model import View
-from worker.inference.files import fetch_models
 from worker.inference.models import Models
 from worker.media.probe import probe
-from worker.pipeline import count_pieces, measure_piece
-from worker.surveying import survey_recording
+from worker.pipeline import list_pieces, measure_piece
+from worker.surveying import Told, survey_recording
 
 Figures = dict[str, float | str]
 
 
 def load_models() -> Models:
-    settings = Settings()
-    fetch_models(settings.models)
-    return Models(settings.models, settings.cores)
+    return Models(Settings()).fetch()
 
 
 def write_film(path: Path, pictures: Iterable[np.ndarray], rate: int) -> None:
@@ -42,7 +39,7 @@ def measured(film: Path, view: View | None, models: Models) -> Iterator[Path]:
     source = probe([film], [film.name])
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        pieces = range(count_pieces(survey_recording(source, view, models, folder, lambda done: None)))
+        pieces = range(len(list_pieces(survey_recording(source, Told(view), models, folder, lambda done: None))))
         models.map(lambda piece: measure_piece(source, piece, models, folder, folder, lambda done: None), pieces)
         yield folder
 

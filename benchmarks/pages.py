@@ -47,7 +47,7 @@ def main(minutes: int = 90, seats: int = 30, lectures: int = 100) -> None:
         for name, path in {
             "list": "/",
             "review": url,
-            "JSON": f"{url}/analysis.json",
+            "JSON": f"{url}/exports/analysis.json",
             "PDF": f"{url}/report.pdf",
         }.items():
             figures[name] = best_ms(lambda path=path: owner.get(path).raise_for_status())  # type: ignore[misc]

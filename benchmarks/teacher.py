@@ -12,7 +12,7 @@ from benchmarks import ace, composed
 from benchmarks.film import Figures, load_models, measured, precision_and_recall, show
 from benchmarks.writing_poses import skeleton_figures, still_figures
 from worker.inference.models import Models
-from worker.pipeline import gather
+from worker.pipeline import gather_pictured
 from worker.survey import Survey
 from worker.teacher.actions import ACTIONS
 from worker.teacher.board import written_objects
@@ -36,7 +36,7 @@ class Case:
 def read(film: Path, models: Models) -> Teaching:
     with measured(film, "teacher", models) as folder:
         survey = Survey.load(folder)
-        return Teaching.read(survey, gather(folder, TEACHING, survey)[0])
+        return Teaching.read(survey, gather_pictured(folder, TEACHING, survey)[0])
 
 
 def real_case(clip: Path, models: Models) -> Case:

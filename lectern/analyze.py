@@ -3,25 +3,37 @@
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import typer
 from rich.progress import Progress
 
-from app.exports.analysis_json import analysis_json
-from app.reports.pdf import Heading, render_report
+from app.exports.formats import EXPORTS
+from app.reports.content import About
+from app.reports.pdf import render_report
 from app.settings import Settings
+from app.timeline.captions import MAX_BYTES, Cue, NotCaptions, read_captions
+from app.timeline.corrections import corrected
 from app.timeline.model import Result, View
 from app.timeline.steps import STEPS
 from lectern.terminal import ensure_models, fail, progress_bars
+from worker.coding.stage import code_behaviours
 from worker.inference.models import Models
+from worker.inference.words import languages
 from worker.joining import Measured, label_lecture
 from worker.media.probe import NotARecording, Source, probe
-from worker.pipeline import count_pieces, measure_piece
-from worker.surveying import survey_recording
+from worker.pipeline import list_pieces, measure_piece
+from worker.stage import Abandoned
+from worker.surveying import Told, survey_recording
 
 
-def analyze_files(settings: Settings, files: list[Path], out: Path, view: View | None) -> None:
+def analyze_files(
+    settings: Settings, files: list[Path], out: Path, view: View | None, captions: Path | None, language: str | None
+) -> None:
+    if language is not None and (language := language.lower().replace("_", "-").partition("-")[0]) not in languages():
+        fail(f"--language {language}: that is no language code that Whisper knows, such as en, ja or zh.")
+    cues = _read_captions(captions) if captions else []
     try:
         source = probe(files, [file.name for file in files])
         out.mkdir(parents=True, exist_ok=True)
@@ -32,28 +44,39 @@ def analyze_files(settings: Settings, files: list[Path], out: Path, view: View |
         fail(f"{out}: the results cannot be written there: {error.strerror}.")
     ensure_models(settings)
     with progress_bars() as bars, tempfile.TemporaryDirectory(prefix="lectern-") as folder:
-        result = run_pipeline(source, view, Models(settings.models, settings.cores), Path(folder), bars)
+        result = run_pipeline(source, Told(view, language, bool(cues)), cues, Models(settings), Path(folder), bars)
     timeline = result.timeline
     result.save_pictures(out / "pictures")
-    (out / "analysis.json").write_bytes(analysis_json(timeline))
-    (out / "report.pdf").write_bytes(render_report(timeline, Heading(files[0].stem), out / "pictures"))
-    for caveat in timeline.caveats:
+    for name, export in EXPORTS.items():
+        (out / name).write_bytes(export.write(timeline, files[0].name))
+    (out / "report.pdf").write_bytes(render_report(timeline, About(files[0].stem), out / "pictures"))
+    for caveat in timeline.warnings + timeline.unassessed:
         typer.echo(caveat, err=True)
-    typer.echo(f"Wrote {out / 'analysis.json'} and {out / 'report.pdf'}")
+    typer.echo(f"Wrote report.pdf, {', '.join(EXPORTS)} in {out}")
 
 
-def run_pipeline(source: Source, view: View | None, models: Models, folder: Path, bars: Progress) -> Result:
+def _read_captions(path: Path) -> list[Cue]:
+    try:
+        with path.open("rb") as file:
+            return read_captions(file.read(MAX_BYTES + 1), path.name)
+    except NotCaptions as error:
+        fail(str(error))
+    except OSError as error:
+        fail(f"{path.name}: {error.strerror}.")
+
+
+def run_pipeline(source: Source, told: Told, cues: list[Cue], models: Models, folder: Path, bars: Progress) -> Result:
     surveying, measuring, labelling = (bars.add_task(step.name, total=1) for step in STEPS.values())
-    survey = survey_recording(source, view, models, folder, lambda done: bars.update(surveying, completed=done))
+    survey = survey_recording(source, told, models, folder, lambda done: bars.update(surveying, completed=done))
     bars.update(surveying, completed=1)
 
-    progress = [0.0] * count_pieces(survey)
+    progress = [0.0] * len(list_pieces(survey))
     is_abandoned = threading.Event()
 
     def measure(piece: int) -> None:
         def report(done: float) -> None:
             if is_abandoned.is_set():
-                raise KeyboardInterrupt
+                raise Abandoned
             progress[piece] = done
             bars.update(measuring, completed=sum(progress) / len(progress))
 
@@ -67,6 +90,7 @@ def run_pipeline(source: Source, view: View | None, models: Models, folder: Path
             is_abandoned.set()  # Ctrl-C must not wait for the pieces in hand
     bars.update(measuring, completed=1)
 
-    result = label_lecture([Measured(source.paths[0].name, source.paths, folder)])
+    result = label_lecture([Measured(source.paths[0].name, source.paths, folder, None, cues, told.language)])
+    timeline, _ = code_behaviours(result.timeline, [folder], models)
     bars.update(labelling, completed=1)
-    return result
+    return replace(result, timeline=corrected(timeline, []))

@@ -40,16 +40,18 @@ def worker(data: Data = None, ends_with_input: Annotated[bool, typer.Option(hidd
 @cli.command()
 def analyze(
     files: Annotated[list[Path], typer.Argument(help="A recording, or its consecutive parts in order.")],
-    out: Annotated[Path, typer.Option(help="Folder for analysis.json, report.pdf and pictures.")],
+    out: Annotated[Path, typer.Option(help="Folder for the report, the timeline's files and pictures.")],
     view: Annotated[
         Literal["students", "teacher", "both", "screen"] | None, typer.Option(help="What the recording shows.")
     ] = None,
+    captions: Annotated[Path | None, typer.Option(help="WebVTT or SRT captions, used in place of recognition.")] = None,
+    language: Annotated[str | None, typer.Option(help="The spoken language, such as en, ja or zh.")] = None,
 ) -> None:
     """Analyse a recording without a server."""
     from lectern.analyze import analyze_files
     from lectern.terminal import load_settings
 
-    analyze_files(load_settings(), files, out, view)
+    analyze_files(load_settings(), files, out, view, captions, language)
 
 
 @cli.command()

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from app.settings import Settings
+from worker.inference.catalogue import needed_models
 from worker.inference.files import ModelUnavailable, fetch_models
 
 if TYPE_CHECKING:
@@ -37,7 +38,11 @@ def load_settings(**options: Any) -> Settings:
 
 def ensure_models(settings: Settings) -> None:
     try:
-        fetch_models(settings.models, lambda name: typer.echo(f"Fetching {name} (once)", err=True))
+        fetch_models(
+            settings.models,
+            needed_models(settings.speech_model),
+            lambda name: typer.echo(f"Fetching {name} (once)", err=True),
+        )
     except (ModelUnavailable, OSError) as error:
         fail(
             f"{error}\nWithout a network, set LECTERN_MODELS to a folder filled by `lectern fetch-models`.",

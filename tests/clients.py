@@ -29,6 +29,16 @@ class Visitor(TestClient):
     def submit(self, path, **fields):
         return self.post(path, data={"csrf_token": self.token()} | fields, headers={"Accept": "text/html"})
 
+    def act(self, path, **content):
+        return self.post(path, headers={"X-CSRF-Token": self.token()}, **content)
+
+    def timeline(self, lecture):
+        return self.get(f"{lecture}/exports/analysis.json").json()
+
+    def correct(self, lecture, track, start, end, label=None, **more):
+        stroke = {"track": track, "start_ms": 1000 * start, "end_ms": 1000 * end, "label": label}
+        return self.act(f"{lecture}/corrections", json=[stroke | more])
+
     def recordings(self, lecture):
         return re.findall(r'action="(/lectures/\w+/recordings/\w+)"', self.get(lecture).text)
 

@@ -13,7 +13,6 @@ from app.store.database import migrate
 from tests.clients import Site
 from tests.footage import classroom, teaching, write_video
 from tests.lessons import analyse, script
-from worker.inference.files import fetch_models
 from worker.inference.models import Models
 from worker.students.readout import AHEAD, DOWN, HAND
 
@@ -75,9 +74,7 @@ def owner(site):
 
 @pytest.fixture(scope="session")
 def models():
-    folder = Settings().models
-    fetch_models(folder)
-    return Models(folder, 2)
+    return Models(Settings(), 2).fetch()
 
 
 @pytest.fixture(scope="session")

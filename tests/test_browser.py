@@ -120,7 +120,7 @@ def test_a_second_view_and_the_auto_camera(settings, page, teacher_video, tmp_pa
 
         page.get_by_label("Auto camera", exact=True).first.check()
         wait_until(lambda: player_time(page) == pytest.approx(8, abs=0.1))
-        shots = page.request.get(page.url.partition("?")[0] + "/analysis.json").json()["tracks"]["camera"]
+        shots = page.request.get(page.url.partition("?")[0] + "/exports/analysis.json").json()["tracks"]["camera"]
         x0, _, x1, _ = next(shot["box"] for shot in shots if shot["end_ms"] > 8000)
         shown = page.locator(".frame").bounding_box()["width"] / page.locator("video").bounding_box()["width"]
         assert shown == pytest.approx(x1 - x0, abs=0.005)

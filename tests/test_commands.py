@@ -13,18 +13,20 @@ from typer.testing import CliRunner
 
 from app import ROOT
 from app.settings import Settings
-from app.timeline.labels import SITUATION, TEACHER
+from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
 from lectern.main import cli
 from tests.clients import serving
 from tests.conftest import lacking
 from tests.footage import classroom, write_video
-from worker.inference.files import MODEL_FILES, POSE, fetch_models
+from worker.inference.catalogue import FACE, POSE
+from worker.inference.files import fetch_models
 
 
 def analyze(out, *arguments):
     result = CliRunner().invoke(cli, ["analyze", *map(str, arguments), "--out", str(out)], catch_exceptions=False)
     assert result.exit_code == 0, result.output
     assert (out / "report.pdf").read_bytes().startswith(b"%PDF")
+    assert all((out / name).stat().st_size for name in ("timeline.eaf", "timeline.csv", "captions.vtt", "chapters.vtt"))
     return json.loads((out / "analysis.json").read_bytes())
 
 
@@ -74,11 +76,11 @@ def test_a_port_in_use_is_named(tmp_path):
 
 
 def test_a_damaged_model_is_fetched_again(models, tmp_path):
-    for model in MODEL_FILES:
+    for model in (POSE, FACE):
         shutil.copy(models.folder / model.name, tmp_path)
     (tmp_path / POSE.name).write_bytes(b"half a model")
     fetched = []
-    fetch_models(tmp_path, fetched.append)
+    fetch_models(tmp_path, [POSE, FACE], fetched.append)
     assert fetched == [POSE.name]
     assert (tmp_path / POSE.name).read_bytes() == (models.folder / POSE.name).read_bytes()
 
@@ -110,5 +112,9 @@ def test_the_wheel_works_outside_the_checkout(tmp_path, lecture_video):
 
 def test_the_manual_defines_the_labels_as_the_product_does():
     manual = (ROOT / "docs/reviewing.md").read_text("utf-8")
-    rows = [f"| {label.name} | {label.meaning} |" for label in (*SITUATION.labels, *TEACHER.labels)]
+    rows = [
+        f"| {label.name} | {label.meaning} |"
+        for track in (SITUATION, TEACHER, SPEAKER, BEHAVIOUR, LINK)
+        for label in track.labels
+    ]
     assert [row for row in rows if row not in manual] == []

@@ -6,8 +6,8 @@ import pytest
 
 from tests.footage import slide, write_video
 from tests.test_lectures import files_of
+from worker.media.alignment import find_offset, onsets
 from worker.media.probe import probe
-from worker.media.sound import find_offset, onsets
 
 
 def sound(tmp_path, start, seconds, codec="aac"):
@@ -32,7 +32,7 @@ def test_several_views_make_one_timeline(site, owner, teacher_video, tmp_path):
     def analysis():
         assert owner.get(url).status_code == 200  # also while the change is being analysed
         site.work()
-        return owner.get(f"{url}/analysis.json").json()
+        return owner.get(f"{url}/exports/analysis.json").json()
 
     def slides(found):
         return [(round(span["start_ms"] / 1000), span["text"].split("\n")[0]) for span in found["tracks"]["slide"]]

@@ -1,4 +1,5 @@
 import datetime
+import html
 import io
 import re
 from pathlib import Path
@@ -8,21 +9,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from app.reports.pdf import Heading, render_report
-from app.timeline.findings import main_findings, moments_to_rewatch
+from app.reports.content import About
+from app.reports.pdf import render_report
+from app.timeline.findings import main_findings, moments_to_rewatch, reflections
 from app.timeline.labels import SITUATION
-from app.timeline.model import Span, Timeline
+from app.timeline.model import Result, Span, Timeline
 from app.timeline.wording import clock, length, percent
+from tests.talks import everything, talk
 
 
-def read(timeline, heading):
-    pdf = PdfReader(io.BytesIO(render_report(timeline, heading, Path())))
+def read(timeline, about):
+    pdf = PdfReader(io.BytesIO(render_report(timeline, about, Path())))
     return pdf, " ".join(" ".join(page.extract_text() for page in pdf.pages).split())
 
 
 def test_the_report_tells_the_lecture_links_its_moments_and_shows_no_face(lesson):
-    pdf, text = read(lesson.timeline, Heading("Lenses", "Optics", datetime.date(2026, 10, 5), "http://site/lectures/1"))
-    assert "most students looked ahead for 9 min (60%)" in text
+    pdf, text = read(lesson.timeline, About("Lenses", "Optics", datetime.date(2026, 10, 5), "http://site/lectures/1"))
+    assert "Most students looked ahead for 9 min (60%)" in text
     assert "Lectern found 20 seats" in text
     links = {note.get_object()["/A"]["/URI"] for page in pdf.pages for note in page.get("/Annots", [])}
     assert "http://site/lectures/1?t=490" in links  # just before the hands go up
@@ -32,14 +35,42 @@ def test_the_report_tells_the_lecture_links_its_moments_and_shows_no_face(lesson
 
 @pytest.mark.parametrize("title", ["第三回講義・分数のたし算", "线性代数第三讲", "線性代數與應用"])
 def test_japanese_and_chinese_titles_have_their_glyphs(title):
-    pdf, text = read(Timeline(None, 5000), Heading(title))
+    pdf, text = read(Timeline(None, 5000), About(title))
     assert title in text.replace(" ", "")
     fonts = [font.get_object()["/BaseFont"] for font in pdf.pages[0]["/Resources"]["/Font"].values()]
     assert all("NotoSansCJK" in font for font in fonts)
 
 
+def test_the_first_page_stands_alone_for_the_fullest_lecture(lesson):
+    timeline = everything(lesson)
+    pdf, text = read(
+        timeline, About("A long title, as lecturers write them " * 4, "Optics", datetime.date(2026, 10, 5))
+    )
+    first = " ".join(pdf.pages[0].extract_text().split())
+    assert all(" ".join(question.split())[-20:] in first for question in reflections(timeline))
+    assert (len(reflections(timeline)), len(moments_to_rewatch(timeline))) == (3, 5)
+    assert pdf.pages[1].extract_text().startswith("Teaching links")
+    assert not re.search("attention|engage|interest|bored|understand", text, re.IGNORECASE)
+
+
+def test_the_page_and_the_pdf_say_the_same(site, owner, lesson):
+    site.lecture_with(owner, talk(), title="Week 1", course="Optics", date="2026-10-01")
+    url = site.lecture_with(owner, Result(everything(lesson)), title="Week 2", course="Optics", date="2026-10-08")
+    owner.submit(f"{url}/goal", goal="Wait longer")
+    owner.submit(f"{url}/notes", text="Too fast here", start_ms=5000)
+    pdf = PdfReader(io.BytesIO(owner.get(f"{url}/report.pdf").content))
+    printed = "".join("".join(page.extract_text() for page in pdf.pages).split())
+    page = owner.get(f"{url}/report").text.partition('class="pages"')[2]
+    shown = re.findall(r"<(?:h2|li|small|p class=.prose[^>]*)>([^<]+)<|data-plays>([^<]+)<", page)
+    texts = {"".join(html.unescape(one or other).split()) for one, other in shown} - {"itgoesintothisreportandthenext"}
+    assert len(texts) > 100
+    assert [text for text in texts if text not in printed] == []
+    assert all(part in printed for part in ("Week1", "Waitlonger", "Toofasthere", "COPUS", "S-Tanalysis"))
+    assert re.findall(r">(Week \d)<", owner.get("/course?name=Optics").text)[:2] == ["Week 1", "Week 2"]
+
+
 def test_what_was_not_assessed_is_said_and_gets_no_figure():
-    _, text = read(Timeline(None, 5000).without("Class situations", "The recording has no picture."), Heading("A"))
+    _, text = read(Timeline(None, 5000).without("Class situations", "The recording has no picture."), About("A"))
     assert "Class situations: not assessed. The recording has no picture." in text
     assert "%" not in text
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from app.timeline.scenes import best_path, runs
 from tests.lessons import ABSENT, analyse, scenes, script
-from worker.scenes import best_path, runs
 from worker.students.postures import representative_postures
 from worker.students.readout import AHEAD, AWAY, DOWN, HAND
 

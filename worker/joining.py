@@ -1,29 +1,52 @@
 """Puts a lecture's recordings on one clock, and takes each part of the timeline from the one that shows it best."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.timeline.labels import CAMERA, SITUATION, SLIDES, TEACHER, VIEWS
-from app.timeline.model import ClassBand, Placed, Result, Span, Timeline
+from app.timeline.captions import Cue
+from app.timeline.labels import CAMERA, SITUATION, SLIDES, SPEAKER, TEACHER, TRANSCRIPT, VIEWS
+from app.timeline.model import ClassBand, Placed, Result, Timeline
+from app.timeline.spans import shifted
+from worker.media.alignment import find_offset, onsets
 from worker.media.probe import Source
-from worker.media.sound import find_offset, onsets
 from worker.pipeline import label_recording
+from worker.speech import stage as speech
 from worker.stage import Stage
 from worker.students.stage import STUDENTS
 from worker.survey import Survey
 from worker.teacher.slides import SLIDE_SHOW
 from worker.teacher.stage import TEACHING
 
-# What each stage puts in a timeline: its tracks, and its other fields.
-PARTS: dict[Stage, tuple[list[str], list[str]]] = {
-    STUDENTS: ([SITUATION.key], ["seats", "situations", "band"]),
-    TEACHING: ([TEACHER.key, CAMERA.key], ["boards", "board_states", "stance"]),
-    SLIDE_SHOW: ([SLIDES.key], ["screens"]),
-}
+
+class Part(NamedTuple):
+    """What one stage puts in a timeline."""
+
+    limits: list[str]  # that it may name as not assessed, the whole stage first
+    tracks: list[str]
+    fields: list[str]
+    rank: Callable[[Timeline], float]  # of a recording as its source; the lowest wins
+
+
+def _by_view(stage: Stage) -> Callable[[Timeline], float]:
+    return lambda timeline: [*stage.views, *VIEWS, None].index(timeline.view)
+
+
+def _by_words(timeline: Timeline) -> float:
+    """Captions, which state no confidence, come first; then the microphone that made out the most."""
+    sentences = timeline.tracks.get(TRANSCRIPT.key, [])
+    return -sum(span.length_ms * (span.confidence or 2) for span in sentences)
+
+
+PARTS = (
+    Part([STUDENTS.name], [SITUATION.key], ["seats", "situations", "band"], _by_view(STUDENTS)),
+    Part([TEACHING.name], [TEACHER.key, CAMERA.key], ["boards", "board_states", "stance"], _by_view(TEACHING)),
+    Part([SLIDE_SHOW.name], [SLIDES.key], ["screens"], _by_view(SLIDE_SHOW)),
+    Part([speech.NAME, speech.WHO], [SPEAKER.key, TRANSCRIPT.key], ["language", "has_sound"], _by_words),
+)
 
 
 @dataclass(frozen=True)
@@ -32,12 +55,14 @@ class Measured:
     paths: Sequence[Path]
     folder: Path
     offset_ms: int | None = None  # after the first recording's start, as the instructor set it
+    captions: Sequence[Cue] = ()
+    language: str | None = None
 
 
 def label_lecture(recordings: Sequence[Measured]) -> Result:
     offsets = [(0, None), *(_offset(recordings[0], recording) for recording in recordings[1:])]
     starts = [offset - min(offset for offset, _ in offsets) for offset, _ in offsets]
-    own = [label_recording(recording.folder) for recording in recordings]
+    own = [label_recording(recording.folder, recording.captions, recording.language) for recording in recordings]
     placed = [
         Placed(start, result.timeline.duration_ms, result.timeline.aspect, result.timeline.view, how)
         for result, start, (_, how) in zip(own, starts, offsets, strict=True)
@@ -52,22 +77,18 @@ def label_lecture(recordings: Sequence[Measured]) -> Result:
 
     timeline = Timeline(placed[0].view, duration_ms, placed[0].aspect, warnings, recordings=placed)
     joined = Result(timeline)
-    for stage, (tracks, fields) in PARTS.items():
-        best = min(range(len(results)), key=lambda index: _rank(stage, results[index].timeline))
+    for part in PARTS:
+        ranks = [(part.limits[0] in result.timeline.not_assessed, part.rank(result.timeline)) for result in results]
+        best = ranks.index(min(ranks))
         source = results[best].timeline
-        found = {track: source.tracks[track] for track in tracks if track in source.tracks}
+        found = {track: source.tracks[track] for track in part.tracks if track in source.tracks}
         placed[best].tracks.extend(found)
-        timeline = replace(timeline, tracks=timeline.tracks | found, **{name: getattr(source, name) for name in fields})
-        if stage.name in source.not_assessed:
-            timeline = timeline.without(stage.name, source.not_assessed[stage.name])
-        groupings = results[best].groupings if stage is STUDENTS else joined.groupings
+        limits = timeline.not_assessed | {what: why for what, why in source.not_assessed.items() if what in part.limits}
+        fields = {name: getattr(source, name) for name in part.fields}
+        timeline = replace(timeline, tracks=timeline.tracks | found, not_assessed=limits, **fields)
+        groupings = results[best].groupings if SITUATION.key in part.tracks else joined.groupings
         joined = Result(timeline, groupings, joined.pictures | results[best].pictures)
     return joined
-
-
-def _rank(stage: Stage, timeline: Timeline) -> tuple[bool, int]:
-    views = [*stage.views, *VIEWS, None]
-    return stage.name in timeline.not_assessed, views.index(timeline.view)
 
 
 def _offset(first: Measured, other: Measured) -> tuple[int, Literal["sound", "hand"] | None]:
@@ -85,9 +106,6 @@ def _onsets(recording: Measured) -> np.ndarray:
 
 
 def _delayed(result: Result, by_ms: int, duration_ms: int) -> Result:
-    def later(spans: list[Span]) -> list[Span]:
-        return [replace(span, start_ms=span.start_ms + by_ms, end_ms=span.end_ms + by_ms) for span in spans]
-
     timeline = result.timeline
     states = [
         replace(
@@ -97,9 +115,9 @@ def _delayed(result: Result, by_ms: int, duration_ms: int) -> Result:
         )
         for state in timeline.board_states
     ]
-    tracks = {track: later(spans) for track, spans in timeline.tracks.items()}
+    tracks = {track: shifted(spans, by_ms) for track, spans in timeline.tracks.items()}
     band = timeline.band and _padded(timeline.band, by_ms, duration_ms)
-    groupings = [replace(grouping, spans=later(grouping.spans)) for grouping in result.groupings]
+    groupings = [replace(grouping, spans=shifted(grouping.spans, by_ms)) for grouping in result.groupings]
     return Result(replace(timeline, tracks=tracks, board_states=states, band=band), groupings, result.pictures)
 
 

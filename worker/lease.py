@@ -10,14 +10,15 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from app.store import Store
-from app.store.jobs import LEASE_SECONDS, update_leased
+from app.store.jobs import LEASE_SECONDS, lock_lecture, update_leased
 from app.store.tables import Job
+from worker.stage import Abandoned
 
 RENEW_SECONDS = 1.5  # also how often the page's progress moves
 log = logging.getLogger(__name__)
 
 
-class LeaseLost(Exception):
+class LeaseLost(Abandoned):
     """The job was deleted, or given to another worker."""
 
 
@@ -38,6 +39,7 @@ class Lease:
     def ending(self, **values: object) -> Iterator[tuple[Session, Job]]:
         """The one transaction in which a job's outcome is written, if the lease is still ours."""
         with self._store.session() as db, db.begin():
+            lock_lecture(db, self._job.lecture_id)  # before the job, as the web does, so that the two cannot deadlock
             if not update_leased(db, self._job, lease=None, leased_until=0, **values):
                 raise LeaseLost
             yield db, db.get_one(Job, self._job.id)

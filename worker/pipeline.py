@@ -5,15 +5,18 @@ Each phase leaves files in a folder for the next, so the Celery tasks and `lecte
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from app.timeline import previews
+from app.timeline.captions import Cue
 from app.timeline.model import Result, Timeline
 from app.timeline.wording import clock
 from worker.inference.models import Models
@@ -21,7 +24,9 @@ from worker.media.frames import read_pictures
 from worker.media.pictures import PreviewSheets
 from worker.media.probe import Source
 from worker.media.shots import SAMPLE_MS, Framing, outline_of
-from worker.stage import Columns, Gauge, Sample, Stage
+from worker.speech import stage as speech
+from worker.speech.listening import listen
+from worker.stage import Abandoned, Columns, Gauge, Sample, Stage
 from worker.students.stage import STUDENTS
 from worker.survey import Survey, load_outlines
 from worker.teacher.slides import SLIDE_SHOW
@@ -30,23 +35,54 @@ from worker.teacher.stage import TEACHING
 STAGES: tuple[Stage, ...] = (STUDENTS, TEACHING, SLIDE_SHOW)
 PIECE_MS = 2 * previews.SHEET_MS
 SUBJECTS = {"students": "the students from the front", "teacher": "the front of the room", "screen": "a screen"}
+SOUND = "sound"
+FAILED = "This part of the analysis failed; the log has the cause."
 log = logging.getLogger(__name__)
 
 
-def count_pieces(survey: Survey) -> int:
-    return -(-survey.media.duration_ms // PIECE_MS) if survey.media.has_picture else 0
+class Piece(NamedTuple):
+    start_ms: int
+    is_picture: bool
+    number: int  # among those of its kind
+
+
+def list_pieces(survey: Survey) -> list[Piece]:
+    """Picture and sound are measured apart, which gives the cores more to share."""
+    pictured = [Piece(start, True, number) for number, (start, _) in enumerate(_picture_spans(survey))]
+    return sorted(pictured + [Piece(start, False, number) for number, (start, _) in enumerate(_sound_spans(survey))])
 
 
 def measure_piece(
-    source: Source, piece: int, models: Models, surveyed: Path, folder: Path, on_progress: Callable[[float], None]
+    source: Source, index: int, models: Models, surveyed: Path, folder: Path, on_progress: Callable[[float], None]
 ) -> None:
-    """Decode the piece once for all stages, and leave their measurements and its previews in `folder`."""
+    """Leaves the measurements of one of `list_pieces` in `folder`."""
     survey = Survey.load(surveyed)
+    if (piece := list_pieces(survey)[index]).is_picture:
+        return _watch(source, survey, piece.number, models, surveyed, folder, on_progress)
+    assert survey.hearing is not None
+    try:
+        _save(listen(source, survey.hearing, piece.number, models, on_progress), folder, SOUND, piece.number)
+    except Abandoned:
+        raise
+    except Exception:
+        log.exception("Listening failed")
+
+
+def _watch(
+    source: Source,
+    survey: Survey,
+    piece: int,
+    models: Models,
+    surveyed: Path,
+    folder: Path,
+    on_progress: Callable[[float], None],
+) -> None:
+    """Decodes the piece once for all stages, and also leaves its previews."""
     gauges = {stage: stage.gauge(survey, models) for stage in STAGES if not _why_not(stage, survey)}
     framing_of = _framing_checker(survey, surveyed)
     sheets = PreviewSheets()
     every_ms = min([SAMPLE_MS, *(stage.every_ms for stage in gauges)])
-    start_ms, end_ms = _piece_span(survey, piece)
+    start_ms, end_ms = _picture_spans(survey)[piece]
     framing = None
     for time_ms, picture in read_pictures(source, range(start_ms, end_ms, every_ms), every_ms):
         on_progress((time_ms - start_ms) / (end_ms - start_ms))
@@ -57,17 +93,22 @@ def measure_piece(
     sheets.save(folder)
     for stage, gauge in list(gauges.items()):
         with _dropping_failed(stage, gauges):
-            columns = gauge.columns()
-            np.savez_compressed(_measurements(folder, stage, piece), allow_pickle=False, **columns)
+            _save(gauge.columns(), folder, stage.key, piece)
 
 
-def label_recording(folder: Path) -> Result:
+def label_recording(folder: Path, captions: Sequence[Cue] = (), language: str | None = None) -> Result:
     survey = Survey.load(folder)
     media = survey.media
     result = Result(Timeline(survey.view, media.duration_ms, survey.aspect, list(media.warnings)))
     for stage in STAGES:
         result = _label_stage(stage, survey, folder, result)
-    return result
+    try:
+        columns, warnings = _gather(folder, SOUND, speech.NAME, _sound_spans(survey))
+        timeline = replace(result.timeline, warnings=result.timeline.warnings + warnings)
+        return replace(result, timeline=speech.label_speech(survey, columns, captions, language, timeline))
+    except Exception:
+        log.exception("Labelling the speech failed")
+        return replace(result, timeline=result.timeline.without(speech.NAME, FAILED))
 
 
 def _why_not(stage: Stage, survey: Survey) -> str | None:
@@ -81,12 +122,12 @@ def _why_not(stage: Stage, survey: Survey) -> str | None:
 def _label_stage(stage: Stage, survey: Survey, folder: Path, result: Result) -> Result:
     if (reason := _why_not(stage, survey)) is None:
         try:
-            columns, warnings = gather(folder, stage, survey)
+            columns, warnings = gather_pictured(folder, stage, survey)
             warned = replace(result.timeline, warnings=result.timeline.warnings + warnings)
             return stage.label(survey, columns, replace(result, timeline=warned))
         except Exception:
             log.exception("Labelling failed in the %s stage", stage.key)
-            reason = "This part of the analysis failed; the log has the cause."
+            reason = FAILED
     return replace(result, timeline=result.timeline.without(stage.name, reason))
 
 
@@ -119,24 +160,33 @@ def _framing_checker(survey: Survey, surveyed: Path) -> Callable[[int, np.ndarra
     return framing_of
 
 
-def gather(folder: Path, stage: Stage, survey: Survey) -> tuple[Columns, list[str]]:
-    """A stage's measurements over the whole recording, and a warning if some pieces have none."""
+def gather_pictured(folder: Path, stage: Stage, survey: Survey) -> tuple[Columns, list[str]]:
+    return _gather(folder, stage.key, stage.name, _picture_spans(survey))
+
+
+def _gather(folder: Path, key: str, what: str, spans: list[tuple[int, int]]) -> tuple[Columns, list[str]]:
+    """Measurements over the whole recording, and a warning if some pieces have none."""
     parts = defaultdict(list)
     missing = []
-    for piece in range(count_pieces(survey)):
-        if not (path := _measurements(folder, stage, piece)).exists():
-            missing.append(" to ".join(map(clock, _piece_span(survey, piece))))
+    for piece, span in enumerate(spans):
+        if not (path := folder / f"{key}-{piece}.npz").exists():
+            missing.append(" to ".join(map(clock, span)))
             continue
         with np.load(path) as arrays:
             for name in arrays:
                 parts[name].append(arrays[name])
-    warnings = [f"{stage.name} could not be measured from {', '.join(missing)}."] if missing else []
+    warnings = [f"{what} could not be measured from {', '.join(missing)}."] if missing else []
     return {name: np.concatenate(arrays) for name, arrays in parts.items()}, warnings
 
 
-def _piece_span(survey: Survey, piece: int) -> tuple[int, int]:
-    return piece * PIECE_MS, min((piece + 1) * PIECE_MS, survey.media.duration_ms)
+def _save(columns: Columns, folder: Path, key: str, piece: int) -> None:
+    np.savez_compressed(folder / f"{key}-{piece}.npz", allow_pickle=False, **columns)
 
 
-def _measurements(folder: Path, stage: Stage, piece: int) -> Path:
-    return folder / f"{stage.key}-{piece}.npz"
+def _picture_spans(survey: Survey) -> list[tuple[int, int]]:
+    duration_ms = survey.media.duration_ms
+    return list(pairwise([*range(0, duration_ms, PIECE_MS), duration_ms])) if survey.media.has_picture else []
+
+
+def _sound_spans(survey: Survey) -> list[tuple[int, int]]:
+    return list(pairwise(survey.hearing.cuts)) if survey.hearing else []

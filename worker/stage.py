@@ -14,6 +14,10 @@ from worker.survey import Survey
 Columns = dict[str, np.ndarray]  # the pieces' arrays of one name are joined along their first axis
 
 
+class Abandoned(Exception):
+    """Raised by a progress callback to end work whose result nobody wants any more."""
+
+
 @dataclass
 class Sample:
     """One decoded picture. A stage may leave something in it for the stages after."""

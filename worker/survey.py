@@ -31,12 +31,25 @@ class Scenery:
 
 
 @dataclass(frozen=True)
+class Hearing:
+    """What a recording's sound holds."""
+
+    cuts: list[int]  # the times of the pauses between its pieces, from its start to its end
+    main_voice: list[int]  # the times at which samples of it begin
+    language: str | None
+    clarity: float  # of the main voice, in dB
+    recognises: bool  # False where captions give the words
+    is_hard: bool = False  # for the quicker recogniser
+
+
+@dataclass(frozen=True)
 class Survey:
     media: Media
     view: View | None = None
     aspect: float = 16 / 9
     shots: list[Shot] = field(default_factory=list)
     scenery: list[Scenery] = field(default_factory=list)  # of each framing
+    hearing: Hearing | None = None
 
     def shot_at(self, time_ms: int) -> Shot | None:
         return next((shot for shot in self.shots if shot.start_ms <= time_ms < shot.end_ms), None)

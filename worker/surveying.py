@@ -1,11 +1,14 @@
-"""The first phase: a recording's view, steady shots, seats, screens and boards, from a few of its frames."""
+"""The first phase: a recording's view, steady shots, seats, screens, boards and what its sound holds."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
+from app.timeline.areas import DrawnAreas
 from app.timeline.model import View
 from worker import views
 from worker.inference.boxes import sizes
@@ -15,6 +18,8 @@ from worker.media.frames import read_pictures
 from worker.media.pictures import save_cover
 from worker.media.probe import Source
 from worker.media.shots import SAMPLE_MS, Shot, find_shots
+from worker.redrawing import redrawn
+from worker.speech.hearing import survey_sound
 from worker.students.seats import STANDING, find_seats, upper_bodies
 from worker.survey import Scenery, Survey, time_shown
 from worker.teacher.choice import usual_colour
@@ -26,12 +31,24 @@ LOOKS_IN_A_MINUTE = 6
 FACINGS_IN_A_LOOK = 5
 SCAN_SHARE = 0.3  # of the survey's time
 WHOLE_PICTURE = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Told:
+    """What the instructor has said of a recording. It overrules what would be detected."""
+
+    view: View | None = None
+    language: str | None = None
+    has_captions: bool = False
+    areas: DrawnAreas = field(default_factory=DrawnAreas)
 
 
 def survey_recording(
-    source: Source, view: View | None, models: Models, folder: Path, on_progress: Callable[[float], None]
+    source: Source, told: Told, models: Models, folder: Path, on_progress: Callable[[float], None]
 ) -> Survey:
-    """Leaves the survey and a cover picture in `folder`. A `view` overrules the one that would be detected."""
+    """Leaves the survey and a cover picture in `folder`."""
+    view = told.view
     outlines: list[np.ndarray] = []
     whole = [Shot(0, source.media.duration_ms, 0)]
     if not source.media.has_picture:
@@ -44,6 +61,12 @@ def survey_recording(
         shots, outlines = find_shots(source, lambda done: on_progress(SCAN_SHARE * done))
         view, scenery = _survey_room(source, shots, view, models, on_progress)
         survey = Survey(source.media, view, _cover(source, shots or whole, folder), shots, scenery)
+    survey = redrawn(survey, told.areas)
+    if source.media.has_sound:
+        try:
+            survey = replace(survey, hearing=survey_sound(source, models, told.language, not told.has_captions))
+        except Exception:
+            log.exception("The survey of the sound failed")
     survey.save(folder, outlines)
     return survey
 

@@ -7,7 +7,7 @@ from pwdlib import PasswordHash
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from app.store.tables import Invitation, Login, LoginAttempt, User
+from app.store.tables import ApiToken, Invitation, Login, LoginAttempt, User
 from app.web.security import COOKIE_SECONDS, digest, new_token
 
 MIN_PASSWORD = 10
@@ -95,9 +95,10 @@ def authenticate(db: Session, email: str, password: str, address: str) -> User:
 
 
 def set_password(db: Session, user: User, password: str) -> None:
-    """Also signs the account out everywhere, and lifts any wait."""
+    """Also signs the account out everywhere, revokes its tokens, and lifts any wait."""
     user.password_hash = _hash(password)
     db.execute(delete(Login).filter_by(user_id=user.id))
+    db.execute(delete(ApiToken).filter_by(user_id=user.id))
     db.execute(delete(LoginAttempt).filter_by(email_hash=digest(user.email)))
 
 

@@ -1,11 +1,14 @@
 """The timeline as data, and the auto camera as a video."""
 
-from fastapi import APIRouter, HTTPException, Response
+import re
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import FileResponse
 from sqlalchemy import or_, update
 
-from app.exports.analysis_json import analysis_json
-from app.lectures.access import ShownAnalysis
+from app.exports.formats import EXPORTS
+from app.lectures.access import OwnLecture, ShownAnalysis
 from app.lectures.downloads import attachment
 from app.store.queue import wake_workers
 from app.store.results import load_timeline
@@ -15,16 +18,17 @@ from app.web.dependencies import Database, Storage
 from app.web.pages import go_to
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
+ExportName = Annotated[str, Path(pattern=f"^({'|'.join(map(re.escape, EXPORTS))})$", description=", ".join(EXPORTS))]
 
 
-@router.get("/analysis.json")
-def export_json(db: Database, analysis: ShownAnalysis) -> Response:
-    content = analysis_json(load_timeline(db, analysis))
-    return Response(content, media_type="application/json", headers=attachment(analysis.lecture, "json"))
+@router.get("/exports/{name}")
+def export(db: Database, analysis: ShownAnalysis, name: ExportName) -> Response:
+    content = EXPORTS[name].write(load_timeline(db, analysis), analysis.lecture.recordings[0].name)
+    return Response(content, media_type=EXPORTS[name].media_type, headers=attachment(analysis.lecture, name))
 
 
 @router.post("/auto-camera")
-def render_auto_camera(db: Database, store: Storage, analysis: ShownAnalysis) -> Response:
+def render_auto_camera(db: Database, store: Storage, _lecture: OwnLecture, analysis: ShownAnalysis) -> Response:
     placed = zip(load_timeline(db, analysis).recordings, analysis.recording_ids, strict=True)
     source = next((recording_id for place, recording_id in placed if CAMERA.key in place.tracks), None)
     if source not in [recording.id for recording in analysis.lecture.recordings]:
@@ -42,4 +46,4 @@ def render_auto_camera(db: Database, store: Storage, analysis: ShownAnalysis) ->
 def auto_camera_video(store: Storage, analysis: ShownAnalysis) -> Response:
     if analysis.rendering != State.DONE:
         raise HTTPException(404, "The auto camera's video has not been made yet.")
-    return FileResponse(store.media.rendering(analysis), headers=attachment(analysis.lecture, "mp4"))
+    return FileResponse(store.media.rendering(analysis), headers=attachment(analysis.lecture, "auto-camera.mp4"))

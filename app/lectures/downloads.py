@@ -6,8 +6,8 @@ from urllib.parse import quote
 from app.store.tables import Lecture
 
 
-def attachment(lecture: Lecture, extension: str) -> dict[str, str]:
+def attachment(lecture: Lecture, ending: str) -> dict[str, str]:
     title = re.sub(r'[\\/:*?"<>|]', "-", lecture.title)[:60]
-    name = quote(f"{lecture.date} {title}.{extension}", safe="")
-    disposition = f"attachment; filename=lecture.{extension}; filename*=UTF-8''{name}"
+    name = quote(f"{lecture.date} {title} {ending}", safe="")
+    disposition = f"attachment; filename={ending}; filename*=UTF-8''{name}"
     return {"Content-Disposition": disposition}

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path
 from fastapi.responses import FileResponse
 
-from app.lectures.access import OwnRecording, ShownAnalysis
+from app.lectures.access import SeenRecording, ShownAnalysis
 from app.timeline import previews
 from app.web.dependencies import Storage
 
@@ -14,18 +14,18 @@ router = APIRouter(prefix="/lectures/{lecture_id}")
 
 
 @router.get("/recordings/{recording_id}/video")
-def video(store: Storage, recording: OwnRecording) -> FileResponse:
+def video(store: Storage, recording: SeenRecording) -> FileResponse:
     return _file(store.media.playback(recording), "The video is not ready yet.")
 
 
 @router.get("/recordings/{recording_id}/cover")
-def cover(store: Storage, recording: OwnRecording) -> FileResponse:
+def cover(store: Storage, recording: SeenRecording) -> FileResponse:
     return _file(store.media.recording(recording) / previews.COVER, "This recording has no picture.")
 
 
 @router.get("/recordings/{recording_id}/previews/{number}")
 def preview_sheet(
-    store: Storage, analysis: ShownAnalysis, recording: OwnRecording, number: Annotated[int, Path(lt=10**6)]
+    store: Storage, analysis: ShownAnalysis, recording: SeenRecording, number: Annotated[int, Path(lt=10**6)]
 ) -> FileResponse:
     sheet = store.media.measurements(analysis, recording) / previews.sheet_name(number)
     return _file(sheet, "There is no picture of that moment.")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from fastapi import HTTPException
-from sqlalchemy import delete, update
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from app.store import Store
 from app.store.files import remove
-from app.store.jobs import start_analysis
+from app.store.jobs import lock_lecture, start_analysis
 from app.store.queue import wake_workers
 from app.store.tables import Analysis, Lecture, State
 
@@ -17,8 +17,7 @@ from app.store.tables import Analysis, Lecture, State
 @contextmanager
 def reanalysing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
     """Commits the changes made inside. An unfinished analysis is dropped; the finished one stays until replaced."""
-    lock = update(Lecture).filter_by(id=lecture.id).values(title=Lecture.title)  # one change at a time
-    if not db.scalar(lock.returning(Lecture.id)):
+    if lock_lecture(db, lecture.id) is None:
         raise HTTPException(404, "This lecture has been deleted.")
     unfinished = delete(Analysis).filter_by(lecture_id=lecture.id).where(Analysis.state != State.DONE)
     dropped = [store.media.analysis(analysis) for analysis in db.scalars(unfinished.returning(Analysis))]

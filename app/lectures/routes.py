@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import delete
 
 from app.accounts.access import CurrentUser
-from app.lectures.access import OwnLecture
+from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries
 from app.lectures.reanalysis import reanalysing
 from app.store.files import remove
@@ -22,12 +22,13 @@ router = APIRouter()
 def library(request: Request, db: Database, user: CurrentUser) -> Response:
     entries = list_entries(db, Lecture.owner_id == user.id)
     last_course = max(entries, key=lambda entry: entry.lecture.created_at).lecture.course if entries else ""
-    values = {"courses": by_course(entries), "last_course": last_course}
+    values: dict[str, object] = {"courses": by_course(entries), "last_course": last_course}
+    values["shared"] = list_entries(db, is_visible_to(user) & (Lecture.owner_id != user.id))
     return page(request, "lectures/library.html", 200, **values)
 
 
 @router.get("/lectures/{lecture_id}/entry")
-def library_entry(request: Request, db: Database, lecture: OwnLecture) -> Response:
+def library_entry(request: Request, db: Database, lecture: SeenLecture) -> Response:
     [entry] = list_entries(db, Lecture.id == lecture.id)
     return page(request, "lectures/entry.html", entry=entry)
 

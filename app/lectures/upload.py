@@ -5,10 +5,9 @@ import errno
 import os
 import shutil
 from pathlib import Path, PurePosixPath
-from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, HTTPException, Query, Request
+from fastapi import APIRouter, HTTPException, Request
 from sqlalchemy.orm import Session
 from starlette.requests import ClientDisconnect
 
@@ -19,15 +18,12 @@ from app.settings import Settings
 from app.store import Store
 from app.store.files import move_into, remove
 from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, new_id
-from app.web.dependencies import Config, Database, Line, Storage, one_line
+from app.web.dependencies import Config, Database, Filename, Line, Storage
 
 router = APIRouter()
 MAX_RECORDINGS = 4
 NO_LIMIT = 2**62  # the limit is a setting, checked below with a message of its own
 DISK_FULL = "The server has no room for this recording. Tell your administrator."
-
-
-Filename = Annotated[str, Query(min_length=1, max_length=1000)]
 
 
 @router.post("/lectures", status_code=201, max_body_size=NO_LIMIT)
@@ -42,7 +38,7 @@ async def upload_lecture(
     course: Line = "",
     date: datetime.date | None = None,
 ) -> dict[str, str]:
-    title = title or PurePosixPath(one_line(filename)).stem[:TEXT_LIMIT] or "Lecture"
+    title = title or PurePosixPath(filename).stem[:TEXT_LIMIT] or "Lecture"
     today = datetime.datetime.now().astimezone().date()
     return await _add_recording(
         request,
@@ -66,7 +62,7 @@ async def upload_another_view(
 async def _add_recording(
     request: Request, db: Session, store: Store, settings: Settings, lecture: Lecture, filename: str
 ) -> dict[str, str]:
-    name = one_line(filename)
+    name = filename
     limit = int(settings.max_upload_gb * 10**9)
     too_large = HTTPException(413, f"{name} is larger than this server's limit of {settings.max_upload_gb:g} GB.")
     stated_size = int(request.headers.get("Content-Length", 0))

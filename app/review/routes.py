@@ -5,17 +5,21 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from sqlalchemy.orm import Session
 
-from app.lectures.access import OwnLecture, ShownAnalysis
+from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
+from app.notes.service import load_notes
+from app.reports.content import learning_note
 from app.review.player import placed_recordings, player_data
 from app.store import results
+from app.store.jobs import is_being_coded
 from app.store.tables import Analysis, Lecture, SituationName, State
 from app.timeline.class_findings import visibility_note
 from app.timeline.drawing import band_chart, class_figure, stance_chart
 from app.timeline.findings import main_findings, moments_to_rewatch
-from app.timeline.labels import SITUATION, TEACHER
+from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
 from app.timeline.names import stretches_of
 from app.timeline.statistics import summarise_situations, summarise_track
+from app.timeline.talk import find_questions
 from app.timeline.teacher_findings import stance_note
 from app.web.dependencies import Database, Line
 from app.web.pages import go_to, page
@@ -24,19 +28,21 @@ router = APIRouter(prefix="/lectures/{lecture_id}")
 
 
 @router.get("")
-def lecture_page(request: Request, db: Database, lecture: OwnLecture) -> Response:
+def lecture_page(request: Request, db: Database, lecture: SeenLecture) -> Response:
     if lecture.shown is None:
         return page(request, "review/lecture.html", 200, **_status(db, lecture))
     return page(request, "review/review.html", 200, **_status(db, lecture) | _review(db, lecture.shown))
 
 
 @router.get("/status")
-def status(request: Request, db: Database, lecture: OwnLecture) -> Response:
+def status(request: Request, db: Database, lecture: SeenLecture) -> Response:
     return page(request, "review/status.html", 200, **_status(db, lecture))
 
 
 @router.post("/situations/count")
-def choose_count(db: Database, analysis: ShownAnalysis, count: Annotated[int, Form(ge=1, le=100)]) -> Response:
+def choose_count(
+    db: Database, _lecture: CodedLecture, analysis: ShownAnalysis, count: Annotated[int, Form(ge=1, le=100)]
+) -> Response:
     results.regroup(db, analysis, count)
     db.commit()
     return go_to(f"/lectures/{analysis.lecture_id}")
@@ -45,6 +51,7 @@ def choose_count(db: Database, analysis: ShownAnalysis, count: Annotated[int, Fo
 @router.post("/situations/name")
 def name_situation(
     db: Database,
+    _lecture: CodedLecture,
     analysis: ShownAnalysis,
     cluster: Annotated[int, Form()],
     version: Annotated[str, Form()],
@@ -60,7 +67,7 @@ def name_situation(
 
 def _version(analysis: Analysis) -> str:
     """Changes whenever a cluster's number may come to mean another situation."""
-    return f"{analysis.id}-{analysis.lecture.situation_count}"
+    return f"{analysis.id}-{analysis.lecture.situation_count}-{analysis.lecture.revision}"
 
 
 def _status(db: Session, lecture: Lecture) -> dict[str, Any]:
@@ -68,14 +75,15 @@ def _status(db: Session, lecture: Lecture) -> dict[str, Any]:
     rendering = (
         rendering_progress(db, lecture.shown) if lecture.shown and lecture.shown.rendering == State.PENDING else None
     )
-    return {"lecture": lecture, "progress": progress, "rendering": rendering, "placed": {}}
+    is_coding = lecture.shown is not None and is_being_coded(db, lecture.shown)
+    return {"lecture": lecture, "progress": progress, "rendering": rendering, "is_being_coded": is_coding, "placed": {}}
 
 
 def _review(db: Session, analysis: Analysis) -> dict[str, Any]:
     timeline = results.load_timeline(db, analysis)
     situations = summarise_situations(timeline)
     placed = placed_recordings(analysis, timeline)
-    count, possible = results.count_situations(timeline), results.situation_counts(analysis)
+    count, possible = results.count_situations(results.load_summary(analysis)), results.situation_counts(analysis)
     return {
         "timeline": timeline,
         "version": _version(analysis),
@@ -88,8 +96,11 @@ def _review(db: Session, analysis: Analysis) -> dict[str, Any]:
         "findings": main_findings(timeline),
         "moments": moments_to_rewatch(timeline),
         "visibility": visibility_note(timeline),
-        "actions": summarise_track(timeline, TEACHER),
+        "summaries": {track.key: summarise_track(timeline, track) for track in (LINK, BEHAVIOUR, SPEAKER, TEACHER)},
+        "questions": find_questions(timeline),
+        "learning": timeline.learning and learning_note(timeline.learning),
+        "notes": load_notes(db, analysis.lecture, timeline),
         "stance": timeline.stance and (stance_chart(timeline.stance, timeline), stance_note(timeline.stance)),
         "placed": placed,
-        "player": player_data(timeline, situations, placed),
+        "player": player_data(timeline, placed),
     }

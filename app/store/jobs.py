@@ -20,6 +20,22 @@ def start_analysis(db: Session, lecture: Lecture) -> None:
     db.add_all(Job(analysis=analysis, recording=recording, step=Step.SURVEY) for recording in unmeasured)
 
 
+def ask_for_coding(db: Session, analysis: Analysis) -> None:
+    """The caller holds the lecture's lock. A job that is under way starts another if it has missed a change."""
+    if not is_being_coded(db, analysis):
+        db.add(Job(analysis=analysis, step=Step.CODE))
+
+
+def is_being_coded(db: Session, analysis: Analysis) -> bool:
+    return db.scalar(select(Job.id).filter_by(analysis_id=analysis.id, step=Step.CODE, state=State.PENDING)) is not None
+
+
+def lock_lecture(db: Session, lecture_id: str) -> int | None:
+    """One change at a time, until the caller commits. Gives its revision, or None if it has been deleted."""
+    lock = update(Lecture).filter_by(id=lecture_id).values(revision=Lecture.revision).returning(Lecture.revision)
+    return db.scalar(lock, execution_options={"synchronize_session": False})
+
+
 def count_ready(db: Session) -> int:
     return db.scalar(select(func.count()).where(_is_ready())) or 0
 

@@ -1,29 +1,33 @@
 """Saves an analysis's result, and loads it with the instructor's changes laid over it."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from app.store.tables import Analysis, MachineSpan, SituationName
-from app.timeline.labels import NOT_VISIBLE
+from app.store.jobs import lock_lecture
+from app.store.tables import Analysis, Lecture, MachineSpan, SituationName, StoredCorrection
+from app.timeline.corrections import Correction, corrected
+from app.timeline.digest import DIGEST, Digest
+from app.timeline.labels import NOT_VISIBLE, SLIDES, TRANSCRIPT
 from app.timeline.model import GROUPINGS, TIMELINE, Grouping, Result, Timeline
 from app.timeline.names import GivenName, with_names
+from app.timeline.wording import folded
 
 COLUMNS = ("start_ms", "end_ms", "label")
 
 
 def save_result(db: Session, analysis: Analysis, result: Result) -> None:
     analysis.groupings = GROUPINGS.dump_python(result.groupings, mode="json", exclude_none=True)
-    _save_timeline(db, analysis, _as_asked(result, analysis.lecture.situation_count))
+    save_timeline(db, analysis, _as_asked(result, analysis.lecture.situation_count))
 
 
 def regroup(db: Session, analysis: Analysis, count: int) -> None:
     """Show the grouping that has about `count` situations."""
-    db.execute(update(Analysis).where(Analysis.id == analysis.id).values(error=None))  # one regrouping at a time
+    lock_lecture(db, analysis.lecture_id)
     analysis.lecture.situation_count = count
-    result = Result(_machine_timeline(db, analysis), GROUPINGS.validate_python(analysis.groupings))
-    _save_timeline(db, analysis, _as_asked(result, count))
+    result = Result(machine_timeline(db, analysis), GROUPINGS.validate_python(analysis.groupings))
+    save_timeline(db, analysis, _as_asked(result, count))
 
 
 def situation_counts(analysis: Analysis) -> list[int]:
@@ -36,7 +40,19 @@ def count_situations(found: Grouping | Timeline) -> int:
 
 def load_timeline(db: Session, analysis: Analysis) -> Timeline:
     rows = db.scalars(select(SituationName).filter_by(lecture_id=analysis.lecture_id).order_by(SituationName.id))
-    return with_names(_machine_timeline(db, analysis), [GivenName(row.name, row.stretches) for row in rows])
+    timeline = corrected(machine_timeline(db, analysis), load_corrections(db, analysis.lecture))
+    return with_names(timeline, [GivenName(row.name, row.stretches) for row in rows])
+
+
+def load_corrections(db: Session, lecture: Lecture) -> list[Correction]:
+    columns = [getattr(StoredCorrection, field.name) for field in fields(Correction)]
+    rows = db.execute(select(*columns).filter_by(lecture_id=lecture.id).order_by(StoredCorrection.id))
+    return [Correction(*row) for row in rows]
+
+
+def load_summary(analysis: Analysis) -> Timeline:
+    """The timeline without its spans."""
+    return TIMELINE.validate_python(analysis.summary)
 
 
 def _as_asked(result: Result, count: int | None) -> Timeline:
@@ -45,7 +61,7 @@ def _as_asked(result: Result, count: int | None) -> Timeline:
     return result.timeline.grouped(min(result.groupings, key=lambda option: abs(count_situations(option) - count)))
 
 
-def _save_timeline(db: Session, analysis: Analysis, timeline: Timeline) -> None:
+def save_timeline(db: Session, analysis: Analysis, timeline: Timeline) -> None:
     analysis.duration_ms = timeline.duration_ms
     analysis.summary = replace(timeline, tracks={track: [] for track in timeline.tracks}).to_json()
     rows = [
@@ -56,9 +72,20 @@ def _save_timeline(db: Session, analysis: Analysis, timeline: Timeline) -> None:
     db.execute(delete(MachineSpan).filter_by(analysis_id=analysis.id))
     if rows:
         db.execute(insert(MachineSpan), rows)
+    refresh_digest(db, analysis)
 
 
-def _machine_timeline(db: Session, analysis: Analysis) -> Timeline:
+def refresh_digest(db: Session, analysis: Analysis) -> None:
+    timeline = load_timeline(db, analysis)
+    kinds = ((TRANSCRIPT, "Speech"), (SLIDES, "Slide"))
+    analysis.passages = [
+        (s.start_ms, kind, s.text) for track, kind in kinds for s in timeline.tracks.get(track.key, []) if s.text
+    ]
+    analysis.words = "\n".join(folded(text) for _, _, text in analysis.passages)
+    analysis.digest = DIGEST.dump_python(Digest.of(timeline))
+
+
+def machine_timeline(db: Session, analysis: Analysis) -> Timeline:
     span = MachineSpan
     rows = select(span.track, span.start_ms, span.end_ms, span.label, span.details).filter_by(analysis_id=analysis.id)
     tracks: dict[str, list[dict]] = {track: [] for track in analysis.summary["tracks"]}

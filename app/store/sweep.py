@@ -9,13 +9,15 @@ from sqlalchemy import select
 
 from app.store import Store
 from app.store.files import remove
-from app.store.jobs import count_ready
+from app.store.jobs import count_ready, lock_lecture
 from app.store.queue import wake_workers
-from app.store.tables import Job
+from app.store.results import refresh_digest
+from app.store.tables import Analysis, Job, State
 
 SWEEP_SECONDS = 15
 MAX_WAKE_UPS = 8  # a woken worker goes on until no job is ready
 STALLED_UPLOAD_SECONDS = 3600
+DIGESTS_AT_ONCE = 100
 log = logging.getLogger(__name__)
 
 
@@ -33,10 +35,21 @@ def sweep(store: Store) -> None:
             remove(folder)
 
 
+def fill_digests(store: Store) -> None:
+    """For lectures that were analysed before there were digests."""
+    lacking = select(Analysis).filter_by(state=State.DONE, words=None).limit(DIGESTS_AT_ONCE)
+    with store.session() as db:
+        for analysis in db.scalars(lacking).all():
+            if lock_lecture(db, analysis.lecture_id) is not None:
+                refresh_digest(db, analysis)
+            db.commit()
+
+
 def sweep_until(stop: threading.Event, store: Store) -> None:
     while not stop.is_set():
         try:
             sweep(store)
+            fill_digests(store)
         except Exception:
             log.exception("The sweep failed and will be tried again")
         stop.wait(SWEEP_SECONDS)

@@ -37,6 +37,10 @@ def _part_of(table: str) -> Mapped[Any]:
     return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
 
 
+def _author() -> Mapped[Any]:
+    return mapped_column(ForeignKey("users.id", ondelete="SET NULL"), index=True)
+
+
 class User(Table):
     __tablename__ = "users"
     id: Mapped[str] = _key()
@@ -44,6 +48,19 @@ class User(Table):
     name: Mapped[str]
     password_hash: Mapped[str]
     is_admin: Mapped[bool]
+    tokens: Mapped[list["ApiToken"]] = relationship(
+        back_populates="user", order_by="ApiToken.created_at", passive_deletes="all"
+    )
+
+
+class ApiToken(Table):
+    __tablename__ = "api_tokens"
+    id: Mapped[str] = _key()
+    user_id: Mapped[str] = _part_of("users")
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    user: Mapped[User] = relationship(back_populates="tokens")
 
 
 class Login(Table):
@@ -80,6 +97,12 @@ class Lecture(Table):
     date: Mapped[datetime.date]
     created_at: Mapped[float] = mapped_column(default=time.time)
     situation_count: Mapped[int | None]  # as the instructor asked; None leaves it to the analysis
+    revision: Mapped[int] = mapped_column(default=0, server_default="0")  # counts the changes to its corrections
+    notes_revision: Mapped[int] = mapped_column(default=0, server_default="0")
+    goal: Mapped[str] = mapped_column(default="", server_default="")
+    owner: Mapped[User] = relationship()
+    shares: Mapped[list["Share"]] = relationship(viewonly=True)
+    imports: Mapped[list["Import"]] = relationship(viewonly=True)
     recordings: Mapped[list["Recording"]] = relationship(
         back_populates="lecture", order_by="Recording.position", passive_deletes="all"
     )
@@ -97,6 +120,20 @@ class Lecture(Table):
         return self.analyses[-1]
 
 
+class Role(enum.StrEnum):
+    OWNER = "owner"
+    CODER = "coder"  # may also write notes and correct
+    VIEWER = "viewer"
+
+
+class Share(Table):
+    __tablename__ = "shares"
+    lecture_id: Mapped[str] = mapped_column(ForeignKey("lectures.id", ondelete="CASCADE"), primary_key=True)
+    user_id: Mapped[str] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True, index=True)
+    role: Mapped[Role]
+    user: Mapped[User] = relationship(lazy="joined")
+
+
 class State(enum.StrEnum):
     PENDING = "pending"
     DONE = "done"
@@ -112,6 +149,10 @@ class Recording(Table):
     position: Mapped[int]
     view: Mapped[str | None]  # as the instructor overruled it
     offset_ms: Mapped[int | None]  # after the first recording's start, as the instructor set it
+    language: Mapped[str | None]  # as the instructor overruled it
+    captions_name: Mapped[str | None]
+    captions: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # cues, with roles in place of names
+    areas: Mapped[Any] = mapped_column(JSON, nullable=True)  # as the instructor drew them
     is_measured: Mapped[bool] = mapped_column(default=False)  # the shown analysis holds measurements that still serve
     has_picture: Mapped[bool] = mapped_column(default=False)  # known once it is surveyed
     playback: Mapped[State] = mapped_column(default=State.PENDING)
@@ -144,6 +185,10 @@ class Analysis(Table):
     rendering: Mapped[State | None]  # of the auto camera's video, once it is asked for
     summary: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # the timeline without its spans
     groupings: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
+    # Copies from the corrected timeline, for the pages that span many lectures.
+    digest: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
+    passages: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # time, kind and text
+    words: Mapped[str | None] = mapped_column(deferred=True)  # the passages folded, one a line
     lecture: Mapped[Lecture] = relationship(back_populates="analyses")
 
 
@@ -166,10 +211,54 @@ class SituationName(Table):
     stretches: Mapped[Any] = mapped_column(JSON)
 
 
+class StoredCorrection(Table):
+    """Rows are only ever added, or removed by an undo, so two people who edit at once lose nothing."""
+
+    __tablename__ = "corrections"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    lecture_id: Mapped[str] = _part_of("lectures")
+    author_id: Mapped[str | None] = _author()
+    revision: Mapped[int]  # those of one revision were made together, and are undone together
+    track: Mapped[str]
+    start_ms: Mapped[int]
+    end_ms: Mapped[int]
+    label: Mapped[str | None]
+    text: Mapped[str | None]
+    action: Mapped[str]
+
+
+class Import(Table):
+    """A person's coding from a file."""
+
+    __tablename__ = "imports"
+    id: Mapped[str] = _key()
+    lecture_id: Mapped[str] = _part_of("lectures")
+    name: Mapped[str]
+    rows: Mapped[Any] = mapped_column(JSON, deferred=True)
+    targets: Mapped[Any] = mapped_column(JSON)  # the track and label of each of its values
+    revision: Mapped[int | None]  # in which it became corrections
+
+
+class StoredNote(Table):
+    """On the clock of the lecture's first recording."""
+
+    __tablename__ = "notes"
+    id: Mapped[str] = _key()
+    lecture_id: Mapped[str] = _part_of("lectures")
+    author_id: Mapped[str | None] = _author()
+    parent_id: Mapped[str | None]  # of the note that opens its thread
+    start_ms: Mapped[int]
+    end_ms: Mapped[int | None]
+    text: Mapped[str]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    author: Mapped[User | None] = relationship(lazy="joined")
+
+
 class Step(enum.StrEnum):
     SURVEY = "survey"
     MEASURE = "measure"
     LABEL = "label"
+    CODE = "code"  # the behaviours alone, after a correction
     REMUX = "remux"
     TRANSCODE = "transcode"
     RENDER = "render"
@@ -194,3 +283,9 @@ class Job(Table):
     started_at: Mapped[float | None]
     analysis: Mapped[Analysis | None] = relationship()
     recording: Mapped[Recording | None] = relationship()
+
+    @property
+    def lecture_id(self) -> str:
+        subject = self.analysis or self.recording
+        assert subject is not None
+        return subject.lecture_id

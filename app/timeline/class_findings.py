@@ -43,7 +43,7 @@ def class_findings(timeline: Timeline) -> list[str]:
         return []
     totals = time_by_label(seen).most_common()
     shares = [f"{DOING[key]} for {length(ms)} ({percent(ms / timeline.duration_ms)})" for key, ms in totals[:3]]
-    findings = [f"In this recording of {length(timeline.duration_ms)}, {shares[0]}."]
+    findings = [_sentence(shares[0])]
     if shares[1:]:
         findings.append(_sentence(", and ".join(shares[1:])))
     if notes_ms := sum(span.length_ms for span in timeline.tracks[SITUATION.key] if span.note_taking):
@@ -83,6 +83,22 @@ def class_moments(timeline: Timeline) -> list[Moment]:
             reason = f"The class changed after {length(before.length_ms)}. What happened just before?"
             moments.setdefault(span, moment_before(SITUATION, span, title, reason))
     return list(moments.values())
+
+
+def class_reflections(timeline: Timeline) -> list[str]:
+    if not (seen := _seen_stretches(timeline)):
+        return []
+    longest = max(seen, key=lambda span: span.length_ms)
+    found = [
+        f"From {clock(longest.start_ms)}, {DOING[longest.label]} for {length(longest.length_ms)}. "
+        "What did you want them to be doing then?"
+    ]
+    key, total_ms = time_by_label(seen).most_common()[-1]
+    if key != longest.label:
+        found.append(
+            f"{_sentence(f'{DOING[key]} for {length(total_ms)} in all')} How does that compare with your plan?"
+        )
+    return found
 
 
 def _seen_stretches(timeline: Timeline) -> list[Span]:

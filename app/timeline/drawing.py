@@ -1,10 +1,11 @@
 """Drawings that the pages and the PDF share, as SVG made of numbers and label colours only."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import accumulate, pairwise
 
 from app.timeline.labels import EXPLAINING, ON_BOARD, POSTURES, SITUATION, SLIDE, SLIDES, TEACHER, Track
-from app.timeline.model import ClassBand, Situation, Stance, Timeline
+from app.timeline.model import ClassBand, Situation, Span, Stance, Timeline
 
 FIGURE_SIZE = (400, 140)
 MINIATURE_WIDTH = 240
@@ -32,7 +33,7 @@ def class_figure(situation: Situation, aspect: float) -> str:
             f'<polyline points="{arms}" fill="none" stroke="{colour}" stroke-width="{radius * 0.42:.1f}" opacity=".7"/>'
             f'<circle cx="{points[0][0]:.1f}" cy="{points[0][1]:.1f}" r="{radius:.1f}" fill="{colour}"/>'
         )
-    return _svg(width, height, 'stroke-linecap="round" stroke-linejoin="round"', shapes)
+    return svg(width, height, 'stroke-linecap="round" stroke-linejoin="round"', shapes)
 
 
 def band_chart(band: ClassBand, duration_ms: int, max_steps: int = BAND_STEPS) -> str:
@@ -47,7 +48,7 @@ def band_chart(band: ClassBand, duration_ms: int, max_steps: int = BAND_STEPS) -
         heights = [height + sum(counts) / len(counts) for height, counts in zip(heights, steps, strict=True)]
         outline = "".join(f"V{top - height:.1f}h{stride}" for height in heights)
         shapes.append(f'<path d="M0 {top}{outline}V{top}Z" fill="{posture.colour}"/>')
-    return _svg(duration_ms / band.step_ms, top, 'preserveAspectRatio="none"', shapes[::-1])
+    return svg(duration_ms / band.step_ms, top, 'preserveAspectRatio="none"', shapes[::-1])
 
 
 def stance_chart(stance: Stance, timeline: Timeline) -> str:
@@ -65,24 +66,32 @@ def stance_chart(stance: Stance, timeline: Timeline) -> str:
     for index, share in enumerate(stance.places):
         height = max(1.5, 70 * share / max(stance.places))
         shapes.append(_bar(index * step + 1.5, 96 - height, step - 3, height, EXPLAINING.colour))
-    return _svg(width, 100, "", shapes)
+    return svg(width, 100, "", shapes)
 
 
-def miniature(track: Track, stretches: Iterable[tuple[int, int, str]], duration_ms: int) -> str:
-    """A track as one strip of colours, from its spans' starts, ends and labels. What is too thin to see is left out."""
+def miniature(track: Track, spans: Iterable[Span], duration_ms: int, width: int = MINIATURE_WIDTH) -> str:
+    """A track as one strip of colours. What is too thin to see is left out."""
     outlines: defaultdict[str, str] = defaultdict(str)
-    for start_ms, end_ms, key in stretches:
-        start, end = (round(MINIATURE_WIDTH * time_ms / duration_ms) for time_ms in (start_ms, end_ms))
+    for span in spans:
+        start, end = (round(width * time_ms / duration_ms) for time_ms in (span.start_ms, span.end_ms))
         if end > start:
-            outlines[key] += f"M{start} 0H{end - (key == SLIDE.key)}V1H{start}Z"  # a gap parts one slide from the next
+            gap = span.label == SLIDE.key  # parts one slide from the next
+            outlines[span.label] += f"M{start} 0H{end - gap}V1H{start}Z"
     shapes = [f'<path d="{outline}" fill="{track[key].colour}"/>' for key, outline in outlines.items()]
-    return _svg(MINIATURE_WIDTH, 1, 'preserveAspectRatio="none"', shapes)
+    return svg(width, 1, 'preserveAspectRatio="none" shape-rendering="crispEdges"', shapes)
+
+
+def share_strip(track: Track, shares: Mapping[str, float]) -> str:
+    """The labels' shares end to end, in the track's order."""
+    keys = [label.key for label in track.labels if label.key in shares]
+    edges = [round(1000 * edge) for edge in accumulate((shares[key] for key in keys), initial=0.0)]
+    return miniature(track, [Span(*span, key) for span, key in zip(pairwise(edges), keys, strict=True)], 1000)
 
 
 def _bar(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="2" fill="{colour}"/>'
 
 
-def _svg(width: float, height: float, attributes: str, shapes: list[str]) -> str:
+def svg(width: float, height: float, attributes: str, shapes: list[str]) -> str:
     opening = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width:g} {height:g}" aria-hidden="true"'
     return f"{opening} {attributes}>{''.join(shapes)}</svg>"

@@ -1,23 +1,38 @@
-"""What a lecture was like, in sentences, and the moments worth watching again. Descriptions, never verdicts."""
+"""What a lecture was like, the moments worth watching again, and what to ask oneself. Descriptions, never verdicts."""
 
 from itertools import chain, zip_longest
+from typing import TypeVar
 
-from app.timeline.class_findings import class_findings, class_moments
+from app.timeline.class_findings import class_findings, class_moments, class_reflections
 from app.timeline.model import Timeline
 from app.timeline.moments import LEAD_IN_MS, Moment
-from app.timeline.teacher_findings import teacher_findings, teacher_moments
+from app.timeline.talk_findings import talk_findings, talk_moments, talk_reflections
+from app.timeline.teacher_findings import teacher_findings, teacher_moments, teacher_reflections
 
-MOMENTS = 5
+FINDINGS, MOMENTS, REFLECTIONS = 6, 5, 3
+Item = TypeVar("Item")
 
 
 def main_findings(timeline: Timeline) -> list[str]:
-    return class_findings(timeline) + teacher_findings(timeline)
+    """The first few of each kind, with each kind kept together."""
+    kinds = [talk_findings(timeline), class_findings(timeline), teacher_findings(timeline)]
+    chosen = _in_turn(*kinds)[:FINDINGS]
+    return [finding for finding in chain(*kinds) if finding in chosen]
 
 
 def moments_to_rewatch(timeline: Timeline) -> list[Moment]:
-    """The two sides of the room take turns."""
     chosen: list[Moment] = []
-    for moment in filter(None, chain(*zip_longest(class_moments(timeline), teacher_moments(timeline)))):
+    for moment in _in_turn(talk_moments(timeline), class_moments(timeline), teacher_moments(timeline)):
         if all(abs(moment.time_ms - other.time_ms) > LEAD_IN_MS for other in chosen):
             chosen.append(moment)
     return sorted(chosen[:MOMENTS], key=lambda moment: moment.time_ms)
+
+
+def reflections(timeline: Timeline) -> list[str]:
+    return _in_turn(talk_reflections(timeline), class_reflections(timeline), teacher_reflections(timeline))[
+        :REFLECTIONS
+    ]
+
+
+def _in_turn(*kinds: list[Item]) -> list[Item]:
+    return [item for item in chain(*zip_longest(*kinds)) if item is not None]

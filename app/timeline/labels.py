@@ -1,6 +1,7 @@
 """Each label and track, defined once. Colours follow Okabe and Ito's palette, and each has a symbol as well."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -18,14 +19,18 @@ class Label:
         return "#14171a" if 0.3 * red + 0.59 * green + 0.11 * blue > 105 else "#ffffff"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Track:
     key: str
     name: str
     labels: tuple[Label, ...]
 
     def __getitem__(self, key: str) -> Label:
-        return next(label for label in self.labels if label.key == key)
+        return self._by_key[key]
+
+    @cached_property
+    def _by_key(self) -> dict[str, Label]:
+        return {label.key: label for label in self.labels}
 
 
 LOOKING_AHEAD = Label("looking_ahead", "Looking ahead", "Most students face the front, heads up.", "#0072b2", "●")
@@ -59,5 +64,151 @@ WIDE = Label("wide", "Whole room", "The shot is the whole picture.", "#eceef1", 
 CAMERA = Track("camera", "Auto camera", (ON_TEACHER, ON_BOARD, ON_SCREEN, WIDE))
 CAMERA_MOVE_MS = 1200  # from one shot to the next, in the player and in the rendered video
 
-TRACKS = {track.key: track for track in (SITUATION, TEACHER, SLIDES, CAMERA)}
+BY_TEACHER = Label("teacher", "Teacher", "The teacher speaks.", "#56b4e9", "T")
+BY_STUDENT = Label("student", "A student", "One voice other than the teacher’s speaks.", "#d55e00", "S")
+BY_GROUP = Label("group", "Many at once", "Many people talk at the same time.", "#009e73", "≈")
+SILENCE = Label("silence", "Silence", "Nobody speaks.", NOT_VISIBLE.colour, "○")
+SPEAKER = Track("speaker", "Voice", (BY_TEACHER, BY_STUDENT, BY_GROUP, SILENCE))
+UNKNOWN_VOICE = Label("unknown", "Unknown", "Neither sound nor names say who speaks.", MIXED.colour, "?")
+BY_VIDEO = Label("video", "Video", "A voice in a video.", VIDEO.colour, VIDEO.symbol)
+TRANSCRIPT = Track("transcript", "Transcript", (BY_TEACHER, BY_STUDENT, BY_VIDEO, UNKNOWN_VOICE))
+
+# Li and Chai's table 1, in its order. It names the codes; the definitions are Lectern's. A family shares a hue.
+ASKING = Label(
+    "asking_questions",
+    "Asking questions",
+    "The teacher asks for a fact or a next step, or checks with the class.",
+    "#e69f00",
+    "?",
+)
+PRAISE = Label("praise", "Praise", "The teacher praises or encourages students.", "#f0e442", "★")
+EXPLANATION = Label(
+    "explanation", "Explanation", "The teacher presents, works through or sums up content.", "#56b4e9", "◎"
+)
+COACHING = Label(
+    "coaching", "Coaching", "The teacher helps one student or group while the class works.", "#1b7a6b", "✚"
+)
+INSTRUCTION = Label(
+    "instruction",
+    "Instruction",
+    "The teacher tells the class what to do, or gives course arrangements.",
+    "#5e3c99",
+    "→",
+)
+DEMONSTRATION = Label(
+    "demonstration",
+    "Demonstration",
+    "The teacher shows something live, with objects, the body or software.",
+    "#9d8fd6",
+    "◆",
+)
+PLAYING_VIDEO = Label("playing_video", "Playing video", "A video or a recording plays.", VIDEO.colour, VIDEO.symbol)
+EMPHASIS = Label(
+    "emphasis", "Emphasis", "The teacher marks something as important, or warns of a pitfall.", "#005a8f", "!"
+)
+CHATTING = Label("chatting", "Chatting", "Greetings, small talk and other talk off the subject.", "#b8a98f", "~")
+ANSWER = Label(
+    "responding_passive",
+    "Student answers",
+    "A student answers the teacher’s question, and the teacher replies.",
+    "#e8a8cb",
+    "A",
+)
+INITIATIVE = Label(
+    "responding_active",
+    "Student asks",
+    "A student asks or remarks unprompted, and the teacher replies.",
+    "#b0407f",
+    "Q",
+)
+SPEECH = Label(
+    "responding_speech",
+    "Student’s view",
+    "A student gives their own view at length, and the teacher replies.",
+    "#cc79a7",
+    "V",
+)
+PRESENTATION = Label(
+    "responding_presentation",
+    "Student presents",
+    "A student presents prepared work or a group’s result, and the teacher replies.",
+    "#7a1f55",
+    "P",
+)
+THINKING = Label(
+    "triggering_thinking",
+    "Prompting thought",
+    "The teacher asks an open question: for reasons, a prediction or an opinion.",
+    "#b23c00",
+    "▲",
+)
+CORRECTING = Label(
+    "correcting_errors",
+    "Correcting errors",
+    "The teacher says that an answer or a piece of work is wrong, or sets it right.",
+    "#7d5a00",
+    "×",
+)
+PEER_REVIEW = Label(
+    "guiding_peer_evaluation",
+    "Inviting peer review",
+    "The teacher asks students to judge a classmate’s work, or their own.",
+    "#f6c98a",
+    "⇄",
+)
+RECAP = Label(
+    "responding_summary",
+    "Student sums up",
+    "A student sums up what was covered, and the teacher replies.",
+    "#f3d3e4",
+    "Σ",
+)
+VERDICT = Label(
+    "responding_evaluation",
+    "Student evaluates",
+    "A student judges a classmate’s work or their own, and the teacher replies.",
+    "#94557a",
+    "E",
+)
+CONFUSION = Label(
+    "confusion",
+    "Many voices",
+    "So many talk at once that no one speaker can be followed.",
+    BY_GROUP.colour,
+    BY_GROUP.symbol,
+)
+BEHAVIOUR = Track(
+    "behavior",
+    "Behaviour",
+    (
+        *(ASKING, PRAISE, EXPLANATION, COACHING, INSTRUCTION, DEMONSTRATION, PLAYING_VIDEO, EMPHASIS, CHATTING),
+        *(ANSWER, INITIATIVE, SPEECH, PRESENTATION, THINKING, CORRECTING, PEER_REVIEW, RECAP, VERDICT),
+        *(SILENCE, CONFUSION),
+    ),
+)
+QUESTIONS = (ASKING, THINKING, PEER_REVIEW)
+RESPONSES = (ANSWER, INITIATIVE, SPEECH, PRESENTATION, RECAP, VERDICT)
+
+TEACHING = Label(
+    "knowledge_teaching",
+    "Knowledge teaching",
+    "The teacher presents content, with at most the odd question.",
+    "#0072b2",
+    "◎",
+)
+INTERACTIVE = Label(
+    "interactive", "Interactive", "Quick questions and answers between teacher and class.", "#e69f00", "⇄"
+)
+HEURISTIC = Label(
+    "heuristic", "Heuristic", "Open questions and hints lead students to work something out.", "#b23c00", "▲"
+)
+EVALUATION = Label("evaluation", "Peer evaluation", "Students judge their own or one another’s work.", "#cc79a7", "◆")
+DISCUSSION = Label("discussion", "Discussion", "Students talk with one another, and report back.", "#009e73", "■")
+SUMMARY = Label("summary", "Summary", "Teacher or students draw together what was covered.", "#5e3c99", "Σ")
+TRAINING = Label("training", "Practice", "Students practise or experiment, or an experiment is shown.", "#f0e442", "✚")
+LINK = Track("link", "Link", (TEACHING, INTERACTIVE, HEURISTIC, EVALUATION, DISCUSSION, SUMMARY, TRAINING))
+
+LANES = (LINK, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)  # the tracks of the timeline, from the top
+TRACKS = {track.key: track for track in (*LANES, TRANSCRIPT)}
 VIEWS = {"students": "Students", "teacher": "Teacher", "both": "Teacher and students", "screen": "Screen capture"}
+LANGUAGES = {"en": "English", "ja": "Japanese", "zh": "Chinese"}  # in which words are coded

@@ -23,6 +23,9 @@ class Span:
     text: str | None = None
     picture: str | None = None  # a file's name among the lecture's pictures
     box: Box | None = None
+    confidence: float | None = None  # from 0 to 1
+    why: str | None = None  # the evidence for the label, in a sentence or two
+    corrected: bool | None = None  # by a person
 
     @property
     def length_ms(self) -> int:
@@ -103,6 +106,26 @@ class Placed:
 
 
 @dataclass(frozen=True)
+class LinkCues:
+    """What the words say for each link (steps, links), kept so that links can follow a correction at once."""
+
+    within: list[list[float]]
+    opens: list[list[float]]
+
+
+@dataclass(frozen=True)
+class Learning:
+    """What was learned from the spans that people coded in the instructor's lectures."""
+
+    examples: int
+    lectures: int
+    accuracy: float | None = None  # in cross-validation; None with too few examples to try
+    default_accuracy: float | None = None
+    trusted: list[str] = field(default_factory=list)  # the behaviours for which it beat the default
+    changed: int = 0  # sentences and stretches in this lecture
+
+
+@dataclass(frozen=True)
 class Timeline:
     view: View | None
     duration_ms: int
@@ -118,10 +141,20 @@ class Timeline:
     board_states: list[BoardState] = field(default_factory=list)
     stance: Stance | None = None
     recordings: list[Placed] = field(default_factory=list)
+    language: str | None = None
+    has_sound: bool = False  # with voices in it
+    unassessed_behaviours: list[str] = field(default_factory=list)  # which is not the same as absent
+    link_cues: LinkCues | None = None
+    learning: Learning | None = None
 
     @property
-    def caveats(self) -> list[str]:
-        return [*self.warnings, *(f"{what}: not assessed. {why}" for what, why in self.not_assessed.items())]
+    def unassessed(self) -> list[str]:
+        return [f"{what}: not assessed. {why}" for what, why in self.not_assessed.items()]
+
+    @property
+    def first_ms(self) -> int:
+        """When the first recording began. What people add is stored on its clock."""
+        return self.recordings[0].start_ms if self.recordings else 0
 
     def source_of(self, track: str) -> Placed:
         whole = Placed(0, self.duration_ms, self.aspect)
@@ -134,7 +167,6 @@ class Timeline:
         return replace(self, tracks=self.tracks | {SITUATION.key: grouping.spans}, situations=grouping.situations)
 
     def to_json(self) -> dict[str, Any]:
-        """The content of analysis.json."""
         return {"format": FORMAT, "view": self.view} | TIMELINE.dump_python(self, mode="json", exclude_none=True)
 
 

@@ -1,6 +1,7 @@
 """The figures that pages and the report show, all taken from one timeline."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from string import ascii_uppercase
 
@@ -71,6 +72,20 @@ def summarise_track(timeline: Timeline, track: Track) -> list[Summary]:
         )
         for key, total_ms in time_by_label(spans).most_common()
     ]
+
+
+def span_names(timeline: Timeline) -> Callable[[Track, Span], str]:
+    """What the pages and the exports call a span."""
+    situations = {summary.situation.cluster: summary.name for summary in summarise_situations(timeline)}
+
+    def name(track: Track, span: Span) -> str:
+        if track is SLIDES:
+            return slide_title(span)
+        return (track[span.label].name if span.cluster is None else situations[span.cluster]) + ", taking notes" * bool(
+            span.note_taking
+        )
+
+    return name
 
 
 def slide_title(span: Span) -> str:

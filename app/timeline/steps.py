@@ -10,6 +10,6 @@ class StepName(NamedTuple):
 
 STEPS = {
     "survey": StepName("Looking at the room", 0.15),
-    "measure": StepName("Watching the recording", 0.82),
+    "measure": StepName("Watching and listening", 0.82),
     "label": StepName("Building the timeline", 0.03),
 }

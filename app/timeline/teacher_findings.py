@@ -4,7 +4,7 @@ from app.timeline.labels import MOVING, OUT_OF_VIEW, POINTING, SLIDE, SLIDES, TE
 from app.timeline.model import Stance, Timeline
 from app.timeline.moments import Moment, moment_before
 from app.timeline.statistics import slide_title, time_by_label
-from app.timeline.wording import counted, length, listed, percent
+from app.timeline.wording import clock, counted, length, listed, percent
 
 DOING = {WRITING.key: "wrote", POINTING.key: "pointed", MOVING.key: "walked"}
 THIRDS = ("on the left of the picture", "in the middle of the picture", "on the right of the picture")
@@ -62,3 +62,22 @@ def teacher_moments(timeline: Timeline) -> list[Moment]:
             title = slide_title(span) if label is SLIDE else label.name
             moments.append(moment_before(track, span, title, reason.format(length(span.length_ms))))
     return moments
+
+
+def teacher_reflections(timeline: Timeline) -> list[str]:
+    found = []
+    slides = [span for span in timeline.tracks.get(SLIDES.key, []) if span.label == SLIDE.key]
+    if len(slides) > 2:
+        briefest = min(slides[1:-1], key=lambda span: span.length_ms)
+        found.append(
+            f"The slide at {clock(briefest.start_ms)} stayed up for {length(briefest.length_ms)}. "
+            "What did you want students to take from it?"
+        )
+    if writing_ms := time_by_label(timeline.tracks.get(TEACHER.key, []))[WRITING.key]:
+        found.append(f"You wrote for {length(writing_ms)}. What should a student’s notes hold afterwards?")
+    if (stance := timeline.stance) and stance.facing_class_ms:
+        share = percent(stance.facing_class_ms / stance.seen_ms)
+        found.append(f"You faced the class for {share} of your time in view. What were you looking for when you did?")
+    if stance and stance.places:
+        found.append("Look at where you stood. Which seats were far from you throughout?")
+    return found

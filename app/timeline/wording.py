@@ -1,6 +1,7 @@
 """Times and shares as a reader wants them."""
 
 import datetime
+import unicodedata
 
 NO_BREAK = "\N{NO-BREAK SPACE}"
 
@@ -21,6 +22,15 @@ def length(length_ms: float) -> str:
     return NO_BREAK.join(f"{count}{NO_BREAK}{unit}" for count, unit in parts if count) or "under 1 s"
 
 
+def seconds(length_ms: int) -> str:
+    """A wait, for which tenths matter: 0.8 s."""
+    return f"{length_ms / 1000:.1f}{NO_BREAK}s" if length_ms < 9950 else length(length_ms)
+
+
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else text[:letters].rsplit(" ", 1)[0].rstrip(",;") + "…"
+
+
 def percent(share: float) -> str:
     """Never rounds something to nothing, or to everything."""
     if 0 < share < 0.005:
@@ -29,7 +39,7 @@ def percent(share: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
+    return f"{count} {noun}{'' if count == 1 else 'es' if noun.endswith('ch') else 's'}"
 
 
 def day(date: datetime.date) -> str:
@@ -38,3 +48,13 @@ def day(date: datetime.date) -> str:
 
 def listed(items: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def one_line(text: str) -> str:
+    printable = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
+    return unicodedata.normalize("NFC", printable).strip()
+
+
+def folded(text: str) -> str:
+    """For comparing: one case, one width, single spaces and straight apostrophes."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())

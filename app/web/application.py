@@ -10,12 +10,20 @@ from sqlalchemy import select
 
 from app import ROOT
 from app.accounts import routes as accounts
+from app.accounts import tokens
+from app.api import docs as api_docs
+from app.api import routes as api
 from app.exports import routes as exports
-from app.lectures import media, recordings, upload
+from app.imports import routes as imports
+from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
+from app.notes import routes as notes
 from app.reports import routes as reports
+from app.review import corrections
 from app.review import routes as review
+from app.search import routes as search
 from app.settings import Settings
+from app.sharing import routes as sharing
 from app.store import Store
 from app.store.sweep import sweep_until
 from app.timeline.labels import TRACKS
@@ -23,7 +31,11 @@ from app.web.dependencies import Database
 from app.web.errors import add_error_handlers
 from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
 
-ROUTERS = [feature.router for feature in (accounts, upload, lectures, recordings, media, review, reports, exports)]
+FEATURES = (
+    *(accounts, tokens, upload, lectures, recordings, areas, media, review, corrections),
+    *(notes, sharing, search, reports, exports, imports, api_docs),
+)
+ROUTERS = [feature.router for feature in FEATURES]
 site = APIRouter()
 
 
@@ -56,7 +68,6 @@ def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(
         openapi_url=None,
         lifespan=sweeping,
-        dependencies=[Depends(check_csrf)],
         max_body_size=MAX_FORM_BYTES,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
@@ -64,6 +75,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(SecurityMiddleware, is_https=settings.address.startswith("https:"))
     add_error_handlers(app)
     for router in (site, *ROUTERS):
-        app.include_router(router)
+        app.include_router(router, dependencies=[Depends(check_csrf)])
+    app.include_router(api.router)
     app.mount("/static", StaticFiles(directory=ROOT / "static"))
     return app

@@ -1,16 +1,16 @@
 """What routes ask for by type."""
 
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from typing import Annotated
 
-from fastapi import Depends, Request
-from pydantic import AfterValidator, StringConstraints
+from fastapi import Depends, HTTPException, Query, Request
+from pydantic import AfterValidator, Field, StringConstraints
 from sqlalchemy.orm import Session
 
 from app.settings import Settings
 from app.store import Store
 from app.store.tables import TEXT_LIMIT
+from app.timeline.wording import one_line
 
 
 async def _settings(request: Request) -> Settings:
@@ -41,9 +41,24 @@ def _site_address(request: Request, settings: Config) -> str:
 SiteAddress = Annotated[str, Depends(_site_address)]
 
 
-def one_line(text: str) -> str:
-    printable = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
-    return unicodedata.normalize("NFC", printable).strip()
-
-
 Line = Annotated[str, StringConstraints(max_length=TEXT_LIMIT), AfterValidator(one_line)]
+Filename = Annotated[str, Query(min_length=1, max_length=1000), AfterValidator(one_line)]
+Time = Annotated[int, Field(ge=0, le=10**8)]
+
+
+def _lines(text: str) -> str:
+    return "\n".join(map(one_line, text.splitlines())).strip()
+
+
+Paragraph = Annotated[str, StringConstraints(max_length=4000), AfterValidator(_lines)]
+
+
+def small_file(limit: int) -> Callable[..., Awaitable[bytes]]:
+    """The request's body. Ask for it after the lecture, so that a stranger's is not read."""
+
+    async def read(request: Request, filename: Filename) -> bytes:
+        if int(request.headers.get("Content-Length", 0)) > limit:
+            raise HTTPException(413, f"{filename} is larger than the limit of {limit // 10**6} MB for such files.")
+        return await request.body()
+
+    return read

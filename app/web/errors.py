@@ -28,7 +28,7 @@ def add_error_handlers(app: FastAPI) -> None:
 
 
 def _respond(request: Request, status: int, message: str) -> Response:
-    if "text/html" not in request.headers.get("Accept", ""):
+    if "text/html" not in request.headers.get("Accept", "") or request.url.path.startswith("/api/v1/"):
         return JSONResponse({"detail": message}, status)
     if status == 401:
         here = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method == "GET" else "/"

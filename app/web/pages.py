@@ -8,9 +8,10 @@ from fastapi.templating import Jinja2Templates
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app import ROOT
+from app.exports.formats import EXPORTS
 from app.store.tables import TEXT_LIMIT
 from app.timeline import wording
-from app.timeline.labels import POSTURES, TRACKS, VIEWS
+from app.timeline.labels import LANES, LANGUAGES, POSTURES, TRACKS, VIEWS
 from app.timeline.statistics import slide_title
 from app.web.security import csrf_token
 
@@ -21,15 +22,25 @@ _environment = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 _environment.filters.update(
     clock=wording.clock,
     day=wording.day,
     slide_title=slide_title,
     lasting=wording.length,
+    seconds=wording.seconds,
     percent=wording.percent,
     counted=wording.counted,
 )
-_environment.globals.update(TRACKS=TRACKS, POSTURES=POSTURES, VIEWS=VIEWS, TEXT_LIMIT=TEXT_LIMIT)
+_environment.globals.update(
+    TRACKS=TRACKS,
+    LANES=LANES,
+    EXPORTS=EXPORTS,
+    LANGUAGES=LANGUAGES,
+    POSTURES=POSTURES,
+    VIEWS=VIEWS,
+    TEXT_LIMIT=TEXT_LIMIT,
+)
 _templates = Jinja2Templates(env=_environment)
 
 
@@ -37,6 +48,7 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> R
     shared = {
         "csrf_token": csrf_token(request),
         "user": getattr(request.state, "user", None),
+        "role": getattr(request.state, "role", None),
         "max_gb": request.app.state.settings.max_upload_gb,
     }
     return _templates.TemplateResponse(request, template, shared | values, status)

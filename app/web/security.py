@@ -42,7 +42,7 @@ async def check_csrf(request: Request) -> None:
     if request.method in ("GET", "HEAD"):
         return
     sent = request.headers.get("X-CSRF-Token") or (
-        await request.form(max_files=0, max_fields=20, max_part_size=MAX_FORM_BYTES)
+        await request.form(max_files=0, max_fields=400, max_part_size=MAX_FORM_BYTES)
     ).get("csrf_token")
     is_from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if is_from_elsewhere or not secrets.compare_digest(str(sent).encode(), csrf_token(request).encode()):

@@ -1,6 +1,6 @@
 // The moment being reviewed, on the lecture's clock. It can be moved before any video has loaded.
-// Events: "time", "only" and "view".
-import { spanAt } from "./time.js";
+// Events: "time", "only", "view", and "data" when the tracks have changed.
+import { covers, spanAt } from "./time.js";
 
 export class Player extends EventTarget {
   time = 0;
@@ -8,9 +8,10 @@ export class Player extends EventTarget {
   isCovered = true;
   #wantsToPlay = false;
 
-  constructor(video, recordings, duration) {
+  constructor(video, data) {
     super();
-    Object.assign(this, { video, recordings, duration, recording: recordings[0], preferred: recordings[0] });
+    const { recordings, duration } = data;
+    Object.assign(this, { video, data, recordings, duration, recording: recordings[0], preferred: recordings[0] });
     video.addEventListener("loadedmetadata", () => {
       this.seek(this.time);
       if (this.#wantsToPlay) this.play();
@@ -36,7 +37,7 @@ export class Player extends EventTarget {
 
   seek(time) {
     this.time = Math.min(Math.max(time, 0), this.duration - 1);
-    const covering = spanAt([this.preferred, ...this.recordings], this.time);
+    const covering = [this.preferred, ...this.recordings].find((recording) => covers(recording, this.time));
     if ((covering ?? this.recording) !== this.recording || Boolean(covering) !== this.isCovered) {
       Object.assign(this, { recording: covering ?? this.recording, isCovered: Boolean(covering) });
       this.dispatchEvent(new Event("view"));
@@ -67,16 +68,16 @@ export class Player extends EventTarget {
     this.video.parentElement.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }
 
-  playOnly(spans) {
-    this.only = spans;
+  playOnly(spans, name) {
+    Object.assign(this, { only: spans?.length ? spans : null, onlyName: name });
     this.dispatchEvent(new Event("only"));
-    if (!spans) return;
+    if (!this.only) return;
     this.seek(spans[0].start);
     this.play();
   }
 
   #playOn() {
-    if (!spanAt(this.recordings, this.recording.end)) return;
+    if (!this.recordings.some((recording) => covers(recording, this.recording.end))) return;
     this.seek(this.recording.end);
     this.play();
   }

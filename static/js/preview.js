@@ -1,5 +1,5 @@
 // The picture and caption that follow the pointer over the timeline.
-import { clock, spanAt } from "./time.js";
+import { clock, covers, spanAt } from "./time.js";
 
 export function showPreviews(root, timeline, data) {
   const preview = root.querySelector(".preview");
@@ -11,9 +11,10 @@ export function showPreviews(root, timeline, data) {
   timeline.lanes.addEventListener("pointermove", (event) => {
     if (event.pointerType === "touch") return;
     const time = timeline.timeAt(event);
-    const track = event.target.closest("[data-track]")?.dataset.track ?? Object.keys(data.tracks)[0];
-    const recording = data.recordings.find(({ tracks }) => tracks.includes(track));
-    picture.hidden = !recording || !spanAt([recording], time);
+    const track = event.target.closest("[data-track]")?.dataset.track ?? (event.target.closest(".band") ? "situation" : timeline.selection.track);
+    const pictured = data.recordings.filter(({ hasPicture }) => hasPicture);
+    const recording = pictured.find(({ tracks }) => tracks.includes(track)) ?? pictured[0];
+    picture.hidden = !recording || !covers(recording, time);
     if (!picture.hidden) {
       const number = Math.floor((time - recording.start) / step);
       const [column, row] = [number % columns, Math.floor(number / columns) % rows];

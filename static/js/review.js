@@ -1,57 +1,54 @@
-// Joins the player, the timeline and the scene index, and gives them their keys and buttons.
+// Joins the player, the timeline and the side panel, and gives them their keys and buttons.
 import { connectAutoCamera } from "./camera.js";
+import { connectCaptions } from "./captions.js";
+import { all, on, one } from "./dom.js";
+import { connectEditor } from "./editor.js";
+import { connectFilter, connectSearch } from "./find.js";
+import { connectNotes } from "./notes.js";
+import { keepCurrent, readData } from "./parts.js";
 import { Player } from "./player.js";
+import { playQuery } from "./playlist.js";
 import { showPreviews } from "./preview.js";
 import { connectScenes } from "./scenes.js";
+import { Selection } from "./selection.js";
 import { clock, spanAt } from "./time.js";
 import { Timeline } from "./timeline.js";
+import { connectTranscript } from "./transcript.js";
 import { connectViews } from "./views.js";
 
 const SKIP_MS = 10_000;
-const RESTART_MS = 2000; // "previous" this soon after a scene began means the one before
-const one = (selector) => document.querySelector(selector);
-const all = (selector) => document.querySelectorAll(selector);
+const NUDGE_MS = 500;
+const data = readData(document);
+const player = new Player(one("video"), data);
+const selection = new Selection(player);
+const timeline = new Timeline(one(".timeline"), player, selection);
+const refresh = keepCurrent(player);
+const skip = (by) => () => player.jump(player.time + by);
 
-const data = JSON.parse(one("#player-data").textContent);
-data.tracks = Object.fromEntries(data.tracks);
-const url = location.pathname;
-const player = new Player(one("video"), data.recordings, data.duration);
 const keys = {
   k: () => player.toggle(),
-  j: () => player.jump(player.time - SKIP_MS),
-  l: () => player.jump(player.time + SKIP_MS),
+  j: skip(-SKIP_MS),
+  l: skip(SKIP_MS),
+  n: () => selection.step(1),
+  p: () => selection.step(-1),
+  "+": () => timeline.zoomBy(2),
+  "=": () => timeline.zoomBy(2),
+  "-": () => timeline.zoomBy(0.5),
+  "/": connectSearch(),
+  c: connectCaptions(player),
+  ...(one(".editor") && connectEditor(player, selection, timeline, refresh)),
 };
-
-function connectTimeline(root) {
-  const timeline = new Timeline(root, data, player);
-  let scenes = Object.values(data.tracks)[0];
-  const step = (direction) => {
-    const spans = player.only ?? scenes;
-    const scene =
-      direction > 0
-        ? spans.find((span) => span.start > player.time)
-        : (spans.findLast((span) => span.start < player.time - RESTART_MS) ?? spans[0]);
-    if (scene) player.jump(scene.start);
-  };
-  const [zoomIn, zoomOut] = [2, 0.5].map((factor) => () => timeline.zoomBy(factor));
-  Object.assign(keys, { n: () => step(1), p: () => step(-1), "+": zoomIn, "=": zoomIn, "-": zoomOut });
-  for (const lane of all(".lane")) lane.addEventListener("click", () => (scenes = data.tracks[lane.dataset.track]));
-  for (const button of all("[data-step]")) button.addEventListener("click", () => step(Number(button.dataset.step)));
-  for (const button of all("[data-zoom]")) button.addEventListener("click", () => timeline.zoomBy(button.dataset.zoom));
-  one("[data-copy-link]").addEventListener("click", copyLink);
-  one("[data-play]").addEventListener("click", keys.k);
-  for (const type of ["play", "pause", "emptied"]) {
-    player.video.addEventListener(type, () => one("[data-play]").classList.toggle("is-playing", !player.video.paused));
-  }
-  player.addEventListener("time", showNow);
-  showPreviews(root, timeline, data);
-  connectScenes(data, player);
-}
+// Elsewhere the arrows scroll the page.
+const timelineKeys = {
+  arrowup: () => selection.changeTrack(-1),
+  arrowdown: () => selection.changeTrack(1),
+  arrowleft: skip(-NUDGE_MS),
+  arrowright: skip(NUDGE_MS),
+};
 
 function showNow() {
   one("[data-clock]").value = clock(player.time);
-  const { camera, ...events } = data.tracks;
-  const names = Object.values(events).map((spans) => spanAt(spans, player.time)?.name);
+  const names = ["link", "situation", "teacher", "slide"].map((track) => spanAt(data.tracks[track], player.time)?.name);
   one("[data-now]").textContent = names.filter(Boolean).join(" · ");
   if (!data.band) return;
   const step = Math.floor(player.time / data.band.step);
@@ -59,8 +56,8 @@ function showNow() {
   for (const count of all("[data-count]")) count.textContent = isSeen ? data.band.counts[count.dataset.count][step] : "–";
 }
 
-async function copyLink({ target: button }) {
-  const link = `${location.origin}${url}?t=${Math.floor(player.time / 1000)}`;
+async function copyLink(button) {
+  const link = `${location.origin}${location.pathname}?t=${Math.floor(player.time / 1000)}`;
   history.replaceState(null, "", link);
   // Browsers offer the clipboard only over HTTPS and on the local machine.
   await navigator.clipboard?.writeText(link);
@@ -69,24 +66,46 @@ async function copyLink({ target: button }) {
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("dialog")) return;
-  keys[event.key.toLowerCase()]?.();
-});
-document.addEventListener("click", (event) => {
-  const link = event.target.closest("[data-time]");
-  if (!link || event.ctrlKey || event.metaKey) return;
+  const key = event.key.toLowerCase();
+  const isUndo = key === "z" && !event.shiftKey;
+  if (((event.ctrlKey || event.metaKey) && !isUndo) || event.altKey) return;
+  if (event.target.closest("dialog, textarea, select, input:not([type=checkbox])")) return;
+  const act = keys[key] ?? ((selection.isHeld || event.target.closest(".scroller")) && timelineKeys[key]);
+  if (!act) return;
   event.preventDefault();
-  player.jump(Number(link.dataset.time));
+  act();
+});
+on("click", "[data-time]", (link, event) => {
+  if (event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const [start, end] = [link.dataset.time, link.dataset.until].map(Number);
+  if (end) player.playOnly([{ start, end }], "this note’s scene");
+  player.jump(start);
+  selection.choose();
   player.play();
   player.reveal();
 });
+on("click", "[data-step]", (button) => selection.step(Number(button.dataset.step)));
+on("click", "[data-zoom]", (button) => timeline.zoomBy(button.dataset.zoom));
+on("click", "[data-play]", keys.k);
+on("click", "[data-copy-link]", copyLink);
+for (const type of ["play", "pause", "emptied"]) {
+  player.video.addEventListener(type, () => one("[data-play]").classList.toggle("is-playing", !player.video.paused));
+}
+for (const type of ["time", "data"]) player.addEventListener(type, showNow);
 // A saved change reloads the page, which should come back at the same moment.
 addEventListener("pagehide", () => sessionStorage.setItem(location.href, player.time));
-document.addEventListener("submit", () => sessionStorage.setItem(location.origin + url, player.time));
+document.addEventListener("submit", () => sessionStorage.setItem(location.origin + location.pathname, player.time));
 
-one(".workspace").style.setProperty("--lanes", Object.keys(data.tracks).length);
 connectViews(player);
-if (one(".timeline")) connectTimeline(one(".timeline"));
-if (data.tracks.camera) connectAutoCamera(one("[data-auto-camera]"), data, player);
-const asked = Number(new URLSearchParams(location.search).get("t")) * 1000;
-player.seek(asked || (location.search ? 0 : Number(sessionStorage.getItem(location.href))));
+connectScenes(player);
+connectTranscript(player, refresh);
+connectNotes(player, selection, refresh);
+connectFilter(player);
+showPreviews(one(".timeline"), timeline, data);
+if (one("[data-auto-camera]")) connectAutoCamera(one("[data-auto-camera]"), data, player);
+
+const query = new URLSearchParams(location.search);
+if (query.has("only") || query.has("until")) playQuery(player, query, "the scenes from the report");
+else player.seek(1000 * query.get("t") || (location.search ? 0 : Number(sessionStorage.getItem(location.href))));
+selection.choose();

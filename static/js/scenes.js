@@ -1,46 +1,56 @@
-// The scene index: its tabs, marking the scene that is playing, and "play only these".
-import { spanAt } from "./time.js";
+// The side panel's tabs, and its scene cards: marking the scene that is playing, and "play only these".
+import { all, on, one } from "./dom.js";
+import { scenesOf, spanAt } from "./time.js";
 
-export function connectScenes(data, player) {
-  const playAll = document.querySelector("[data-play-all]");
-  playAll.addEventListener("click", () => player.playOnly(null));
-  player.addEventListener("only", () => (playAll.hidden = !player.only));
-  connectTabs([...document.querySelectorAll("[data-tab]")]);
-
-  for (const card of document.querySelectorAll("[data-scenes]")) {
-    const [track, field, value] = JSON.parse(card.dataset.scenes);
-    const scenes = data.tracks[track].filter((span) => !field || span[field] === value);
-    markCurrent(card, scenes, player);
-    const button = card.querySelector("[data-play-only]");
-    if (!button) continue;
-    button.addEventListener("click", () => {
-      playAll.textContent = `Only “${card.querySelector("[data-name]").textContent}” ✕`;
-      player.playOnly(player.only === scenes ? null : scenes);
-      player.reveal();
-    });
-    player.addEventListener("only", () => (button.ariaPressed = String(player.only === scenes)));
+export function showTab(key) {
+  for (const tab of all("[data-tab]")) {
+    tab.ariaPressed = String(tab.dataset.tab === key);
+    one(`#tab-${tab.dataset.tab}`).hidden = tab.dataset.tab !== key;
   }
+  document.dispatchEvent(new Event("tab"));
 }
 
-function connectTabs(tabs) {
-  for (const chosen of tabs) {
-    chosen.addEventListener("click", () => {
-      for (const tab of tabs) {
-        tab.ariaPressed = String(tab === chosen);
-        document.getElementById(`tab-${tab.dataset.tab}`).hidden = tab !== chosen;
-      }
-    });
-  }
-}
+export function connectScenes(player) {
+  let kind = sessionStorage.getItem(`${location.pathname} kind`);
+  let cards = [];
 
-function markCurrent(card, scenes, player) {
-  const links = card.querySelectorAll("[data-time]");
-  let current;
-  player.addEventListener("time", () => {
-    const scene = spanAt(scenes, player.time);
-    if (scene === current) return;
-    current = scene;
-    card.classList.toggle("current", Boolean(scene));
-    for (const link of links) link.ariaCurrent = Number(link.dataset.time) === scene?.start ? "true" : null;
+  function showKind() {
+    const panels = all("[data-kind-of]");
+    const shown = panels.find((panel) => panel.dataset.kindOf === kind) ?? panels[0];
+    for (const panel of panels) panel.hidden = panel !== shown;
+    for (const pill of all("[data-kind]")) pill.ariaPressed = String(pill.dataset.kind === shown.dataset.kindOf);
+    cards = shown ? all("[data-scenes]", shown).map((card) => ({ card, scenes: scenesOf(player.data.tracks, card.dataset.scenes) })) : [];
+    markCurrent();
+  }
+
+  function markCurrent() {
+    for (const entry of cards) {
+      const scene = spanAt(entry.scenes, player.time);
+      if (scene === entry.current) continue;
+      entry.current = scene;
+      entry.card.classList.toggle("current", Boolean(scene));
+      for (const link of all("[data-time]", entry.card)) link.ariaCurrent = Number(link.dataset.time) === scene?.start ? "true" : null;
+    }
+  }
+
+  on("click", "[data-tab]", (tab) => showTab(tab.dataset.tab));
+  on("click", "[data-kind]", (pill) => {
+    sessionStorage.setItem(`${location.pathname} kind`, (kind = pill.dataset.kind));
+    showKind();
   });
+  on("click", "[data-play-only]", (button) => {
+    const card = button.closest("[data-scenes]");
+    const scenes = button.ariaPressed === "true" ? null : scenesOf(player.data.tracks, card.dataset.scenes);
+    player.playOnly(scenes, `“${one("[data-name]", card).textContent}”`);
+    button.ariaPressed = String(Boolean(scenes));
+    player.reveal();
+  });
+  on("click", "[data-play-all]", () => player.playOnly(null));
+  player.addEventListener("only", () => {
+    Object.assign(one("[data-play-all]"), { hidden: !player.only, textContent: `Only ${player.onlyName} ✕` });
+    for (const button of all("[data-play-only]")) button.ariaPressed = "false";
+  });
+  player.addEventListener("time", markCurrent);
+  player.addEventListener("data", showKind);
+  showKind();
 }

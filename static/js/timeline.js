@@ -1,5 +1,6 @@
 // Any number of tracks on one time axis, with a ruler, zoom and a playhead.
-import { clock } from "./time.js";
+import { all, element, one } from "./dom.js";
+import { clock, intersect, spanAt } from "./time.js";
 
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
 const TICK_PIXELS = 72;
@@ -10,13 +11,15 @@ export class Timeline {
   zoom = 1;
   segments = [];
 
-  constructor(root, data, player) {
-    Object.assign(this, { data, player });
-    for (const name of ["scroller", "lanes", "ruler", "playhead"]) this[name] = root.querySelector(`.${name}`);
-    for (const lane of root.querySelectorAll(".lane")) {
-      for (const span of data.tracks[lane.dataset.track]) lane.append(this.#segment(span));
-    }
-    this.lanes.addEventListener("click", (event) => event.target.closest(".segment") || player.jump(this.timeAt(event)));
+  constructor(root, player, selection) {
+    Object.assign(this, { data: player.data, player, selection });
+    for (const name of ["scroller", "lanes", "ruler", "playhead", "pins"]) this[name] = one(`.${name}`, root);
+    this.outline = element("div", { className: "outline" }, element("i"), element("i"));
+    ["start", "end"].forEach((edge, index) => (this.outline.children[index].dataset.edge = edge));
+    this.#draw();
+    this.lanes.addEventListener("click", (event) => this.#click(event));
+    player.addEventListener("data", () => this.#draw());
+    selection.addEventListener("change", () => this.#outlineChosen());
     this.ruler.addEventListener("pointerdown", (event) => this.ruler.setPointerCapture(event.pointerId));
     this.ruler.addEventListener("pointermove", (event) => event.buttons && player.jump(this.timeAt(event)));
     this.scroller.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
@@ -38,19 +41,48 @@ export class Timeline {
     this.scroller.scrollLeft = this.#pixels(around) - offset;
   }
 
-  #segment(span) {
-    const button = document.createElement("button");
-    button.className = `segment label-${span.label}`;
-    button.tabIndex = -1; // N and P step through scenes; hundreds of tab stops would be a trap
-    button.ariaLabel = `${span.name}, ${clock(span.start)} to ${clock(span.end)}`;
-    button.style.left = this.#percent(span.start);
-    button.style.width = this.#percent(span.end - span.start);
-    button.addEventListener("click", () => {
-      this.player.jump(span.start);
-      this.player.play();
-    });
-    this.segments.push({ span, button });
-    return button;
+  place(part, start, end) {
+    Object.assign(part.style, { left: this.#percent(start), width: this.#percent(end - start) });
+    return part;
+  }
+
+  // Segments are only drawn. The keys and the inspector serve those who do not see them.
+  #draw() {
+    this.segments = [];
+    for (const lane of all(".lane", this.lanes)) {
+      const { track } = lane.dataset;
+      const symbols = Object.fromEntries(this.data.labels[track].map(({ key, symbol }) => [key, symbol]));
+      const segments = this.data.tracks[track].map((span) => {
+        const className = `segment label-${span.label}${span.corrected ? " corrected" : ""}`;
+        return { span, symbol: symbols[span.label], part: this.place(element("div", { className }), span.start, span.end) };
+      });
+      lane.replaceChildren(...segments.map(({ part }) => part));
+      for (const part of [lane, one(`[data-name-of=${track}]`)]) part.classList.toggle("empty", !segments.length);
+      this.segments.push(...segments);
+    }
+    const notes = all("[data-note-at]").map(({ dataset }) => [dataset.noteAt, dataset.noteEnd || dataset.noteAt]);
+    this.pins.replaceChildren(...notes.map((times) => this.place(element("i"), ...times)));
+    one(".workspace").style.setProperty("--lanes", all(".lane:not(.empty)", this.lanes).length + 2 * Boolean(this.data.band));
+    this.#fitText();
+    this.#dimSkipped();
+    this.#outlineChosen();
+  }
+
+  // A click plays a scene from its start. While correcting, it only chooses the scene and moves the playhead.
+  #click(event) {
+    if (event.timeStamp - this.ignoreClickAt < 100) return; // the end of a drag
+    const { player, selection } = this;
+    const [time, track] = [Math.round(this.timeAt(event)), event.target.closest(".lane")?.dataset.track];
+    const scene = track && !selection.isHeld && spanAt(this.data.tracks[track], time);
+    player.jump(scene ? scene.start : time);
+    if (track) selection.choose(track);
+    if (scene) player.play();
+  }
+
+  #outlineChosen() {
+    const { span, track } = this.selection;
+    if (span) one(`.lane[data-track=${track}]`).append(this.place(this.outline, span.start, span.end));
+    else this.outline.remove();
   }
 
   #percent(time) {
@@ -69,11 +101,10 @@ export class Timeline {
 
   #fitText() {
     const pixelsPerMs = this.#pixels(1);
-    for (const { span, button } of this.segments) {
+    for (const { span, symbol, part } of this.segments) {
       const letters = ((span.end - span.start) * pixelsPerMs) / LETTER_PIXELS;
-      button.classList.toggle("thin", letters < 0.6);
-      const symbol = this.data.symbols[span.label] ?? "";
-      button.textContent = [`${symbol} ${span.name}`, symbol].find((text) => text.length + 1 < letters) ?? "";
+      part.classList.toggle("thin", letters < 0.6);
+      part.textContent = [`${symbol} ${span.name}`, symbol].find((text) => text.length + 1 < letters) ?? "";
     }
     this.#drawRuler();
   }
@@ -85,7 +116,7 @@ export class Timeline {
     const end = Math.min((scrollLeft + clientWidth) / pixelsPerMs, this.data.duration - TICK_PIXELS / 2 / pixelsPerMs);
     const ticks = [];
     for (let time = Math.floor(scrollLeft / pixelsPerMs / step) * step; time < end; time += step) {
-      const tick = Object.assign(document.createElement("span"), { textContent: clock(time) });
+      const tick = element("span", {}, clock(time));
       tick.style.left = this.#percent(time);
       ticks.push(tick);
     }
@@ -109,9 +140,6 @@ export class Timeline {
 
   #dimSkipped() {
     const { only } = this.player;
-    for (const { span, button } of this.segments) {
-      const plays = !only || only.some((other) => other.start < span.end && span.start < other.end);
-      button.classList.toggle("skipped", !plays);
-    }
+    for (const { span, part } of this.segments) part.classList.toggle("skipped", Boolean(only) && !intersect([span], only).length);
   }
 }

@@ -7,6 +7,8 @@ import openvino as ov
 import openvino.opset13 as op
 from safetensors.numpy import load_file
 
+from worker.inference.layers import Layers, attention
+
 WIDTH = 256
 HEADS = 8
 LAYERS = 6
@@ -43,10 +45,7 @@ def positions(height: int, width: int) -> np.ndarray:
     return code[None].astype(np.float32)
 
 
-class _Layers:
-    def __init__(self, weights: dict[str, np.ndarray]) -> None:
-        self.weights = weights
-
+class _Layers(Layers):
     def backbone(self, x: ov.Node) -> ov.Node:
         root = "model.backbone.conv_encoder.model"
         x = op.relu(self.convolution(x, f"{root}.conv1", f"{root}.bn1", 2))
@@ -88,20 +87,9 @@ class _Layers:
         x = op.convolution(x, kernel * gain[:, None, None, None], [stride] * 2, pad, pad, [1, 1])
         return op.add(x, bias.reshape(1, -1, 1, 1))
 
-    def linear(self, x: ov.Node, name: str) -> ov.Node:
-        weight = self.weights[f"{name}.weight"]
-        return op.add(op.matmul(x, weight.reshape(len(weight), -1), False, True), self.weights[f"{name}.bias"])
-
-    def normalise(self, x: ov.Node, name: str) -> ov.Node:
-        x = op.mvn(x, np.array([-1]), True, 1e-5, "inside_sqrt")
-        return op.add(op.multiply(x, self.weights[f"{name}.weight"]), self.weights[f"{name}.bias"])
-
     def attend(self, x: ov.Node, query: ov.Node, key: ov.Node, value: ov.Node, name: str) -> ov.Node:
-        heads = [
-            op.transpose(op.reshape(self.linear(source, f"{name}.{part}_proj"), [0, 0, HEADS, -1], True), [0, 2, 1, 3])
-            for part, source in (("q", query), ("k", key), ("v", value))
-        ]
-        mixed = op.reshape(op.transpose(op.scaled_dot_product_attention(*heads), [0, 2, 1, 3]), [0, 0, WIDTH], True)
+        parts = (("q", query), ("k", key), ("v", value))
+        mixed = attention([self.linear(source, f"{name}.{part}_proj") for part, source in parts], HEADS, WIDTH)
         return self.normalise(op.add(x, self.linear(mixed, f"{name}.out_proj")), f"{name}_layer_norm")
 
     def feed_forward(self, x: ov.Node, name: str) -> ov.Node:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from worker.inference.catalogue import FACE
 from worker.inference.crops import cut_out
-from worker.inference.files import FACE
 from worker.inference.runtime import Network
 
 SIDE = 128

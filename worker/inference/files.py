@@ -1,15 +1,18 @@
-"""The model files: where they come from, and fetching each one once."""
+"""Fetches each model once, and checks it."""
 
 import hashlib
+import shutil
 import subprocess
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
+
+SEAL = "sha256"  # the file that holds a converted model's checksum
 
 
 class ModelUnavailable(Exception):
@@ -20,11 +23,12 @@ class ModelUnavailable(Exception):
 class HubFile:
     repository: str
     revision: str
+    path: str = "model.safetensors"
 
     def download(self, scratch: Path) -> Path:
         from huggingface_hub import hf_hub_download
 
-        return Path(hf_hub_download(self.repository, "model.safetensors", revision=self.revision, local_dir=scratch))
+        return Path(hf_hub_download(self.repository, self.path, revision=self.revision, local_dir=scratch))
 
 
 @dataclass(frozen=True)
@@ -52,50 +56,66 @@ class ModelFile:
     source: HubFile | MediaPipeFile
     sha256: str
 
+    def is_intact(self, path: Path) -> bool:
+        return path.is_file() and _checksum([path]) == self.sha256
 
-PEOPLE = ModelFile(
-    "detr-resnet-50.safetensors",
-    HubFile("facebook/detr-resnet-50", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b"),
-    "830f5e2eeaada8c8c8281779dcc8ab12833972eb8514ed0a35be6c1d4420ad81",
-)
-POSE = ModelFile(
-    "pose_landmark_full.tflite",
-    MediaPipeFile("pose_landmark/pose_landmark_full.tflite"),
-    "e9a5c5cb17f736fafd4c2ec1da3b3d331d6edbe8a0d32395855aeb2cdfd64b9f",
-)
-FACE = ModelFile(
-    "face_detection_short_range.tflite",
-    MediaPipeFile("face_detection/face_detection_short_range.tflite"),
-    "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
-)
-MODEL_FILES = (PEOPLE, POSE, FACE)
+    def fetch(self, scratch: Path) -> Path:
+        try:
+            path = self.source.download(scratch)
+        except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
+            cause = str(error).partition("\n")[0]
+            raise ModelUnavailable(f"Could not download {self.name} into {scratch.parent}: {cause}") from error
+        if not self.is_intact(path):
+            raise ModelUnavailable(f"The download of {self.name} does not match its checksum.")
+        return path
 
 
-def fetch_models(folder: Path, on_download: Callable[[str], None] = lambda name: None) -> None:
+@dataclass(frozen=True)
+class WhisperFolder:
+    """A folder for CTranslate2, made from the maker's files. It is a quarter of their size, and they are not kept."""
+
+    name: str
+    repository: str
+    revision: str
+    sha256: dict[str, str]  # of the maker's files
+
+    def is_intact(self, path: Path) -> bool:
+        return (path / SEAL).is_file() and (path / SEAL).read_text() == _seal(path)
+
+    def fetch(self, scratch: Path) -> Path:
+        from worker.inference.conversion import convert_whisper
+
+        for name, sha256 in self.sha256.items():
+            ModelFile(f"{self.name}/{name}", HubFile(self.repository, self.revision, name), sha256).fetch(scratch)
+        target = scratch / self.name
+        convert_whisper(scratch, target)
+        (target / SEAL).write_text(_seal(target))
+        return target
+
+
+def fetch_models(
+    folder: Path, models: Sequence[ModelFile | WhisperFolder], on_download: Callable[[str], None] = lambda name: None
+) -> None:
     """Download what `folder` lacks and check every file. A complete folder needs no network and may be read-only."""
-    if all(_is_intact(folder / model.name, model) for model in MODEL_FILES):
+    if all(model.is_intact(folder / model.name) for model in models):
         return
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"), tempfile.TemporaryDirectory(dir=folder) as scratch:
-        for model in MODEL_FILES:
-            if not _is_intact(folder / model.name, model):
+        for model in models:
+            if not model.is_intact(target := folder / model.name):
                 on_download(model.name)
-                _download(model, Path(scratch)).replace(folder / model.name)
+                fetched = model.fetch(Path(scratch))
+                shutil.rmtree(target, ignore_errors=True)
+                fetched.replace(target)
 
 
-def _download(model: ModelFile, scratch: Path) -> Path:
-    try:
-        path = model.source.download(scratch)
-    except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
-        cause = str(error).partition("\n")[0]
-        raise ModelUnavailable(f"Could not download {model.name} into {scratch.parent}: {cause}") from error
-    if not _is_intact(path, model):
-        raise ModelUnavailable(f"The download of {model.name} does not match its checksum.")
-    return path
+def _seal(folder: Path) -> str:
+    return _checksum(sorted(path for path in folder.iterdir() if path.suffix in (".bin", ".json")))
 
 
-def _is_intact(path: Path, model: ModelFile) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == model.sha256
+def _checksum(paths: list[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()

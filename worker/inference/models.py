@@ -1,27 +1,36 @@
 """The models of one process, each loaded on first use: a runtime that was loaded before a fork can hang."""
 
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 from typing import TypeVar
 
 import cv2
 from threadpoolctl import threadpool_limits
 
+from app.settings import Settings
+from worker.inference.catalogue import needed_models, whispers
 from worker.inference.face import FaceReader
+from worker.inference.files import fetch_models
 from worker.inference.people import PeopleFinder
 from worker.inference.pose import PoseReader
+from worker.inference.sentences import SentenceEncoder
 from worker.inference.text import TextReader
+from worker.inference.voices import VoiceFinder
+from worker.inference.words import Recogniser
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
 class Models:
-    def __init__(self, folder: Path, threads: int) -> None:
-        self.folder, self.threads = folder, threads
+    def __init__(self, settings: Settings, threads: int | None = None) -> None:
+        self.folder, self.threads = settings.models, threads or settings.cores
+        self._speech_model = settings.speech_model
+        self._recognisers: dict[str, Recogniser] = {}
+        self._loading = threading.Lock()
         # Their own thread pools spin on arrays this small, and cost more than they save.
         cv2.setNumThreads(0)
         threadpool_limits(1)
@@ -41,6 +50,25 @@ class Models:
     @cached_property
     def text(self) -> TextReader:
         return TextReader()
+
+    @cached_property
+    def voices(self) -> VoiceFinder:
+        return VoiceFinder(self.folder, self.threads)
+
+    def words(self, is_hard: bool) -> Recogniser:
+        name = whispers(self._speech_model)[-1 if is_hard else 0].name
+        with self._loading:  # two threads must not each load so large a model
+            if name not in self._recognisers:
+                self._recognisers[name] = Recogniser(self.folder / name, self.threads)
+        return self._recognisers[name]
+
+    @cached_property
+    def sentences(self) -> SentenceEncoder:
+        return SentenceEncoder(self.folder, self.threads)
+
+    def fetch(self, on_download: Callable[[str], None] = lambda name: None) -> "Models":
+        fetch_models(self.folder, needed_models(self._speech_model), on_download)
+        return self
 
     def map(self, function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
         """`function` of each item on this process's threads, holding only a few items at a time."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from worker.inference import detr
 from worker.inference.boxes import centres, sizes
-from worker.inference.files import PEOPLE
+from worker.inference.catalogue import PEOPLE
 from worker.inference.runtime import Network
 
 PERSON = 1  # COCO's class number

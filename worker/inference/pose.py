@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from worker.inference.catalogue import POSE
 from worker.inference.crops import cut_out
-from worker.inference.files import POSE
 from worker.inference.runtime import Network
 
 SIDE = 256  # pixels of the model's input

@@ -1,7 +1,8 @@
 """Pictures at given moments of a recording, decoding as little as it can."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil
 from pathlib import Path
 
 import av
@@ -10,9 +11,11 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
+from app.timeline.model import Box
 from worker.media.probe import Part, Source, decode, open_media, read_packets
 
 SEEK_BEYOND_MS = 30_000  # reading through a shorter gap is quicker than seeking over it
+BLANK = 128
 TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
@@ -27,7 +30,16 @@ def read_pictures(
     for path, part in source:
         wanted = [time for time in times if part.offset_ms <= time < part.end_ms]
         if wanted and part.video_stream is not None:
-            yield from _read_part(path, part, wanted, slack_ms, max_width)
+            for time, picture in _read_part(path, part, wanted, slack_ms, max_width):
+                yield time, blanked(picture, source.excluded)
+
+
+def blanked(picture: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
+    height, width = picture.shape[:2]
+    picture = picture.copy() if boxes else picture  # the decoder may show the same frame again
+    for x0, y0, x1, y1 in boxes:
+        picture[int(y0 * height) : ceil(y1 * height), int(x0 * width) : ceil(x1 * width)] = BLANK
+    return picture
 
 
 def display_size(stream: av.VideoStream, max_width: int) -> tuple[int, int]:

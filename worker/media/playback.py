@@ -1,6 +1,6 @@
 """The MP4 that the browser plays, on the same clock as the analysis."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
@@ -10,6 +10,7 @@ import av
 import numpy as np
 from av.container import InputContainer, OutputContainer
 
+from app.timeline.model import Box
 from worker.media.frames import display_size
 from worker.media.probe import Part, Source, decode, first_frame, open_media, read_packets
 
@@ -30,14 +31,22 @@ def needs_transcoding(source: Source) -> bool:
     """Whether the picture must be encoded again, which takes minutes where copying takes seconds."""
     path, part = next(iter(source))
     with open_media(path) as container:
-        return source.media.has_picture and not _can_copy(source, container, part.video_stream)
+        return source.media.has_picture and (
+            bool(source.excluded) or not _can_copy(source, container, part.video_stream)
+        )
 
 
 def write_playback_copy(
     source: Source, target: Path, on_progress: Callable[[float], None], reframe: Reframe | None = None
 ) -> None:
     with av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output:
-        video = _writer(source, output, "video_stream", partial(_VideoEncoder, reframe=reframe), may_copy=not reframe)
+        video = _writer(
+            source,
+            output,
+            "video_stream",
+            partial(_VideoEncoder, reframe=reframe, excluded=source.excluded),
+            may_copy=not (reframe or source.excluded),
+        )
         audio = _writer(source, output, "audio_stream", _AudioEncoder)
         for path, part in source:
             writers = {i: w for i, w in ((part.video_stream, video), (part.audio_stream, audio)) if w and i is not None}
@@ -157,10 +166,15 @@ class _VideoEncoder(_Encoder):
     stream: av.VideoStream
 
     def __init__(
-        self, output: OutputContainer, container: InputContainer, template: av.VideoStream, reframe: Reframe | None
+        self,
+        output: OutputContainer,
+        container: InputContainer,
+        template: av.VideoStream,
+        reframe: Reframe | None,
+        excluded: Sequence[Box],
     ) -> None:
         super().__init__(output, container, template)
-        self.reframe = reframe
+        self.reframe, self.excluded = reframe, excluded
         first = first_frame(container, template)
         width, height = display_size(template, MAX_WIDTH)[:: -1 if first.rotation % 180 else 1]
         self.rate = min(round(template.guessed_rate or MAX_RATE) or 1, MAX_RATE)
@@ -176,6 +190,10 @@ class _VideoEncoder(_Encoder):
             "yadif=deint=interlaced",
             f"fps={self.rate}",
             *TURN_FILTERS.get(frame.rotation % 360, []),
+            *(
+                f"drawbox=iw*{x0:f}:ih*{y0:f}:iw*{x1 - x0:f}+2:ih*{y1 - y0:f}+2:gray:fill"
+                for x0, y0, x1, y1 in self.excluded
+            ),
             *(
                 ["format=rgb24"]
                 if self.reframe

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import av
+import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition, Stream
+
+from app.timeline.model import Box
 
 # FFmpeg follows playlists to other files and to URLs, so only self-contained formats may open.
 FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv,wav,w64,aiff,flac,mp3,aac,caf,amr"
@@ -16,6 +19,8 @@ MAX_HOURS = 6
 MAX_PIXELS = 4096 * 2304
 CUT_OFF_MS = 2000  # containers and their streams disagree by less than this in whole files
 PACKETS_TO_TRY = 300  # a stream that starts between two keyframes still yields a frame within these
+SAMPLED_PACKETS = 13  # one in so many
+UNPLUGGED = 0.05  # of the loudest track's level
 
 
 class NotARecording(Exception):
@@ -68,6 +73,7 @@ class Source:
 
     paths: Sequence[Path]
     media: Media
+    excluded: Sequence[Box] = ()  # parts of the picture that nothing may see
 
     def __iter__(self) -> Iterator[tuple[Path, Part]]:
         return zip(self.paths, self.media.parts, strict=True)
@@ -119,7 +125,8 @@ def _probe_part(path: Path, name: str, offset_ms: int) -> tuple[Part, int]:
     if not path.stat().st_size:
         raise NotARecording(name, "the file is empty.")
     try:
-        video, audio = _readable_stream(path, "video", name), _readable_stream(path, "audio", name)
+        video = next(_readable_streams(path, "video", name), None)
+        audio = _sounding_stream(path, list(_readable_streams(path, "audio", name)))
     except PermissionError:
         raise NotARecording(name, "there is no permission to read it.") from None
     except av.FFmpegError:
@@ -150,8 +157,8 @@ def _stated_ms(container: InputContainer, streams: list[Stream], first_ms: float
     return int((container.duration or 0) * 1000 // av.time_base - first_ms)
 
 
-def _readable_stream(path: Path, kind: str, name: str) -> int | None:
-    """The first stream of a kind that decodes. Cover art is no picture."""
+def _readable_streams(path: Path, kind: str, name: str) -> Iterator[int]:
+    """The streams of a kind that decode. Cover art is no picture."""
     with open_media(path) as container:
         indices = [
             s.index for s in container.streams if s.type == kind and not s.disposition & Disposition.attached_pic
@@ -164,8 +171,26 @@ def _readable_stream(path: Path, kind: str, name: str) -> int | None:
             if isinstance(stream, av.VideoStream) and stream.width * stream.height > MAX_PIXELS:
                 raise NotARecording(name, f"its picture of {stream.width} x {stream.height} is larger than 4K.")
             if first_frame(container, stream) is not None:
-                return index
-    return None
+                yield index
+
+
+def _sounding_stream(path: Path, indices: list[int]) -> int | None:
+    """Cameras and screen recorders write tracks for inputs that nothing was plugged into."""
+    if len(indices) < 2:
+        return next(iter(indices), None)
+    peaks = [_peak(path, index) for index in indices]
+    return next(index for index, peak in zip(indices, peaks, strict=True) if peak >= UNPLUGGED * max(peaks))
+
+
+def _peak(path: Path, index: int) -> float:
+    """The level that a stream's loudest moments reach, from a sample of its packets."""
+    with open_media(path) as container:
+        stream, to_float = container.streams[index], av.AudioResampler("fltp")
+        packets = islice(read_packets(container, stream), 0, None, SAMPLED_PACKETS)
+        frames = (
+            frame for packet in packets for decoded in decode(stream, packet) for frame in to_float.resample(decoded)
+        )
+        return float(np.percentile([frame.to_ndarray().std() for frame in frames] or [0], 95))
 
 
 def _check_length(name: str, duration_ms: float) -> None:

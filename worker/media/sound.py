@@ -1,50 +1,91 @@
-"""Aligns recordings of one lecture by their sound."""
+"""A stretch of a recording's sound, in one channel, on the recording's clock."""
+
+from collections.abc import Iterator
+from itertools import chain
 
 import av
 import numpy as np
-from scipy.signal import correlate
+from av.container import InputContainer
+from av.stream import Discard, Stream
 
-from worker.media.probe import Source, decode, open_media, read_packets
+from worker.media.probe import Part, Source, decode, open_media, read_packets
 
-RATE = 8000
-STEP_MS = 10
-MIN_OVERLAP_MS = 5000
-MIN_PEAK = 8  # spreads above the other offsets' correlation
-MIN_LEAD = 1.5  # times the best other offset's: sound that repeats matches in many places
+RATE = 16_000
+PER_MS = RATE // 1000
+WARM_UP_MS = 500  # a decoder's first frames after a seek are wrong
+JITTER_MS = 40  # timestamps that are off by less are rounded, not a gap
 
 
-def onsets(source: Source) -> np.ndarray:
-    """How sharply the sound grows at each step. Different microphones agree on that, though not on loudness."""
-    energy = np.zeros(source.media.duration_ms // STEP_MS + 1)
+def read_sound(source: Source, start_ms: int, end_ms: int) -> np.ndarray:
+    """Samples at RATE, with silence wherever the files have none."""
+    sound = np.zeros((end_ms - start_ms) * PER_MS, np.float32)
     for path, part in source:
-        if part.audio_stream is None:
+        if part.audio_stream is None or part.end_ms <= start_ms or end_ms <= part.offset_ms:
             continue
         with open_media(path) as container:
-            stream = container.streams[part.audio_stream]
-            resampler = av.AudioResampler("fltp", rate=RATE, frame_size=RATE)
-            for packet in read_packets(container, stream):
-                for frame in (second for decoded in decode(stream, packet) for second in resampler.resample(decoded)):
-                    # Each channel's energy, not their mix: an inverted channel cancels the other.
-                    power = (
-                        np.square(np.diff(frame.to_ndarray(), prepend=0)).sum(0).reshape(1000 // STEP_MS, -1).mean(1)
-                    )
-                    first = (round(1000 * (frame.time or 0)) - part.first_ms + part.offset_ms) // STEP_MS
-                    steps = np.arange(first, first + len(power))
-                    energy[np.clip(steps, 0, len(energy) - 1)] = power
-    loudness = np.log(energy + 0.01 * energy.mean() + 1e-12)
-    return np.maximum(loudness - np.r_[loudness[:3], loudness[:-3]], 0).astype(np.float32)
+            for time_ms, channels in _unbroken_runs(container, part, start_ms, end_ms):
+                first = (time_ms - start_ms) * PER_MS
+                samples = _mix(channels)[max(0, -first) : max(0, len(sound) - first)]
+                sound[max(0, first) :][: len(samples)] = samples
+    return np.nan_to_num(sound, posinf=0, neginf=0)
 
 
-def find_offset(first: np.ndarray, other: np.ndarray) -> int | None:
-    """How many milliseconds after the first recording the other began, or None if their sound does not say."""
-    lags = np.arange(1 - len(other), len(first))
-    overlap = np.minimum(len(first), lags + len(other)) - np.maximum(0, lags)
-    is_possible = overlap * STEP_MS >= MIN_OVERLAP_MS
-    if not (is_possible.any() and first.any() and other.any()):
-        return None
-    match = (correlate(first - first.mean(), other - other.mean(), method="fft") / np.sqrt(overlap))[is_possible]
-    lags = lags[is_possible]
-    best = match.argmax()
-    others = match[np.abs(lags - lags[best]) * STEP_MS > 1000]
-    is_clear = len(others) and match[best] > max(MIN_PEAK * others.std(), MIN_LEAD * others.max())
-    return int(lags[best]) * STEP_MS if is_clear else None
+def power_by_step(sound: np.ndarray, step_ms: int) -> np.ndarray:
+    step = step_ms * PER_MS
+    return np.square(np.pad(sound, (0, -len(sound) % step))).reshape(-1, step).mean(1)
+
+
+def _mix(channels: np.ndarray) -> np.ndarray:
+    """A miswired cable inverts one channel, which would cancel the other."""
+    loudest = channels[np.square(channels).sum(1).argmax()]
+    return np.where(channels @ loudest < 0, -1, 1).astype(np.float32) @ channels / len(channels)
+
+
+def _unbroken_runs(
+    container: InputContainer, part: Part, start_ms: int, end_ms: int
+) -> Iterator[tuple[int, np.ndarray]]:
+    """Each run's start and its samples (channels, samples). A gap or a change of format starts a new one."""
+    stream = next(stream for stream in container.streams.audio if stream.index == part.audio_stream)
+    run: list[av.AudioFrame] = []
+    run_ms, expected_ms = 0, 0.0
+    for packet in _packets_from(container, stream, part, start_ms - WARM_UP_MS):
+        if part.clock_ms(stream, packet.pts or 0) >= end_ms:
+            break
+        for frame in decode(stream, packet):
+            time_ms = part.clock_ms(stream, frame.pts) if frame.pts is not None else round(expected_ms)
+            if run and (abs(time_ms - expected_ms) > JITTER_MS or _shape(frame) != _shape(run[0])):
+                yield run_ms, _resampled(run)
+                run = []
+            if not run:
+                run_ms = expected_ms = time_ms
+            expected_ms += 1000 * frame.samples / frame.sample_rate
+            run.append(frame)
+    if run:
+        yield run_ms, _resampled(run)
+
+
+def _packets_from(container: InputContainer, stream: Stream, part: Part, time_ms: int) -> Iterator[av.Packet]:
+    """Formats without an index land anywhere, so seek further back until a packet is early enough."""
+    assert stream.time_base is not None
+    for other in container.streams:
+        other.discard = Discard.default if other is stream else Discard.all
+    back_ms = 0
+    while time_ms > part.offset_ms:
+        target_ms = max(0, time_ms - back_ms - part.offset_ms)
+        container.seek(int((target_ms + part.first_ms) / 1000 / stream.time_base), stream=stream)
+        packets = read_packets(container, stream)
+        first = next(packets, None)
+        if not target_ms or (first is not None and part.clock_ms(stream, first.pts or 0) <= time_ms):
+            return chain([] if first is None else [first], packets)
+        back_ms = 2 * back_ms + 2000
+    return read_packets(container, stream)
+
+
+def _shape(frame: av.AudioFrame) -> tuple[int, str, int]:
+    return frame.sample_rate, frame.format.name, frame.layout.nb_channels
+
+
+def _resampled(frames: list[av.AudioFrame]) -> np.ndarray:
+    resampler = av.AudioResampler("fltp", rate=RATE)
+    blocks = [block.to_ndarray() for frame in [*frames, None] for block in resampler.resample(frame)]
+    return np.concatenate(blocks or [np.zeros((1, 0), np.float32)], 1)

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 from scipy.special import expit, softmax
 
+from app.timeline.scenes import ramp
 from worker.inference.pose import body_unit
 from worker.media.shots import SAMPLE_MS
-from worker.scenes import ramp
 from worker.students.cues import NOSE, SHOULDER_PAIR, sideways
 from worker.students.readings import SeatPoses
 from worker.students.readout import ABSOLUTE, AHEAD, AWAY, DOWN, HAND, RELATIVE, WRITING, Readout

@@ -6,9 +6,9 @@ import numpy as np
 
 from app.timeline.labels import HEADS_DOWN, NOT_VISIBLE, POSTURES
 from app.timeline.model import ClassBand, Grouping, Situation, Skeleton, Span
+from app.timeline.scenes import best_path, runs
 from worker.inference.pose import body_unit
 from worker.media.shots import SAMPLE_MS
-from worker.scenes import best_path, runs
 from worker.students.cues import ARMS, FACE
 from worker.students.lesson import FramedClass, Lesson
 from worker.students.seats import head_places

@@ -12,8 +12,8 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from app.timeline.labels import GROUP_WORK, MIXED, NOT_VISIBLE, POSTURES
+from app.timeline.scenes import best_path, runs
 from worker.media.shots import SAMPLE_MS
-from worker.scenes import best_path, runs
 from worker.students.lesson import Lesson
 from worker.students.postures import separation
 

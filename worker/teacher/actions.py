@@ -8,8 +8,8 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from app.timeline.labels import EXPLAINING, MOVING, OUT_OF_VIEW, POINTING, WRITING
+from app.timeline.scenes import best_path, ramp, runs
 from worker.inference.pose import ANKLES, HIPS, SHOULDERS
-from worker.scenes import best_path, ramp, runs
 from worker.survey import Survey
 from worker.teacher.board import Board
 from worker.teacher.body import middle

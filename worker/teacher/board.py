@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from worker.scenes import runs
+from app.timeline.scenes import runs
 from worker.stage import Columns
 from worker.survey import Survey
 from worker.teacher import ink

@@ -7,9 +7,9 @@ import numpy as np
 
 from app.timeline.labels import EXPLAINING, ON_BOARD, ON_SCREEN, ON_TEACHER, OUT_OF_VIEW, POINTING, WIDE, WRITING
 from app.timeline.model import Span
+from app.timeline.scenes import runs
 from worker.inference.boxes import sizes
 from worker.inference.pose import SHOULDERS
-from worker.scenes import runs
 from worker.survey import Survey
 from worker.teacher.board import Board
 from worker.teacher.body import middle, upper_body

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from app.timeline.scenes import ramp
 from worker.inference.boxes import overlaps, sizes
 from worker.look import Look
-from worker.scenes import ramp
 from worker.teacher.quads import bounds, contains
 
 SEATED_OVERLAP = 0.3

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
+from app.timeline.scenes import ramp
 from worker.inference.pose import HEAD, HIPS, SHOULDERS, WRISTS, Joint
-from worker.scenes import ramp
 from worker.teacher.body import FINGERS, middle
 from worker.teacher.path import Path
 

@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 from scipy.ndimage import median_filter
 
+from app.timeline.scenes import runs
 from worker.inference.crops import cut_out
 from worker.inference.models import Models
 from worker.inference.pose import HIPS, JOINTS, SHOULDERS, Pose
 from worker.media.frames import shrink
-from worker.scenes import runs
 from worker.stage import Sample
 from worker.survey import Survey
 from worker.teacher.body import FINGERS, torso_length

@@ -8,7 +8,7 @@ import numpy as np
 
 from app.timeline.labels import SLIDE, SLIDES, VIDEO
 from app.timeline.model import Area, Result, Span
-from worker.scenes import best_path, runs
+from app.timeline.scenes import best_path, runs
 from worker.stage import Columns, Stage, picture_name
 from worker.survey import Survey
 from worker.teacher.quads import bounds

@@ -6,10 +6,10 @@ import numpy as np
 
 from app.timeline.labels import CAMERA, TEACHER
 from app.timeline.model import Area, BoardState, Result, Span, Stance, Writing
+from app.timeline.scenes import runs
 from worker.inference.models import Models
 from worker.inference.pose import EARS, HIPS
 from worker.media.pictures import jpeg
-from worker.scenes import runs
 from worker.stage import Columns, Sample, Stage, picture_name
 from worker.survey import Survey
 from worker.teacher.actions import name_actions

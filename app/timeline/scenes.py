@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 
 
-def best_path(scores: np.ndarray, change_cost: float, min_length: int = 1) -> np.ndarray:
+def best_path(scores: np.ndarray, change_cost: float | np.ndarray, min_length: int = 1) -> np.ndarray:
     """The column at each row of `scores` (moments, choices) that gives the greatest total.
 
-    Each change costs `change_cost`, and no run is shorter than `min_length` unless the whole is.
+    A change costs `change_cost`, which may differ by moment and choice.
+    No run is shorter than `min_length` unless the whole is.
     """
     count, choices = scores.shape
     totals = np.vstack([np.zeros(choices), np.cumsum(scores, 0, dtype=np.float64)])
@@ -18,11 +19,12 @@ def best_path(scores: np.ndarray, change_cost: float, min_length: int = 1) -> np
     # best[end] is the greatest total of the first `end` moments; opening[c] is the best way to start a run of c.
     best = np.full(count + 1, -np.inf)
     best[0] = 0
+    costs = np.broadcast_to(change_cost, scores.shape)
     last_run = np.zeros((count + 1, 2), int)
     opening, opened_at = np.full(choices, -np.inf), np.zeros(choices, int)
     for end in range(min_length, count + 1):
         start = end - min_length
-        fresh = best[start] - change_cost - totals[start]
+        fresh = best[start] - costs[start] - totals[start]
         opened_at[fresh > opening] = start
         opening = np.maximum(opening, fresh)
         ending = opening + totals[end]

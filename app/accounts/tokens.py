@@ -1,0 +1,33 @@
+"""Personal tokens for the API. Each is shown once, and only its hash is kept."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Request, Response
+from sqlalchemy import delete
+
+from app.accounts.access import CurrentUser
+from app.accounts.routes import account_page
+from app.store.tables import ApiToken
+from app.web.dependencies import Database, Line
+from app.web.pages import go_to
+from app.web.security import digest, new_token
+
+router = APIRouter(prefix="/account/tokens")
+MAX_TOKENS = 20
+
+
+@router.post("")
+def create_token(request: Request, db: Database, user: CurrentUser, name: Annotated[Line, Form()] = "") -> Response:
+    if len(user.tokens) >= MAX_TOKENS:
+        raise HTTPException(409, f"An account has at most {MAX_TOKENS} tokens. Revoke one first.")
+    request.state.new_token = f"lectern_{new_token()}"
+    user.tokens.append(ApiToken(token_hash=digest(request.state.new_token), name=name or "Unnamed"))
+    db.commit()
+    return account_page(request, user)
+
+
+@router.post("/revoke")
+def revoke_token(db: Database, user: CurrentUser, token_id: Annotated[Line, Form()]) -> Response:
+    db.execute(delete(ApiToken).filter_by(id=token_id, user_id=user.id))
+    db.commit()
+    return go_to("/account")

@@ -1,0 +1,112 @@
+"""The HTTP API. It offers the pages' own handlers to a personal token, and takes no cookie."""
+
+import datetime
+from typing import Literal
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import JSONResponse, Response
+from pydantic import BaseModel
+
+from app.accounts.access import CurrentUser, require_token
+from app.exports.routes import export
+from app.lectures import recordings, routes, upload
+from app.lectures.access import OwnLecture, SeenLecture, ShownAnalysis, is_visible_to
+from app.lectures.library import Entry, list_entries
+from app.reports.routes import report_pdf
+from app.store.tables import Lecture
+from app.timeline.captions import MAX_BYTES
+from app.timeline.model import Timeline
+from app.web.dependencies import Config, Database, Filename, Line, Storage
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class LectureState(BaseModel):
+    id: str
+    title: str
+    course: str
+    date: datetime.date
+    state: Literal["pending", "done", "failed"]
+    progress: float
+    error: str | None
+    duration_ms: int | None
+
+    @classmethod
+    def of(cls, entry: Entry) -> "LectureState":
+        lecture, latest = entry.lecture, entry.lecture.latest
+        own = {name: getattr(lecture, name) for name in ("id", "title", "course", "date")}
+        done = entry.progress.done if entry.progress else 1
+        duration_ms = lecture.shown.duration_ms if lecture.shown else None
+        return cls(
+            **own, state=latest.state.value, progress=round(done, 3), error=latest.error, duration_ms=duration_ms
+        )
+
+
+FILE = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+router = APIRouter(
+    prefix="/api/v1/lectures", dependencies=[Depends(require_token)], responses={"4XX": {"model": Problem}}
+)
+
+
+@router.get("")
+def list_lectures(db: Database, user: CurrentUser) -> list[LectureState]:
+    """Your own lectures and those shared with you, the newest first."""
+    return list(map(LectureState.of, list_entries(db, is_visible_to(user))))
+
+
+@router.post("", status_code=201, max_body_size=upload.NO_LIMIT, openapi_extra=FILE)
+async def upload_lecture(
+    request: Request,
+    db: Database,
+    store: Storage,
+    settings: Config,
+    user: CurrentUser,
+    filename: Filename,
+    title: Line = "",
+    course: Line = "",
+    date: datetime.date | None = None,
+) -> dict[str, str]:
+    """The request's body is the recording. The answer holds the new lecture's `id`, and its analysis begins."""
+    created = await upload.upload_lecture(request, db, store, settings, user, filename, title, course, date)
+    return created | {"id": created["url"].rpartition("/")[2]}
+
+
+@router.get("/{lecture_id}")
+def get_progress(db: Database, lecture: SeenLecture) -> LectureState:
+    """Ask until `state` is `done` or `failed`. `progress` runs from 0 to 1."""
+    return LectureState.of(list_entries(db, Lecture.id == lecture.id)[0])
+
+
+@router.put("/{lecture_id}/captions", status_code=204, max_body_size=MAX_BYTES + 1, openapi_extra=FILE)
+def set_captions(
+    db: Database, store: Storage, lecture: OwnLecture, filename: Filename, content: recordings.Captions
+) -> None:
+    """The request's body is a WebVTT or SRT file, which is used in place of recognition."""
+    recordings.set_captions(db, store, lecture, lecture.recordings[0], filename, content)
+
+
+@router.get("/{lecture_id}/timeline", response_model=Timeline, response_class=JSONResponse)
+def get_timeline(db: Database, analysis: ShownAnalysis) -> Response:
+    """The timeline with people's corrections, as `lectern analyze` writes it in analysis.json."""
+    return export(db, analysis, "analysis.json")
+
+
+router.get(
+    "/{lecture_id}/report.pdf", summary="Get Report", description="The FD report as a PDF.", response_class=Response
+)(report_pdf)
+router.get(
+    "/{lecture_id}/exports/{name}", summary="Get Export", description="The timeline as a file.", response_class=Response
+)(export)
+
+
+@router.delete("/{lecture_id}", status_code=204)
+def delete_lecture(db: Database, store: Storage, lecture: OwnLecture) -> None:
+    """Erases the lecture, its recordings and all that derives from them."""
+    routes.delete_lecture(db, store, lecture)

@@ -1,0 +1,91 @@
+"""The timeline as files, for the page, the API and the command line alike."""
+
+import csv
+import html
+import io
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from app.exports.elan import as_elan
+from app.timeline.labels import LINK, SITUATION, SLIDES, TEACHER, TRACKS, TRANSCRIPT, UNKNOWN_VOICE
+from app.timeline.model import Span, Timeline
+from app.timeline.spans import shifted
+from app.timeline.statistics import span_names
+
+COLUMNS = ("track", "start", "end", "start_ms", "end_ms", "label", "name", "text", "confidence", "source")
+CHAPTERS = (LINK, SLIDES, SITUATION, TEACHER)  # the first of these that divides the lecture
+
+
+@dataclass(frozen=True)
+class Export:
+    title: str
+    media_type: str
+    write: Callable[[Timeline, str], bytes]  # also takes the name of the first recording's file
+
+
+def as_json(timeline: Timeline, _recording: str = "") -> bytes:
+    return json.dumps(replace(timeline, link_cues=None).to_json(), ensure_ascii=False, allow_nan=False).encode()
+
+
+def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
+    """With a byte-order mark, without which Excel misreads anything but ASCII."""
+    name_of = span_names(timeline)
+    rows = csv.writer(sheet := io.StringIO())
+    rows.writerow(COLUMNS)
+    for key, track in TRACKS.items():
+        for span in timeline.tracks.get(key, []):
+            times = [timedelta(seconds=time // 1000) for time in (span.start_ms, span.end_ms)]
+            words = [_inert(text) for text in (name_of(track, span), span.text or "")]
+            source = "person" if span.corrected else "lectern"
+            rows.writerow([key, *times, span.start_ms, span.end_ms, span.label, *words, span.confidence, source])
+    return sheet.getvalue().encode("utf-8-sig")
+
+
+def as_captions(timeline: Timeline, _recording: str = "") -> bytes:
+    return _webvtt(
+        (span, f"<v {TRANSCRIPT[span.label].name}>" * (span.label != UNKNOWN_VOICE.key) + _escaped(span.text or ""))
+        for span in shifted(timeline.tracks.get(TRANSCRIPT.key, []), -timeline.first_ms)
+    )
+
+
+def as_chapters(timeline: Timeline, _recording: str = "") -> bytes:
+    track, name_of = (
+        max(CHAPTERS, key=lambda track: min(2, len(timeline.tracks.get(track.key, [])))),
+        span_names(timeline),
+    )
+    return _webvtt(
+        (span, _escaped(name_of(track, span)))
+        for span in shifted(timeline.tracks.get(track.key, []), -timeline.first_ms)
+    )
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that begins like a formula."""
+    return (
+        f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")) else text
+    )
+
+
+def _escaped(text: str) -> str:
+    return html.escape(" ".join(text.split()), quote=False)
+
+
+def _webvtt(cues: Iterable[tuple[Span, str]]) -> bytes:
+    def stamp(time_ms: int) -> str:
+        return f"{time_ms // 3_600_000:02}:{time_ms // 60_000 % 60:02}:{time_ms // 1000 % 60:02}.{time_ms % 1000:03}"
+
+    blocks = (
+        f"{stamp(max(0, span.start_ms))} --> {stamp(span.end_ms)}\n{text}\n" for span, text in cues if span.end_ms > 0
+    )
+    return "\n".join(["WEBVTT\n", *blocks]).encode()
+
+
+EXPORTS = {
+    "timeline.eaf": Export("ELAN", "application/xml", as_elan),
+    "timeline.csv": Export("Spreadsheet", "text/csv", as_csv),
+    "captions.vtt": Export("Captions", "text/vtt", as_captions),
+    "chapters.vtt": Export("Chapters", "text/vtt", as_chapters),
+    "analysis.json": Export("All data", "application/json", as_json),
+}

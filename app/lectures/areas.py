@@ -1,0 +1,75 @@
+"""Redrawing a recording's seats, boards and screens, and excluding parts of its picture."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Request, Response
+from pydantic import AfterValidator, BaseModel, Field
+from sqlalchemy import delete
+
+from app.lectures.access import OwnLecture, SeenRecording
+from app.lectures.reanalysis import reanalysing
+from app.review.player import placed_recordings
+from app.store.files import remove
+from app.store.results import load_summary
+from app.store.tables import Analysis, Job, State
+from app.timeline import previews
+from app.timeline.areas import DRAWN_AREAS
+from app.timeline.labels import SITUATION, SLIDES, TEACHER
+from app.timeline.model import Box
+from app.web.dependencies import Database, Storage
+from app.web.pages import page
+
+router = APIRouter(prefix="/lectures/{lecture_id}/recordings/{recording_id}/areas")
+FOUND_WITH = {"seats": SITUATION.key, "boards": TEACHER.key, "screens": SLIDES.key}
+SMALLEST = 0.01  # of the picture's side
+
+
+def _within_picture(box: Box) -> Box:
+    x0, y0, x1, y1 = box
+    if not (0 <= x0 <= x1 - SMALLEST / 2 and 0 <= y0 <= y1 - SMALLEST / 2 and x1 <= 1 and y1 <= 1):
+        raise ValueError("an area lies within the picture, and is not empty")
+    return box
+
+
+Drawn = Annotated[Box, AfterValidator(_within_picture)]
+
+
+class Drawing(BaseModel):
+    excluded: list[Drawn] = Field([], max_length=50)
+    seats: list[Drawn] | None = Field(None, max_length=300)
+    boards: list[Drawn] | None = Field(None, max_length=8)
+    screens: list[Drawn] | None = Field(None, max_length=3)
+
+
+@router.get("")
+def areas_page(request: Request, lecture: OwnLecture, recording: SeenRecording) -> Response:
+    found: dict[str, list[Box]] = {kind: [] for kind in FOUND_WITH}
+    if lecture.shown and (
+        placed := placed_recordings(lecture.shown, timeline := load_summary(lecture.shown)).get(recording)
+    ):
+        found |= {
+            kind: [area.box for area in getattr(timeline, kind)]
+            for kind, track in FOUND_WITH.items()
+            if track in placed.tracks
+        }
+    areas = {"found": found, "drawn": vars(DRAWN_AREAS.validate_python(recording.areas or {}))}
+    return page(request, "lectures/areas.html", lecture=lecture, recording=recording, areas=areas)
+
+
+@router.post("", status_code=204)
+def redraw(db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, drawing: Drawing) -> None:
+    with reanalysing(db, store, lecture):
+        before = DRAWN_AREAS.validate_python(recording.areas or {}).excluded
+        recording.areas, recording.is_measured = drawing.model_dump(), False
+        if set(drawing.excluded) != set(before):
+            db.execute(delete(Job).filter_by(recording_id=recording.id, analysis_id=None))
+            recording.playback = State.PENDING
+            store.media.playback(recording).unlink(missing_ok=True)
+        if set(drawing.excluded) - set(before):
+            # Every figure and picture may hold something of whoever is there, so none outlives this request.
+            (store.media.recording(recording) / previews.COVER).unlink(missing_ok=True)
+            for analysis in db.scalars(delete(Analysis).filter_by(lecture_id=lecture.id).returning(Analysis)):
+                remove(store.media.analysis(analysis))
+            db.expire(lecture, ["analyses"])
+            for other in lecture.recordings:
+                other.is_measured = False

@@ -1,0 +1,75 @@
+"""Writing and removing notes, and the instructor's goal for next time."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Request, Response
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from app.accounts.access import CurrentUser
+from app.lectures.access import CodedLecture, OwnLecture, ShownAnalysis
+from app.store.results import load_summary
+from app.store.tables import Lecture, Role, StoredNote
+from app.web.dependencies import Database, Paragraph, Time
+from app.web.pages import go_to
+
+router = APIRouter(prefix="/lectures/{lecture_id}")
+
+
+@router.post("/notes", status_code=204)
+def write_note(
+    db: Database,
+    user: CurrentUser,
+    lecture: CodedLecture,
+    analysis: ShownAnalysis,
+    text: Annotated[Paragraph, Form()],
+    start_ms: Annotated[Time, Form()] = 0,
+    end_ms: Annotated[Time | None, Form()] = None,
+    reply_to: Annotated[str | None, Form()] = None,
+) -> None:
+    timeline = load_summary(analysis)
+    if not text:
+        raise HTTPException(422, "Write something first.")
+    if start_ms >= timeline.duration_ms or (end_ms is not None and end_ms <= start_ms):
+        raise HTTPException(422, "A note lies within the lecture, and ends after it starts.")
+    _touch(db, lecture)
+    note = StoredNote(lecture_id=lecture.id, author_id=user.id, text=text, start_ms=start_ms - timeline.first_ms)
+    note.end_ms = end_ms and min(end_ms, timeline.duration_ms) - timeline.first_ms
+    if reply_to:
+        first = _note(db, lecture, reply_to)
+        note.parent_id, note.start_ms, note.end_ms = first.parent_id or first.id, first.start_ms, first.end_ms
+    db.add(note)
+    db.commit()
+
+
+@router.post("/notes/{note_id}/delete", status_code=204)
+def delete_note(request: Request, db: Database, user: CurrentUser, lecture: CodedLecture, note_id: str) -> None:
+    """Replies stay: the first of them becomes the thread's opening."""
+    _touch(db, lecture)
+    note = _note(db, lecture, note_id)
+    if note.author_id != user.id and request.state.role != Role.OWNER:
+        raise HTTPException(403, "Only its writer or the lecture’s owner can delete a note.")
+    replies = db.scalars(select(StoredNote).filter_by(parent_id=note.id).order_by(StoredNote.created_at)).all()
+    for reply in replies:
+        reply.parent_id = None if reply is replies[0] else replies[0].id
+    db.delete(note)
+    db.commit()
+
+
+@router.post("/goal")
+def set_goal(db: Database, lecture: OwnLecture, goal: Annotated[Paragraph, Form()] = "") -> Response:
+    lecture.goal = goal
+    db.commit()
+    return go_to(f"/lectures/{lecture.id}/report#goal")
+
+
+def _note(db: Session, lecture: Lecture, note_id: str) -> StoredNote:
+    note = db.get(StoredNote, note_id) if note_id.isalnum() else None
+    if note is None or note.lecture_id != lecture.id:
+        raise HTTPException(404, "That note has been deleted.")
+    return note
+
+
+def _touch(db: Session, lecture: Lecture) -> None:
+    """Locks the lecture, and tells open pages to look again."""
+    db.execute(update(Lecture).filter_by(id=lecture.id).values(notes_revision=Lecture.notes_revision + 1))

@@ -1,0 +1,22 @@
+"""A lecture's notes, as threads."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.store.tables import Lecture, StoredNote
+from app.timeline.model import Timeline
+from app.timeline.notes import Note
+
+
+def load_notes(db: Session, lecture: Lecture, timeline: Timeline) -> list[Note]:
+    """In the order of their moments, on the lecture's clock."""
+    threads: dict[str, Note] = {}
+    for row in db.scalars(select(StoredNote).filter_by(lecture_id=lecture.id).order_by(StoredNote.created_at)):
+        end_ms = None if row.end_ms is None else max(0, row.end_ms + timeline.first_ms)
+        author = row.author.name if row.author else "A former colleague"
+        note = Note(row.id, row.author_id, author, row.text, max(0, row.start_ms + timeline.first_ms), end_ms)
+        if row.parent_id in threads:
+            threads[row.parent_id].replies.append(note)
+        else:
+            threads[note.id] = note
+    return sorted(threads.values(), key=lambda note: note.start_ms)

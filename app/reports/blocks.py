@@ -1,0 +1,82 @@
+"""What a report is made of. The page and the PDF draw the same blocks."""
+
+from dataclasses import dataclass, field
+
+from app.timeline.labels import Label, Track
+from app.timeline.wording import clock
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    note: str = ""  # in smaller type, below
+    label: Label | None = None  # whose chip stands before the text
+    plays: str | None = None  # the query that plays the moments behind it
+    link: str | None = None  # to another page
+    bar: float | None = None  # a share, drawn in the colour of the row's label
+    shade: int = 0  # from 0 to SHADES
+    svg: str = ""
+    strip: str = ""  # an SVG that is stretched to a thin band
+    picture: str = ""  # among the lecture's pictures
+    is_strong: bool = False
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    is_small: bool = False
+    kind: str = "text"
+
+
+@dataclass(frozen=True)
+class Table:
+    head: list[Cell]
+    rows: list[list[Cell]]
+    widths: list[int]  # in proportion
+    is_grid: bool = False  # small centred cells after the first column
+    kind: str = "table"
+
+
+@dataclass(frozen=True)
+class Gallery:
+    cells: list[Cell]  # drawings or pictures, two abreast, with their captions
+    kind: str = "gallery"
+
+
+@dataclass(frozen=True)
+class Legend:
+    labels: list[Label]
+    kind: str = "legend"
+
+
+Block = Text | Table | Gallery | Legend
+SHADES = 4
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: list[Block] = field(default_factory=list)
+
+
+def heads(*names: str) -> list[Cell]:
+    return [Cell(name) for name in names]
+
+
+def only(*choices: tuple[Track, Label | int]) -> str:
+    """Plays where all the choices hold at once. A number is a class situation's cluster."""
+    return "only=" + ",".join(
+        f"{track.key}:{value.key if isinstance(value, Label) else value}" for track, value in choices
+    )
+
+
+def between(start_ms: int, end_ms: int | None = None) -> str:
+    return f"t={start_ms // 1000}" + ("" if end_ms is None else f"&until={-(-end_ms // 1000)}")
+
+
+def time_cell(start_ms: int, end_ms: int | None = None) -> Cell:
+    return Cell(clock(start_ms), plays=between(start_ms, end_ms))
+
+
+def shade_of(share: float) -> int:
+    return min(SHADES, int(share * SHADES + 0.9))

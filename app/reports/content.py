@@ -1,0 +1,126 @@
+"""The FD report's content: a first page that stands alone, then the detail."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from app.reports.blocks import Block, Cell, Section, Table, Text, time_cell
+from app.reports.comparison import Compared, compare
+from app.reports.protocol_sections import protocol_sections
+from app.reports.room_sections import room_sections
+from app.reports.talk_sections import talk_sections
+from app.timeline import wording
+from app.timeline.digest import Digest
+from app.timeline.findings import main_findings, moments_to_rewatch, reflections
+from app.timeline.labels import BEHAVIOUR, SITUATION, SPEAKER
+from app.timeline.model import Learning, Timeline
+from app.timeline.notes import Note
+from app.timeline.wording import counted, length, listed, percent
+
+
+@dataclass(frozen=True)
+class About:
+    """What a report holds besides the timeline."""
+
+    title: str
+    course: str = ""
+    date: datetime.date | None = None
+    url: str | None = None  # of the lecture's page, where there is one
+    goal: str = ""
+    notes: Sequence[Note] = ()
+    earlier: Sequence[Compared] = ()
+    earlier_goal: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    details: list[str]
+    findings: list[str]
+    warnings: list[str]
+    moments: Table
+    reflections: list[str]
+    sections: list[Section]
+
+
+def build_report(timeline: Timeline, about: About) -> Report:
+    details = [about.course, about.date and wording.day(about.date), length(timeline.duration_ms)]
+    moments = [
+        [time_cell(moment.time_ms), Cell(moment.title, moment.reason, moment.label, is_strong=True)]
+        for moment in moments_to_rewatch(timeline)
+    ]
+    sections = [
+        *talk_sections(timeline),
+        *room_sections(timeline),
+        *protocol_sections(timeline),
+        *_own_sections(timeline, about),
+    ]
+    return Report(
+        about.title,
+        [str(part) for part in details if part],
+        main_findings(timeline),
+        timeline.warnings,
+        Table([], moments, [1, 9]),
+        reflections(timeline),
+        [*sections, Section("Method, and what was not assessed", _method(timeline))],
+    )
+
+
+def _own_sections(timeline: Timeline, about: About) -> Iterator[Section]:
+    if about.earlier:
+        this = Compared(Cell("This lecture", is_strong=True), Digest.of(timeline))
+        yield Section("Beside your earlier lectures", compare([*about.earlier, this]))
+    if about.notes:
+        rows = [
+            [Cell() if note is not first else time_cell(first.start_ms, first.end_ms), Cell(note.text, note.author)]
+            for first in about.notes
+            for note in (first, *first.replies)
+        ]
+        yield Section("Notes", [Table([], rows, [1, 9])])
+    if about.goal or about.earlier_goal:
+        before = [Text(f"Your goal after the lecture before: {about.earlier_goal}", True)] * bool(about.earlier_goal)
+        yield Section("Your goal for next time", [Text(about.goal or "None is set yet."), *before])
+
+
+def _method(timeline: Timeline) -> list[Block]:
+    sentences = ["Lectern names what the recording shows and what is said in it."]
+    if SITUATION.key in timeline.tracks:
+        sentences.append(
+            "A posture says nothing of what a student thinks or feels: a lowered head may be reading or writing."
+        )
+    if timeline.has_sound and SPEAKER.key in timeline.tracks:
+        sentences.append(
+            "The voice that speaks most is taken for yours. Short answers far from the microphone can be missed."
+        )
+    if BEHAVIOUR.key in timeline.tracks:
+        sentences.append("The behaviours and links are those of Li and Chai (2021).")
+    sentences.append(
+        "The labels are automatic and some will be wrong, so watch a moment before you draw a conclusion from it."
+    )
+    if count := sum(bool(span.corrected) for spans in timeline.tracks.values() for span in spans):
+        sentences.append(f"People have corrected {counted(count, 'span')}, and every figure here follows them.")
+    sentences.append("Nothing here grades a lecture or reports on one student.")
+    texts = [
+        " ".join(sentences),
+        *([learning_note(timeline.learning)] if timeline.learning else []),
+        *timeline.unassessed,
+    ]
+    return [Text(text, True) for text in texts]
+
+
+def learning_note(learning: Learning) -> str:
+    source = f"{counted(learning.examples, 'coded passage')} in {counted(learning.lectures, 'lecture')} of yours"
+    if learning.accuracy is None or learning.default_accuracy is None:
+        return f"Lectern has {source} to learn from: too few so far. Its default labels stand."
+    default = percent(learning.default_accuracy)
+    if not learning.trusted:
+        return (
+            f"Lectern tried to learn from {source}. "
+            f"Its default labels, right on {default} there, were not beaten, so they stand."
+        )
+    names = listed([BEHAVIOUR[key].name.lower() for key in learning.trusted])
+    return (
+        f"Lectern learned from {source}. Tested on parts that it had not seen, it was right on "
+        f"{percent(learning.accuracy)}, against {default} by default. It is used for {names}, "
+        f"and changed {counted(learning.changed, 'label')} here."
+    )

@@ -1,0 +1,60 @@
+"""Stores people's corrections, and has all that depends on them follow."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+
+from fastapi import HTTPException
+from sqlalchemy import delete, func, insert, select
+from sqlalchemy.orm import Session
+
+from app.store import Store
+from app.store.jobs import ask_for_coding, lock_lecture
+from app.store.queue import wake_workers
+from app.store.results import refresh_digest
+from app.store.tables import Analysis, Import, Job, Lecture, Step, StoredCorrection, User
+from app.timeline.corrections import Correction
+from app.timeline.labels import CAMERA
+
+MAX_CORRECTIONS = 50_000
+
+
+@contextmanager
+def correcting(db: Session, store: Store, analysis: Analysis) -> Iterator[int]:
+    """Commits the changes made inside as one revision of the lecture, whose number it gives."""
+    lecture = analysis.lecture
+    if (revision := lock_lecture(db, lecture.id)) is None:
+        raise HTTPException(404, "This lecture has been deleted.")
+    db.expire(lecture)  # a new analysis may have taken the place of this one meanwhile
+    lecture.revision = revision + 1
+    shots = select(func.count()).select_from(StoredCorrection).filter_by(lecture_id=lecture.id, track=CAMERA.key)
+    shots_before = db.scalar(shots)
+    yield lecture.revision
+    if lecture.shown:
+        if db.scalar(shots) != shots_before:  # the auto camera's video no longer matches
+            db.execute(delete(Job).filter_by(analysis_id=lecture.shown.id, step=Step.RENDER))
+            lecture.shown.rendering = None
+        refresh_digest(db, lecture.shown)
+        ask_for_coding(db, lecture.shown)
+    db.commit()
+    wake_workers(store.queue, 1)
+
+
+def store_corrections(db: Session, lecture: Lecture, author: User, corrections: Sequence[Correction]) -> None:
+    count = db.scalar(select(func.count()).select_from(StoredCorrection).filter_by(lecture_id=lecture.id)) or 0
+    if count + len(corrections) > MAX_CORRECTIONS:
+        raise HTTPException(409, f"A lecture holds at most {MAX_CORRECTIONS:,} corrections.")
+    origin = {"lecture_id": lecture.id, "author_id": author.id, "revision": lecture.revision}
+    if corrections:
+        db.execute(insert(StoredCorrection), [origin | asdict(correction) for correction in corrections])
+
+
+def last_revision_by(db: Session, lecture: Lecture, author: User) -> int | None:
+    """Imports are withdrawn on their own page."""
+    imported = select(Import.revision).filter_by(lecture_id=lecture.id).where(Import.revision.is_not(None))
+    own = select(func.max(StoredCorrection.revision)).filter_by(lecture_id=lecture.id, author_id=author.id)
+    return db.scalar(own.where(StoredCorrection.revision.not_in(imported)))
+
+
+def remove_corrections(db: Session, lecture: Lecture, revision: int | None) -> None:
+    db.execute(delete(StoredCorrection).filter_by(lecture_id=lecture.id, revision=revision))

@@ -1,0 +1,24 @@
+"""Search within a lecture, and across one's own."""
+
+from fastapi import APIRouter, Request, Response
+
+from app.accounts.access import CurrentUser
+from app.lectures.access import SeenLecture
+from app.search.service import MAX_LECTURES, search
+from app.store.tables import Lecture
+from app.web.dependencies import Database, Line
+from app.web.pages import page
+
+router = APIRouter()
+
+
+@router.get("/search")
+def search_own(request: Request, db: Database, user: CurrentUser, q: Line = "") -> Response:
+    found = search(db, Lecture.owner_id == user.id, q)
+    return page(request, "search/search.html", query=q, found=found, is_cut=len(found) == MAX_LECTURES)
+
+
+@router.get("/lectures/{lecture_id}/search")
+def search_lecture(request: Request, db: Database, lecture: SeenLecture, q: Line = "") -> Response:
+    hits = [hit for _, own in search(db, Lecture.id == lecture.id, q) for hit in own]
+    return page(request, "search/hits.html", lecture=lecture, query=q, hits=hits, most=300)

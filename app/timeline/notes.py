@@ -1,0 +1,14 @@
+"""A note at a moment or over a span, with its replies."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Note:
+    id: str
+    author_id: str | None
+    author: str
+    text: str
+    start_ms: int
+    end_ms: int | None
+    replies: list["Note"] = field(default_factory=list)

@@ -1,0 +1,84 @@
+// Drawing seats, boards, screens and excluded areas over a recording's picture.
+import { all, element, on, one, post } from "./dom.js";
+
+const NAMES = { excluded: "Excluded", seats: "Seat", boards: "Board", screens: "Screen" };
+const SMALLEST = 0.02;
+const KEY_STEP = 0.005;
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const { found, drawn } = JSON.parse(one("#areas").textContent);
+const [form, canvas, video] = ["main form", ".canvas", "video"].map((selector) => one(selector));
+const boxes = new Map();
+const touched = new Set(Object.keys(NAMES).filter((kind) => drawn[kind]));
+let chosen = null;
+
+const boxesOf = (kind) => all(`.area.${kind}`).map((area) => boxes.get(area));
+const within = (value, low, high) => Math.min(Math.max(value, low), high);
+
+function place(area, box) {
+  boxes.set(area, box);
+  area.style.inset = [box[1], 1 - box[2], 1 - box[3], box[0]].map((share) => `${100 * share}%`).join(" ");
+}
+
+function add(kind, box) {
+  const area = element("button", { type: "button", className: `area ${kind}`, ariaLabel: NAMES[kind] }, element("span", {}, NAMES[kind]), element("i"));
+  area.dataset.kind = kind;
+  canvas.append(area);
+  place(area, box);
+  return area;
+}
+
+function choose(area, isChanged = false) {
+  chosen = area?.isConnected ? area : null;
+  if (isChanged) touched.add(area.dataset.kind);
+  for (const other of all(".area")) other.ariaPressed = String(other === chosen);
+  one("[data-removes]").disabled = !chosen;
+  one("[data-excludes]").disabled = !chosen || chosen.dataset.kind === "excluded";
+  one("[data-erases]").hidden = boxesOf("excluded").every((box) => drawn.excluded.includes(box));
+  chosen?.focus({ preventScroll: true });
+}
+
+function shift(area, [x0, y0, x1, y1], dx, dy, resizes) {
+  [dx, dy] = resizes ? [within(dx, x0 + SMALLEST - x1, 1 - x1), within(dy, y0 + SMALLEST - y1, 1 - y1)] : [within(dx, -x0, 1 - x1), within(dy, -y0, 1 - y1)];
+  place(area, [resizes ? x0 : x0 + dx, resizes ? y0 : y0 + dy, x1 + dx, y1 + dy].map((share) => within(share, 0, 1)));
+  choose(area, true);
+}
+
+function remove(area) {
+  area.remove();
+  choose(area, true);
+}
+
+on("pointerdown", ".area", (area, down) => {
+  const box = boxes.get(area);
+  choose(area);
+  area.setPointerCapture(down.pointerId);
+  area.onpointermove = ({ clientX, clientY }) =>
+    shift(area, box, (clientX - down.clientX) / canvas.clientWidth, (clientY - down.clientY) / canvas.clientHeight, down.target.matches("i"));
+  area.onlostpointercapture = () => (area.onpointermove = null);
+});
+on("focusin", ".area", (area) => area === chosen || choose(area));
+on("keydown", ".area", (area, event) => {
+  if (["Delete", "Backspace"].includes(event.key)) return remove(area);
+  if (!ARROWS[event.key]) return;
+  event.preventDefault();
+  shift(area, boxes.get(area), ...ARROWS[event.key].map((step) => step * KEY_STEP), event.shiftKey);
+});
+on("click", "[data-adds]", (button) => choose(add(button.dataset.adds, [0.43, 0.38, 0.57, 0.62]), true));
+on("click", "[data-removes]", () => remove(chosen));
+on("click", "[data-excludes]", () => {
+  const box = [...boxes.get(chosen)];
+  chosen.remove();
+  choose(add("excluded", box), true);
+});
+on("click", "[data-resets]", () => save({ excluded: boxesOf("excluded") }));
+on("input", "[type=range]", ({ value }) => video.duration && (video.currentTime = value * video.duration));
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  save(Object.fromEntries([...touched].map((kind) => [kind, boxesOf(kind)])));
+});
+
+async function save(areas) {
+  if (await post(form, location.pathname, areas)) location.assign(form.dataset.back);
+}
+
+for (const kind of ["screens", "boards", "seats", "excluded"]) for (const box of drawn[kind] ?? found[kind]) add(kind, box);

@@ -1,0 +1,133 @@
+// Correcting spans, by mouse or keyboard. Each change goes to the server as strokes that paint over a stretch.
+import { all, element, one, post, showProblem } from "./dom.js";
+import { clock, parseClock, spanAt } from "./time.js";
+
+const SHORTEST_MS = 200;
+const ADDED_MS = 10_000;
+const DRAG_PIXELS = 6;
+const TYPING_MS = 350; // arrow keys and letters pass through several labels on the way to one
+
+export function connectEditor(player, selection, timeline, refresh) {
+  const form = one(".editor");
+  const { data } = player;
+  const stroke = (start, end, label, action = "paint") => ({ track: selection.track, start_ms: Math.round(start), end_ms: Math.round(end), label, action });
+  let queue = Promise.resolve();
+  let typing;
+
+  // One after another, so that each is worked out from what the one before left.
+  function change(strokesFor, url = form.action) {
+    queue = queue.then(async () => {
+      const { strokes, time = selection.time, problem } = strokesFor(selection.span) ?? { problem: "Choose a span first." };
+      if (problem) return showProblem(form, problem);
+      if (!(await post(form, url, strokes))) return;
+      selection.time = time;
+      await refresh();
+    });
+    return queue;
+  }
+
+  // What an edge gives up goes to the span that it touched.
+  const moveEdge = (edge, to) => (span) => {
+    if (!span) return null;
+    const isEnd = edge === "end";
+    if (!(to >= 0 && to <= data.duration)) return { problem: `Give a time from 0:00 to ${clock(data.duration)}, such as 2:03.5.` };
+    if ((isEnd ? to - span.start : span.end - to) < SHORTEST_MS) return { problem: "A span must end after it starts." };
+    const [from, until] = [to, span[edge]].sort((a, b) => a - b);
+    const taker = isEnd === to > span[edge] ? span : spanAt(selection.spans, isEnd ? span.end : span.start - 1);
+    if (from === until) return { problem: "The edge is there already." };
+    return { strokes: [stroke(from, until, taker?.label ?? null, taker ? "extend" : "paint")], time: isEnd ? span.start : span.end - 1 };
+  };
+
+  async function add(start, end) {
+    const label = data.labels[selection.track].find(({ key }) => key !== spanAt(selection.spans, start)?.label).key;
+    await change(() => ({ strokes: [stroke(start, Math.min(end, data.duration), label)], time: start }));
+    form.elements.label.focus();
+  }
+
+  const actions = {
+    split: () =>
+      change(() => {
+        const time = player.time;
+        if (!(spanAt(selection.spans, time)?.start < time)) return { problem: "Move the playhead into the span, to where it should be split." };
+        return { strokes: [stroke(time, time, null, "split")], time };
+      }),
+    merge: () =>
+      change((span) => {
+        const next = span && selection.spans.find(({ start }) => start >= span.end);
+        return span && (next ? moveEdge("end", next.end)(span) : { problem: "This is the last span." });
+      }),
+    add: () => add(player.time, player.time + ADDED_MS),
+    clear: () => change((span) => span && { strokes: [stroke(span.start, span.end, null)] }),
+    undo: () => change(() => ({}), `${form.action}/undo`),
+  };
+
+  function toggle() {
+    selection.isHeld = form.hidden;
+    form.hidden = !selection.isHeld;
+    one("[data-correct]").ariaPressed = String(selection.isHeld);
+    one(".workspace").classList.toggle("correcting", selection.isHeld);
+    selection.choose();
+  }
+
+  function fill() {
+    if (form.hidden) return;
+    const { span, track } = selection;
+    const { label, start, end } = form.elements;
+    label.replaceChildren(...data.labels[track].map(({ key, name }) => new Option(name, key)));
+    label.value = span?.label ?? "";
+    for (const field of [start, end]) field.value = span ? clock(span[field.name], true) : "";
+    for (const field of [label, start, end]) field.disabled = !span;
+  }
+
+  form.addEventListener("change", ({ target: { name, value } }) => {
+    if (name !== "label") return change(moveEdge(name, parseClock(value)));
+    const { span } = selection;
+    const strokes = [stroke(span.start, span.end, value)];
+    clearTimeout(typing?.span === span ? typing.timer : null);
+    typing = { span, timer: setTimeout(() => change(() => ({ strokes })), TYPING_MS) };
+  });
+  form.addEventListener("keydown", ({ key, target }) => ["Enter", "Escape"].includes(key) && target.name && one(".scroller").focus());
+  for (const button of all("[data-edit]", form)) button.addEventListener("click", actions[button.dataset.edit]);
+  one("[data-correct]").addEventListener("click", toggle);
+  selection.addEventListener("change", fill);
+  connectDragging(timeline, selection, add, (edge, to) => change(moveEdge(edge, to)));
+
+  const whileCorrecting = {
+    r: () => form.elements.label.focus(),
+    "[": () => change(moveEdge("start", player.time)),
+    "]": () => change(moveEdge("end", player.time)),
+    ...{ s: actions.split, m: actions.merge, a: actions.add, x: actions.clear, z: actions.undo },
+  };
+  return { e: toggle, ...Object.fromEntries(Object.entries(whileCorrecting).map(([key, act]) => [key, () => form.hidden || act()])) };
+}
+
+function connectDragging(timeline, selection, add, moveEdge) {
+  timeline.lanes.addEventListener("pointerdown", (down) => {
+    const lane = down.target.closest(".lane");
+    const { edge } = down.target.dataset;
+    // A finger on a track scrolls it.
+    if (!selection.isHeld || !lane || down.button || (down.pointerType === "touch" && !edge)) return;
+    const fixed = edge ? selection.span[edge === "end" ? "start" : "end"] : timeline.timeAt(down);
+    const ghost = element("div", { className: "ghost" });
+    const dragging = new AbortController();
+    const { signal } = dragging;
+    const extent = (event) => [fixed, timeline.timeAt(event)].sort((a, b) => a - b);
+    const move = (event) => {
+      if (!ghost.isConnected && Math.abs(event.clientX - down.clientX) < DRAG_PIXELS) return;
+      lane.append(timeline.place(ghost, ...extent(event)));
+      lane.setPointerCapture(event.pointerId);
+    };
+    const finish = (event) => {
+      dragging.abort();
+      if (!ghost.isConnected) return;
+      ghost.remove();
+      if (event.type === "pointercancel") return;
+      timeline.ignoreClickAt = event.timeStamp;
+      if (edge) return moveEdge(edge, Math.round(timeline.timeAt(event)));
+      selection.choose(lane.dataset.track);
+      add(...extent(event).map(Math.round));
+    };
+    addEventListener("pointermove", move, { signal });
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, finish, { signal });
+  });
+}

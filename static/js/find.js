@@ -1,0 +1,55 @@
+// Searching the lecture's words, and filtering its scenes by several tracks at once.
+import { element, one } from "./dom.js";
+import { showTab } from "./scenes.js";
+import { clock, scenesOf } from "./time.js";
+
+const SHORTEST_MS = 1000; // two tracks that change together overlap by less
+const LISTED = 30;
+
+export function connectSearch() {
+  const field = one("[data-search]");
+  let latest = 0;
+  async function search() {
+    const ticket = ++latest;
+    const response = await fetch(`${field.dataset.search}?${new URLSearchParams({ q: field.value })}`);
+    const hits = response.ok ? await response.text() : "";
+    if (ticket === latest) one("[data-hits]").innerHTML = hits;
+  }
+  const open = () => {
+    showTab("find");
+    field.focus();
+  };
+  field.addEventListener("input", search);
+  if ((field.value = new URLSearchParams(location.search).get("q") ?? "")) search().then(open);
+  return open;
+}
+
+export function connectFilter(player) {
+  const form = one("[data-filter]");
+  let [chosen, scenes] = [[], []];
+  function list() {
+    scenes = chosen.length ? scenesOf(player.data.tracks, chosen.map((choice) => choice.join(":")).join()) : [];
+    scenes = scenes.filter(({ start, end }) => chosen.length < 2 || end - start >= SHORTEST_MS);
+    const total = clock(scenes.reduce((sum, { start, end }) => sum + end - start, 0));
+    const found = scenes.length ? `${scenes.length} ${scenes.length > 1 ? "scenes" : "scene"}, ${total} in all.` : "These never hold at once.";
+    one("[data-found]").textContent = chosen.length ? found : "For instance: the class has its heads down while the teacher is writing.";
+    const links = scenes.slice(0, LISTED).map(({ start }) => element("a", { className: "time", href: `?t=${Math.floor(start / 1000)}` }, clock(start)));
+    links.forEach((link, index) => (link.dataset.time = scenes[index].start));
+    one(".scenes", form).replaceChildren(...links);
+    one("button", form).disabled = !scenes.length;
+  }
+  form.addEventListener("change", () => {
+    chosen = [...new FormData(form)].filter(([, value]) => value);
+    list();
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    player.playOnly(scenes, "the filtered scenes");
+    player.reveal();
+  });
+  player.addEventListener("data", () => {
+    for (const [track, value] of chosen) if (form.elements[track]) form.elements[track].value = value;
+    list();
+  });
+  list();
+}

@@ -1,0 +1,51 @@
+// Writing notes. Typing pauses the video, and Enter saves the note and plays on.
+import { on, one, post } from "./dom.js";
+import { clock } from "./time.js";
+
+export function connectNotes(player, selection, refresh) {
+  const writing = one(".note-form");
+  if (!writing) return;
+  const { text, spans } = writing.elements;
+  let [place, wasPlaying] = [null, false];
+
+  function showPlace() {
+    const scene = spans.checked && selection.span;
+    if (!text.value || scene || place?.end_ms) place = scene ? { start_ms: scene.start, end_ms: scene.end } : { start_ms: player.time };
+    one("[data-note-time]").value = Object.values(place).map((time) => clock(time)).join(" to ");
+  }
+
+  async function save(form) {
+    const fields = new URLSearchParams([...new FormData(form), ...Object.entries(form === writing ? place : {})]);
+    if (form.ariaBusy) return;
+    form.ariaBusy = "true";
+    const isSaved = await post(form, form.action, fields);
+    form.ariaBusy = null;
+    if (!isSaved) return;
+    form.reset();
+    showPlace();
+    if (wasPlaying) player.play();
+    wasPlaying = false;
+    refresh();
+  }
+
+  on("beforeinput", "[data-note] textarea", () => {
+    wasPlaying ||= !player.video.paused;
+    player.video.pause();
+  });
+  on("keydown", "[data-note] textarea", (field, event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return; // Enter also confirms kanji
+    event.preventDefault();
+    field.form.requestSubmit();
+  });
+  on("submit", "[data-note]", (form, event) => {
+    event.preventDefault();
+    save(form);
+  });
+  on("click", "[data-delete-note]", async (button) => {
+    if (confirm("Delete this note? Its replies stay.") && (await post(writing, button.dataset.deleteNote))) refresh();
+  });
+  spans.addEventListener("change", showPlace);
+  player.addEventListener("time", () => text.value || showPlace());
+  addEventListener("beforeunload", (event) => text.value && event.preventDefault());
+  showPlace();
+}

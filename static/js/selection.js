@@ -1,0 +1,58 @@
+// The chosen track and its chosen span, and the inspector that says why the span has its label. Event: "change".
+// The span follows the playhead, except while it is being corrected.
+import { all, one } from "./dom.js";
+import { clock, spanAt } from "./time.js";
+
+const RESTART_MS = 2000; // "previous" this soon after a scene began means the one before
+
+export class Selection extends EventTarget {
+  isHeld = false;
+
+  constructor(player) {
+    super();
+    this.player = player;
+    const { tracks } = player.data;
+    this.track = ["behavior", "situation", "teacher", "slide", "speaker"].find((key) => tracks[key].length) ?? "behavior";
+    player.addEventListener("time", () => this.isHeld || this.span === spanAt(this.spans, player.time) || this.choose());
+    player.addEventListener("data", () => this.choose(this.track, this.isHeld ? this.time : player.time));
+  }
+
+  get spans() {
+    return this.player.data.tracks[this.track];
+  }
+
+  choose(track = this.track, time = this.player.time) {
+    Object.assign(this, { track, time });
+    this.span = spanAt(this.spans, time);
+    this.#describe();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  step(direction) {
+    const { only, time } = this.player;
+    const spans = only ?? this.spans;
+    const scene = direction > 0 ? spans.find((span) => span.start > time) : (spans.findLast((span) => span.start < time - RESTART_MS) ?? spans[0]);
+    if (!scene) return;
+    this.player.jump(scene.start);
+    this.choose();
+  }
+
+  changeTrack(direction) {
+    const shown = all(".lane").filter((lane) => lane.offsetParent).map((lane) => lane.dataset.track);
+    this.choose(shown[shown.indexOf(this.track) + direction]);
+  }
+
+  #describe() {
+    const { span, track } = this;
+    const label = this.player.data.labels[track].find(({ key }) => key === span?.label);
+    const root = one(".inspector");
+    one(".about-span").ariaLive = this.player.video.paused ? "polite" : "off";
+    Object.assign(one(".chip", root), { className: `chip label-${span?.label}`, textContent: label?.symbol, hidden: !span });
+    one("strong", root).textContent = span?.name ?? `${one(`.lane[data-track=${track}]`).dataset.name}: no label here`;
+    one("[data-extent]", root).textContent = span ? `${clock(span.start)} to ${clock(span.end)}` : "";
+    const sureness = span?.corrected ? "Corrected by a person" : span?.confidence && `${Math.round(100 * span.confidence)}% sure`;
+    Object.assign(one("[data-sureness]", root), { textContent: sureness, hidden: !sureness });
+    one("[data-why]", root).textContent = span?.why ?? label?.meaning ?? "";
+    for (const name of all("[data-name-of]")) name.classList.toggle("chosen", name.dataset.nameOf === track);
+  }
+}

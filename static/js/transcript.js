@@ -1,0 +1,89 @@
+// The transcript, which follows the video, and fixing one of its sentences.
+import { element, one, post } from "./dom.js";
+import { clock, indexAfter, intersect, spanAt } from "./time.js";
+
+const LEAVE_ALONE_MS = 5000; // after the reader has scrolled
+const SHORTEST_TURN_MS = 1200;
+
+export function connectTranscript(player, refresh) {
+  const { data } = player;
+  const list = one(".transcript");
+  const named = (track, key) => data.labels[track].find((label) => label.key === key);
+  let [lines, current, scrolledAt] = [null, null, -Infinity];
+
+  function row(line, index) {
+    const behaviour = spanAt(data.tracks.behavior, (line.start + line.end) / 2);
+    const words = element("span", { className: line.name ? "" : "soft" }, line.name ?? "(The words could not be made out.)");
+    if (line.label !== lines[index - 1]?.label && line.label !== "unknown") words.prepend(element("b", {}, named("transcript", line.label).name));
+    if (line.corrected) words.append(element("i", { className: "tag" }, "corrected"));
+    const isMarked = behaviour && behaviour.label !== "explanation";
+    const { symbol, name } = isMarked ? named("behavior", behaviour.label) : {};
+    const chip = element("span", isMarked ? { className: `chip label-${behaviour.label}`, textContent: symbol, title: name } : {});
+    const link = element("a", { href: `?t=${Math.floor(line.start / 1000)}`, tabIndex: -1 }, element("time", {}, clock(line.start)), words, chip);
+    link.dataset.time = line.start;
+    return element("li", { className: `by-${line.label}` }, link);
+  }
+
+  function follow() {
+    if (list.parentElement.hidden) return;
+    if (!lines) {
+      const { transcript, speaker } = data.tracks;
+      const isUnheard = (turn) => turn.label === "student" && turn.end - turn.start > SHORTEST_TURN_MS && !intersect([turn], transcript).some(({ start, end }) => end - start > 500);
+      lines = [...transcript, ...speaker.filter(isUnheard).map((turn) => ({ ...turn, name: null }))].sort((a, b) => a.start - b.start);
+      list.replaceChildren(...lines.map(row));
+    }
+    const item = list.children[index()];
+    if (item === current) return;
+    current?.removeAttribute("aria-current");
+    (current = item)?.setAttribute("aria-current", "true");
+    if (item && performance.now() - scrolledAt > LEAVE_ALONE_MS) list.scrollTop = item.offsetTop - list.clientHeight / 3;
+  }
+
+  // The sentence being said, or else the last one.
+  function index() {
+    const next = indexAfter(lines, player.time);
+    return Math.max(0, lines[next]?.start <= player.time ? next : next - 1);
+  }
+
+  for (const type of ["wheel", "touchmove", "pointerdown"]) list.addEventListener(type, () => (scrolledAt = performance.now()), { passive: true });
+  list.addEventListener("keydown", (event) => {
+    const line = lines[index() + { ArrowDown: 1, ArrowUp: -1 }[event.key]];
+    if (!line) return;
+    event.preventDefault();
+    event.stopPropagation();
+    player.jump(line.start);
+  });
+  document.addEventListener("tab", follow);
+  player.addEventListener("time", follow);
+  player.addEventListener("data", () => {
+    lines = null;
+    follow();
+  });
+  if (one("#sentence")) connectFixing(player, () => lines[index()], refresh);
+}
+
+function connectFixing(player, currentLine, refresh) {
+  const dialog = one("#sentence");
+  const form = one("form", dialog);
+  let line, speaker;
+  one("[data-fix-sentence]").addEventListener("click", () => {
+    player.video.pause();
+    line = currentLine();
+    form.elements.text.value = line.name ?? "";
+    form.elements.speaker.value = speaker = line.label === "student" ? "student" : "teacher";
+    dialog.showModal();
+  });
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    const [text, label] = [form.elements.text.value.trim(), form.elements.speaker.value];
+    const where = { start_ms: line.start, end_ms: line.end };
+    // Only what changed is sent, so that a colleague's fix to the other half stands.
+    const strokes = [
+      text !== (line.name ?? "") && { track: "transcript", ...where, text: text || null, label: text && !line.name ? label : null },
+      label !== speaker && { track: "speaker", ...where, label },
+    ].filter(Boolean);
+    if (strokes.length && !(await post(form, `${location.pathname}/corrections`, strokes))) return;
+    dialog.close();
+    refresh();
+  });
+}

@@ -1,0 +1,109 @@
+"""Codes a lecture's behaviours from whatever it has of words, voices and pictures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from app.timeline import links
+from app.timeline.labels import BEHAVIOUR, BY_GROUP, CONFUSION, LANGUAGES, SILENCE, SPEAKER, TRANSCRIPT
+from app.timeline.model import LinkCues, Span, Timeline
+from app.timeline.wording import listed
+from worker.coding import behaviours, wording
+from worker.coding.behaviours import CODES, code_moves
+from worker.coding.evidence import behaviour_spans
+from worker.coding.learner import Described, Examples, adapt, main_codes
+from worker.coding.moves import find_moves
+from worker.coding.sight import Figure, code_picture, layered, seen_during
+from worker.coding.skeleton_map import FEATURES, body_features
+from worker.coding.wording import Wording, spread
+from worker.inference.models import Models
+from worker.inference.sentences import WIDTH
+from worker.speech.text import bare
+
+NAME = "Teaching behaviours and links"
+MOST, MOST_AND_LINKS = "Most teaching behaviours", "Most teaching behaviours, and the links"
+LIMITS = (NAME, MOST, MOST_AND_LINKS, CONFUSION.name)
+LEGIBLE = 0.45  # words recognised with less confidence mislead more than they tell
+WINDOW_MS = 4000  # the learner's moves, in a lecture without voices
+WORDLESS = {BY_GROUP.key: CONFUSION.key, SILENCE.key: SILENCE.key}
+
+
+@dataclass(frozen=True)
+class Taught:
+    """What people coded."""
+
+    here: Sequence[Span] = ()
+    elsewhere: Sequence[Examples] = field(default_factory=list)  # in the instructor's other lectures
+
+
+def code_lecture(
+    timeline: Timeline, figure: Figure | None, models: Models, taught: Taught
+) -> tuple[Timeline, Described]:
+    """Gives the timeline its behaviour track and its link cues, or the reason why it has none."""
+    moves = find_moves(timeline)
+    is_read = np.array([_is_legible(move) and timeline.language in LANGUAGES for move in moves], bool)
+    cues: LinkCues | None
+    if is_read.any():
+        vectors = models.sentences([bare(move.text or "") for move, read in zip(moves, is_read, strict=True) if read])
+        said = Wording.of(vectors, np.load(wording.WEIGHTS)).spread(is_read)
+        seen = seen_during(moves, timeline, figure)
+        verdicts = code_moves(moves, said, seen, np.load(behaviours.WEIGHTS))
+        spans, cues = behaviour_spans(moves, verdicts, seen), link_cues(moves, said, timeline.duration_ms)
+        speech = np.hstack(
+            [np.sqrt(verdicts.probabilities), spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), is_read)]
+        )
+        unassessed = [] if timeline.has_sound else [CONFUSION.key]
+    else:
+        found = code_picture(timeline, figure)
+        if voices := timeline.tracks.get(SPEAKER.key):
+            found = {
+                code: [replace(s, label=code) for s in voices if s.label == key] for key, code in WORDLESS.items()
+            } | found
+        cues = LinkCues([], []) if voices else None
+        moves = moves or [
+            Span(t, min(t + WINDOW_MS, timeline.duration_ms), "") for t in range(0, timeline.duration_ms, WINDOW_MS)
+        ]
+        spans, speech = layered(found), np.zeros((len(moves), len(CODES) + WIDTH))
+        unassessed = [code for code in CODES if code not in found]
+
+    bodies = [body_features(figure.rows_during(move)) if figure else np.zeros(FEATURES) for move in moves]
+    times = np.array([(move.start_ms, move.end_ms) for move in moves])
+    described = Described(times, main_codes(spans, moves), np.hstack([speech, bodies]))
+    spans, learning = adapt(spans, described, [Examples.of(described, taught.here), *taught.elsewhere])
+    if learning and figure:
+        unassessed = [code for code in unassessed if code not in learning.trusted]
+    tracks = timeline.tracks | ({BEHAVIOUR.key: spans} if len(unassessed) < len(CODES) else {})
+    coded = replace(timeline, tracks=tracks, link_cues=cues, unassessed_behaviours=unassessed, learning=learning)
+    return _with_limits(coded), described
+
+
+def _is_legible(move: Span) -> bool:
+    return bool(move.text) and (move.confidence or 1) >= LEGIBLE
+
+
+def link_cues(moves: Sequence[Span], said: Wording, duration_ms: int) -> LinkCues:
+    steps = -(-duration_ms // links.STEP_MS)
+    within, opens = np.zeros((2, steps, len(links.KEYS)))
+    for move, leaning, announced in zip(moves, said.within, said.opens[:, :-1], strict=True):
+        first, last = (min(round(time / links.STEP_MS), steps - 1) for time in (move.start_ms, move.end_ms))
+        within[first : max(last, first + 1)] += leaning * min(1, move.length_ms / links.STEP_MS)
+        opens[first] = np.maximum(opens[first], announced)
+    within /= np.maximum(within.sum(1, keepdims=True), 1)
+    return LinkCues(within.round(2).tolist(), opens.round(2).tolist())
+
+
+def _with_limits(timeline: Timeline) -> Timeline:
+    assessed = [label.name.lower() for label in BEHAVIOUR.labels if label.key not in timeline.unassessed_behaviours]
+    if len(assessed) == len(CODES):
+        return timeline
+    if timeline.unassessed_behaviours == [CONFUSION.key]:
+        return timeline.without(CONFUSION.name, "Captions without sound cannot show it.")
+    is_foreign = bool(timeline.tracks.get(TRANSCRIPT.key))
+    cause = (
+        "Lectern reads words in English, Japanese and Chinese only." if is_foreign else "They need the spoken words."
+    )
+    if not assessed:
+        return timeline.without(NAME, cause)
+    what = MOST if timeline.link_cues else MOST_AND_LINKS
+    return timeline.without(what, f"{cause} Only {listed(assessed)} could be coded.")

@@ -1,0 +1,120 @@
+"""What the picture shows during each move, and the behaviours that it supports without sound."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from app.timeline import labels
+from app.timeline.model import Span, Timeline
+from app.timeline.scenes import runs
+from app.timeline.spans import clipped, paint, time_within
+from worker.inference.pose import SHOULDERS
+from worker.survey import Survey
+from worker.teacher.body import middle
+from worker.teacher.hands import Hands
+from worker.teacher.path import STEP_MS, Path
+
+MIN_SEATS = 4
+HANDS_TOGETHER, HANDS_UP, HANDS_BUSY = 0.7, 0.25, 0.05  # torsos: apart, above the hips, and moved in a step
+SHORTEST_VISIT_MS = 5000
+AT_WORK = (labels.GROUP_WORK.key, labels.HEADS_DOWN.key, labels.MIXED.key)
+SIGHTS = {
+    "video": "The screen shows moving pictures.",
+    "among": "You are among the seats.",
+    "groups": "The class is in groups.",
+    "handling": "Your hands are busy in front of you.",
+    "board": "You are writing or pointing.",
+}
+
+
+@dataclass(frozen=True)
+class Figure:
+    """The teacher in the recording that shows them, which begins at `start_ms` on the lecture's clock."""
+
+    path: Path
+    start_ms: int
+    doings: dict[str, list[Span]]  # "among" and "handling"
+
+    @classmethod
+    def of(cls, path: Path, survey: Survey, start_ms: int) -> "Figure":
+        hands = Hands.of(path)
+        apart = np.linalg.norm(hands.places[:, 0] - hands.places[:, 1], axis=1) / path.torso
+        is_busy = path.rows["hand_flow"].max(1) / path.torso > HANDS_BUSY
+        handles = (apart < HANDS_TOGETHER) & (hands.lift.min(1) > HANDS_UP) & ~hands.is_hidden.any(1) & is_busy
+        doings = {
+            name: [Span(start_ms + a * STEP_MS, start_ms + b * STEP_MS, name) for a, b in runs(does) if does[a]]
+            for name, does in (
+                ("among", _is_among_seats(path, survey) & path.is_seen),
+                ("handling", handles & path.is_seen),
+            )
+        }
+        return cls(path, start_ms, doings)
+
+    def rows_during(self, move: Span) -> np.ndarray:
+        steps = slice(*(max(0, (time - self.start_ms) // STEP_MS) for time in (move.start_ms, move.end_ms + STEP_MS)))
+        return self.path.rows[steps][self.path.is_seen[steps]]
+
+
+def _is_among_seats(path: Path, survey: Survey) -> np.ndarray:
+    """Shoulders inside the outline of the seats. A teacher at the front shows above or beside it."""
+    is_among = np.zeros(len(path.rows), bool)
+    places = middle(path.points, SHOULDERS) * [1, survey.aspect]
+    for framing, scenery in enumerate(survey.scenery):
+        if len(scenery.seats) >= MIN_SEATS:
+            outline = cv2.convexHull(
+                np.array(
+                    [(x, y0) for x0, y0, x1, y1 in scenery.seats for x, y0 in ((x0, y0), (x1, y0), (x0, y1), (x1, y1))],
+                    np.float32,
+                )
+            )
+            for step in np.flatnonzero(path.rows["framing"] == framing):
+                is_among[step] = cv2.pointPolygonTest(outline, places[step].tolist(), False) > 0
+    return is_among
+
+
+def seen_during(moves: Sequence[Span], timeline: Timeline, figure: Figure | None) -> dict[str, np.ndarray]:
+    """For each of SIGHTS, its share of each move."""
+    lengths = np.array([move.length_ms for move in moves])
+
+    def share(spans: Sequence[Span], *keys: str) -> np.ndarray:
+        return time_within(spans, keys, moves).sum(1) / lengths
+
+    doings = figure.doings if figure else {}
+    return {name: share(doings.get(name, []), name) for name in ("among", "handling")} | {
+        "video": share(timeline.tracks.get(labels.SLIDES.key, []), labels.VIDEO.key),
+        "groups": share(timeline.tracks.get(labels.SITUATION.key, []), labels.GROUP_WORK.key),
+        "board": share(timeline.tracks.get(labels.TEACHER.key, []), labels.WRITING.key, labels.POINTING.key),
+    }
+
+
+def code_picture(timeline: Timeline, figure: Figure | None) -> dict[str, list[Span]]:
+    """The spans of each behaviour that this lecture's pictures can support. Later ones outrank earlier ones."""
+    found = {}
+    if (actions := timeline.tracks.get(labels.TEACHER.key)) is not None:
+        at_board = [span for span in actions if span.label in (labels.WRITING.key, labels.POINTING.key)]
+        found[labels.EXPLANATION.key] = _coded(at_board, labels.EXPLANATION, 0.6, SIGHTS["board"])
+    if figure and (situations := timeline.tracks.get(labels.SITUATION.key)):
+        visits = [span for span in figure.doings["among"] if span.length_ms >= SHORTEST_VISIT_MS]
+        helping = [
+            s for visit in visits for s in clipped(situations, visit.start_ms, visit.end_ms) if s.label in AT_WORK
+        ]
+        found[labels.COACHING.key] = _coded(
+            helping, labels.COACHING, 0.6, "You are among the seats while the class works."
+        )
+    if (shown := timeline.tracks.get(labels.SLIDES.key)) is not None:
+        videos = [span for span in shown if span.label == labels.VIDEO.key]
+        found[labels.PLAYING_VIDEO.key] = _coded(videos, labels.PLAYING_VIDEO, 0.7, SIGHTS["video"])
+    return found
+
+
+def layered(found: dict[str, list[Span]]) -> list[Span]:
+    spans: list[Span] = []
+    for span in (span for own in found.values() for span in own):
+        paint(spans, span.start_ms, span.end_ms, span)
+    return spans
+
+
+def _coded(spans: list[Span], label: labels.Label, confidence: float, why: str) -> list[Span]:
+    return [replace(Span(span.start_ms, span.end_ms, label.key), confidence=confidence, why=why) for span in spans]

@@ -1,0 +1,58 @@
+"""The last step of labelling: behaviours and links, from the joined timeline as people have corrected it."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from app.timeline.corrections import Correction, with_corrections
+from app.timeline.labels import BEHAVIOUR, LINK, TEACHER
+from app.timeline.links import with_links
+from app.timeline.model import Span, Timeline
+from worker.coding.coder import LIMITS, NAME, Taught, code_lecture
+from worker.coding.learner import Described, Examples
+from worker.coding.sight import Figure
+from worker.inference.models import Models
+from worker.pipeline import FAILED, gather_pictured
+from worker.survey import Survey
+from worker.teacher import path
+from worker.teacher.stage import TEACHING
+
+log = logging.getLogger(__name__)
+
+
+def code_behaviours(
+    timeline: Timeline,
+    folders: Sequence[Path],
+    models: Models,
+    corrections: Sequence[Correction] = (),
+    elsewhere: Sequence[Examples] = (),
+) -> tuple[Timeline, Described | None]:
+    """`folders` hold the measurements of the timeline's recordings. The result holds no corrections itself."""
+    tracks = {key: spans for key, spans in timeline.tracks.items() if key not in (BEHAVIOUR.key, LINK.key)}
+    limits = {what: why for what, why in timeline.not_assessed.items() if what not in LIMITS}
+    blank = replace(timeline, tracks=tracks, not_assessed=limits, link_cues=None, learning=None)
+    try:
+        known = with_corrections(blank, [each for each in corrections if each.track != BEHAVIOUR.key])
+        coded, described = code_lecture(
+            known, _figure(timeline, folders), models, Taught(coded_spans(timeline, corrections), elsewhere)
+        )
+    except Exception:
+        log.exception("Coding the behaviours failed")
+        return blank.without(NAME, FAILED), None
+    tracks |= {key: spans for key, spans in coded.tracks.items() if key == BEHAVIOUR.key}
+    return with_links(replace(coded, tracks=tracks, situations=timeline.situations)), described
+
+
+def coded_spans(timeline: Timeline, corrections: Sequence[Correction]) -> list[Span]:
+    """The behaviours that people gave."""
+    return with_corrections(replace(timeline, tracks={}), corrections).tracks.get(BEHAVIOUR.key, [])
+
+
+def _figure(timeline: Timeline, folders: Sequence[Path]) -> Figure | None:
+    for placed, folder in zip(timeline.recordings, folders, strict=True):
+        if TEACHER.key in placed.tracks and folder.is_dir():
+            survey = Survey.load(folder)
+            rows = gather_pictured(folder, TEACHING, survey)[0]["path"]
+            return Figure.of(path.Path.from_rows(rows, survey.media.duration_ms), survey, placed.start_ms)
+    return None

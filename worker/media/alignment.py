@@ -1,0 +1,39 @@
+"""Aligns recordings of one lecture by their sound."""
+
+import numpy as np
+from scipy.signal import correlate
+
+from worker.media.probe import Source
+from worker.media.sound import power_by_step, read_sound
+
+BLOCK_MS = 300_000
+STEP_MS = 10
+MIN_OVERLAP_MS = 5000
+MIN_PEAK = 8  # spreads above the other offsets' correlation
+MIN_LEAD = 1.5  # times the best other offset's: sound that repeats matches in many places
+
+
+def onsets(source: Source) -> np.ndarray:
+    """How sharply the sound grows at each step. Different microphones agree on that, though not on loudness."""
+    duration_ms = source.media.duration_ms
+    blocks = (
+        read_sound(source, start, min(start + BLOCK_MS, duration_ms)) for start in range(0, duration_ms, BLOCK_MS)
+    )
+    energy = np.concatenate([power_by_step(np.diff(block, prepend=0), STEP_MS) for block in blocks])
+    loudness = np.log(energy + 0.01 * energy.mean() + 1e-12)
+    return np.maximum(loudness - np.r_[loudness[:3], loudness[:-3]], 0).astype(np.float32)
+
+
+def find_offset(first: np.ndarray, other: np.ndarray) -> int | None:
+    """How many milliseconds after the first recording the other began, or None if their sound does not say."""
+    lags = np.arange(1 - len(other), len(first))
+    overlap = np.minimum(len(first), lags + len(other)) - np.maximum(0, lags)
+    is_possible = overlap * STEP_MS >= MIN_OVERLAP_MS
+    if not (is_possible.any() and first.any() and other.any()):
+        return None
+    match = (correlate(first - first.mean(), other - other.mean(), method="fft") / np.sqrt(overlap))[is_possible]
+    lags = lags[is_possible]
+    best = match.argmax()
+    others = match[np.abs(lags - lags[best]) * STEP_MS > 1000]
+    is_clear = len(others) and match[best] > max(MIN_PEAK * others.std(), MIN_LEAD * others.max())
+    return int(lags[best]) * STEP_MS if is_clear else None

@@ -1,0 +1,125 @@
+"""Labels a recording's sound and captions: who speaks, and what they say."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from app.timeline.captions import Cue
+from app.timeline.labels import BY_STUDENT, BY_TEACHER, SILENCE, SPEAKER, TRANSCRIPT
+from app.timeline.model import Span, Timeline
+from app.timeline.spans import paint, touching
+from app.timeline.statistics import stretches_by_label
+from app.timeline.wording import clock
+from worker.inference.voices import STEP_MS
+from worker.speech.speakers import GROUP, KEYS, SILENCE_MS, STUDENT, TEACHER, Voices, find_speakers, speaker_spans
+from worker.speech.transcript import Said, caption_words, sentences_of
+from worker.stage import Columns
+from worker.survey import Survey
+
+NAME, WHO = "Speech", "Who speaks"
+MIN_SPEECH_MS = 1000
+# Of a sentence's words, on average. Below it they are guesses, and for a distant voice Whisper guesses fluently.
+MIN_PROBABILITY = {BY_TEACHER.key: 0.25, BY_STUDENT.key: 0.55}
+AROUND = 5  # steps in which to look for the voice of a word that falls in a pause
+LATE_MS = 5000
+LETTERS_SAMPLED = 5000
+
+
+def label_speech(
+    survey: Survey, columns: Columns, captions: Sequence[Cue], language: str | None, timeline: Timeline
+) -> Timeline:
+    duration_ms = timeline.duration_ms
+    voices = find_speakers(columns, duration_ms) if columns else None
+    if voices and np.isin(voices.speaker, [TEACHER, STUDENT, GROUP]).sum() * STEP_MS < MIN_SPEECH_MS:
+        voices = None
+    if late := [cue for cue in captions if cue.start_ms > duration_ms + LATE_MS]:
+        warning = f"The captions run to {clock(late[-1].end_ms)}, past the recording’s end. Are they this lecture’s?"
+        timeline = replace(timeline, warnings=[*timeline.warnings, warning])
+    captions = [cue for cue in captions if cue.start_ms < duration_ms]
+    if not (voices or captions):
+        return timeline.without(NAME, _why_not(survey, columns))
+
+    is_named = any(cue.speaker for cue in captions)
+    words = caption_words(captions) if captions else _recognised(columns)
+    if voices and not is_named:
+        heard = [replace(word, speaker=_voice_of(word, voices)) for word in words]
+        words = [word for word in heard if captions or word.speaker]
+    sentences = [
+        s for s in sentences_of(words, duration_ms, is_named) if (s.confidence or 1) >= MIN_PROBABILITY.get(s.label, 0)
+    ]
+    speakers = speaker_spans(voices, duration_ms) if voices else _silences(sentences, duration_ms)
+    if is_named:
+        turns = [replace(turn, confidence=0.95, why="Named in the captions.") for turn in _turns(sentences)]
+        # A caption stays up through a pause. But where it begins, someone spoke, however faintly.
+        pauses = [
+            s
+            for s in speakers
+            if s.label == SILENCE.key
+            and all(
+                said.start_ms < s.start_ms or said.start_ms > s.end_ms - 500
+                for said in sentences[touching(sentences, s.start_ms, s.end_ms)]
+            )
+        ]
+        for span in turns + pauses:
+            paint(speakers, span.start_ms, span.end_ms, span)
+    if not (voices or is_named):
+        timeline = timeline.without(
+            WHO, "There is no sound, and the captions name nobody. All words are coded as yours."
+        )
+    if not language:
+        language = _language_of(captions) if captions else survey.hearing.language if survey.hearing else None
+    tracks = timeline.tracks | {SPEAKER.key: speakers, TRANSCRIPT.key: sentences}
+    return replace(timeline, tracks=tracks, language=language or None, has_sound=voices is not None)
+
+
+def _why_not(survey: Survey, columns: Columns) -> str:
+    if not survey.media.has_sound:
+        return "The recording has no sound."
+    return "No speech was heard in the recording." if columns else "Its sound was not listened to; analyse it again."
+
+
+def _recognised(columns: Columns) -> list[Said]:
+    found = zip(*(columns[name].tolist() for name in ("word_times", "word_texts", "word_probabilities")), strict=True)
+    return [
+        Said(start, end, text, probability=probability) for (start, end), text, probability in found if text.strip()
+    ]
+
+
+def _voice_of(word: Said, voices: Voices) -> str | None:
+    """None amid a hubbub, where Whisper's words belong to no one."""
+    first, last = word.start_ms // STEP_MS, -(-word.end_ms // STEP_MS)
+    for reach in (0, AROUND, 6 * AROUND):
+        heard = Counter(
+            who for who in voices.speaker[max(0, first - reach) : last + reach].tolist() if TEACHER <= who <= GROUP
+        )
+        if heard:
+            who = heard.most_common(1)[0][0]
+            return KEYS[who] if who != GROUP else None
+    return None
+
+
+def _turns(sentences: list[Span]) -> list[Span]:
+    lasting = [
+        replace(span, end_ms=after.start_ms) if after.start_ms - span.end_ms < SILENCE_MS else span
+        for span, after in pairwise(sentences)
+    ]
+    return stretches_by_label(lasting + sentences[-1:])
+
+
+def _silences(sentences: list[Span], duration_ms: int) -> list[Span]:
+    edges = [0, *(time for span in sentences for time in (span.start_ms, span.end_ms)), duration_ms]
+    return [
+        Span(start, end, SILENCE.key, confidence=0.6, why="The captions have no words here.")
+        for start, end in zip(edges[::2], edges[1::2], strict=True)
+        if end - start >= SILENCE_MS
+    ]
+
+
+def _language_of(captions: Sequence[Cue]) -> str:
+    import py3langid
+
+    stride = 1 + sum(len(cue.text) for cue in captions) // LETTERS_SAMPLED
+    return py3langid.classify(" ".join(cue.text for cue in captions[::stride]))[0]
