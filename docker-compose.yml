@@ -5,6 +5,14 @@ x-lectern: &lectern
     LECTERN_DATABASE_URL: postgresql+psycopg://lectern@postgres/lectern
     LECTERN_BROKER_URL: redis://redis:6379/0
     LECTERN_PUBLIC_URL: ${LECTERN_PUBLIC_URL:-}
+    LECTERN_KEEP_DAYS: ${LECTERN_KEEP_DAYS:-}
+    LECTERN_MAX_UPLOAD_GB: ${LECTERN_MAX_UPLOAD_GB:-}
+    LECTERN_SPEECH_MODEL: ${LECTERN_SPEECH_MODEL:-}
+    LECTERN_OIDC_ISSUER: ${LECTERN_OIDC_ISSUER:-}
+    LECTERN_OIDC_CLIENT_ID: ${LECTERN_OIDC_CLIENT_ID:-}
+    LECTERN_OIDC_CLIENT_SECRET: ${LECTERN_OIDC_CLIENT_SECRET:-}
+    LECTERN_OIDC_DOMAINS: ${LECTERN_OIDC_DOMAINS:-}
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
   volumes:
     - data:/data
@@ -26,6 +34,9 @@ services:
   worker:
     <<: *lectern
     command: worker
+    healthcheck:
+      test: [CMD, lectern, check]
+      interval: 60s
 
   postgres:
     image: postgres:17

@@ -2,12 +2,14 @@
 
 import os
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 import platformdirs
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+MAX_HOURS = 6
+MAX_PIXELS = 4096 * 2304
 SpeechModel = Literal["auto", "tiny", "base", "small"]
 
 
@@ -28,6 +30,22 @@ class Settings(BaseSettings):
     cores: int = Field(default_factory=lambda: min(usable_cores(), 4), ge=1)
     speech_model: SpeechModel = "auto"
     max_upload_gb: float = Field(20, gt=0)
+    keep_days: float | None = Field(None, gt=0)
+    lease_seconds: float = Field(30, ge=4)
+    oidc_issuer: str | None = Field(None, pattern=r"^(https://|http://(localhost|127\.0\.0\.1)[:/])")
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = Field(None, repr=False)
+    oidc_domains: str = ""
+
+    @model_validator(mode="after")
+    def _sign_on_is_whole(self) -> Self:
+        if self.oidc_issuer and not (self.oidc_client_id and self.oidc_client_secret):
+            raise ValueError("oidc_issuer needs oidc_client_id and oidc_client_secret")
+        return self
+
+    @property
+    def max_upload_bytes(self) -> int:
+        return int(self.max_upload_gb * 10**9)
 
     @field_validator("data", "models")
     @classmethod

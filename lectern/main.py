@@ -78,3 +78,35 @@ def reset_password(email: str, data: Data = None) -> None:
         except AccountError as error:
             fail(str(error))
     typer.echo(f"The password of {email} is changed.")
+
+
+@cli.command()
+def backup(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")], data: Data = None) -> None:
+    """Copy the database and all recordings. The server may be running."""
+    from lectern import operate
+
+    operate.back_up(data, folder)
+
+
+@cli.command()
+def restore(folder: Annotated[Path, typer.Argument(help="A backup.")], data: Data = None) -> None:
+    """Fill an empty installation from a backup."""
+    from lectern import operate
+
+    operate.restore(data, folder)
+
+
+@cli.command()
+def move_database(url: Annotated[str, typer.Argument(help="Of an empty database.")], data: Data = None) -> None:
+    """Copy the database into another, as from SQLite to PostgreSQL. Stop the server first."""
+    from lectern import operate
+
+    operate.move_database(data, url)
+
+
+@cli.command()
+def check(data: Data = None) -> None:
+    """Check that this machine can use the database, the queue and the data folder."""
+    from lectern import operate
+
+    operate.check(data)

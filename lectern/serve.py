@@ -11,17 +11,21 @@ from contextlib import contextmanager, nullcontext, suppress
 
 import typer
 import uvicorn
+from sqlalchemy.exc import OperationalError
 
 from app.accounts.service import invite_first_account
 from app.settings import Settings
+from app.store import Store
+from app.store.jobs import hand_back, worker_name
 from app.store.queue import wake_workers
 from app.web.application import create_app
-from lectern.terminal import BAD_SURROUNDINGS, ensure_models, fail, open_store
+from lectern.terminal import BAD_SURROUNDINGS, ensure_models, fail, open_store, start_logging
 
 RESTART_SECONDS = 3
 
 
 def run_server(settings: Settings, with_worker: bool) -> None:
+    start_logging()
     listener = _listen(settings)
     store = open_store(settings)
     if with_worker:
@@ -38,7 +42,7 @@ def run_server(settings: Settings, with_worker: bool) -> None:
         typer.echo(f"Create the first account with this one-time link:\n\n    {settings.address}/join/{token}\n")
     # uvicorn raises the signal that stopped it again, and the default for SIGTERM would skip the clean-up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), _worker_running(settings) if with_worker else nullcontext():
+    with suppress(KeyboardInterrupt), _worker_running(settings, store) if with_worker else nullcontext():
         uvicorn.Server(config).run([listener])
 
 
@@ -57,19 +61,23 @@ def _listen(settings: Settings) -> socket.socket:
 
 
 @contextmanager
-def _worker_running(settings: Settings) -> Iterator[None]:
-    """Keeps a worker running. It is killed, not waited for: the pieces in hand are redone when their leases end."""
+def _worker_running(settings: Settings, store: Store) -> Iterator[None]:
+    """Keeps a worker running. It is killed, not waited for: the pieces in hand are handed back."""
     stop = threading.Event()
     environment = os.environ | settings.as_environment()
 
     def supervise() -> None:
-        while not stop.is_set():
+        while True:
             command = [sys.executable, "-P", "-m", "lectern", "worker", "--ends-with-input"]
             with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as worker:
                 while worker.poll() is None and not stop.wait(RESTART_SECONDS):
                     pass
                 with suppress(ProcessLookupError):
                     os.killpg(worker.pid, signal.SIGKILL)
+            if stop.is_set():
+                with suppress(OperationalError), store.session() as db, db.begin():
+                    hand_back(db, worker_name(worker.pid))
+                return
 
     supervisor = threading.Thread(target=supervise)
     supervisor.start()

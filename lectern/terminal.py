@@ -1,5 +1,6 @@
 """What the commands share: settings, start-up steps, progress bars, and errors in one line."""
 
+import logging
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
@@ -27,13 +28,20 @@ def progress_bars() -> Progress:
     return Progress(*columns, console=Console(stderr=True))
 
 
+def start_logging() -> None:
+    """Lectern's own lines name jobs and lectures by id, and never hold a title, a name or an address."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s", level=logging.WARNING)
+    for package in ("app", "worker"):
+        logging.getLogger(package).setLevel(logging.INFO)
+
+
 def load_settings(**options: Any) -> Settings:
     """Options on the command line outrank the environment."""
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
         first = error.errors()[0]
-        fail(f"The setting {first['loc'][0]} is not valid: {first['msg']}.")
+        fail(f"The setting {next(iter(first['loc']), 'for single sign-on')} is not valid: {first['msg']}.")
 
 
 def ensure_models(settings: Settings) -> None:

@@ -6,11 +6,12 @@ import sys
 import threading
 
 from app.settings import Settings
-from lectern.terminal import ensure_models, open_store
+from lectern.terminal import ensure_models, open_store, start_logging
 from worker.tasks import create_worker
 
 
 def run_worker(settings: Settings, ends_with_input: bool) -> None:
+    start_logging()
     ensure_models(settings)
     open_store(settings).engine.dispose()
     if ends_with_input:

@@ -88,7 +88,7 @@ def wait_until(condition, seconds=120):
 
 
 @contextmanager
-def serving(settings, log, command=(sys.executable, "-m", "lectern")):
+def serving(settings, log, command=(sys.executable, "-m", "lectern"), options=()):
     """Runs `lectern serve`, and gives its process, its address and what it printed."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -101,7 +101,7 @@ def serving(settings, log, command=(sys.executable, "-m", "lectern")):
 
     environment = os.environ | settings.as_environment()
     with log.open("w") as output:
-        arguments = [*command, "serve", "--port", str(port)]
+        arguments = [*command, "serve", "--port", str(port), *options]
         server = subprocess.Popen(arguments, env=environment, stdout=output, stderr=output, cwd=log.parent)
     try:
         wait_until(is_ready)

@@ -5,7 +5,7 @@ import uuid
 import pytest
 import redis
 from hypothesis import settings as hypothesis_settings
-from sqlalchemy import create_engine, make_url, text
+from sqlalchemy import NullPool, create_engine, make_url, text
 
 from app.settings import Settings
 from app.store import Store
@@ -42,14 +42,14 @@ def settings(request, tmp_path):
     if not (database and broker):
         lacking("PostgreSQL and Redis: set TEST_POSTGRES_URL and TEST_REDIS_URL")
     name = f"lectern_test_{uuid.uuid4().hex}"
-    server = create_engine(database, isolation_level="AUTOCOMMIT")
+    server = create_engine(database, isolation_level="AUTOCOMMIT", poolclass=NullPool)
     with server.connect() as connection, redis.Redis.from_url(broker) as queue:
         queue.delete("lectern")
         connection.execute(text(f"CREATE DATABASE {name}"))
-        url = make_url(database).set(database=name).render_as_string(hide_password=False)
-        yield Settings(data=tmp_path / "data", cores=2, database_url=url, broker_url=broker)
+    url = make_url(database).set(database=name).render_as_string(hide_password=False)
+    yield Settings(data=tmp_path / "data", cores=2, database_url=url, broker_url=broker)
+    with server.connect() as connection:
         connection.execute(text(f"DROP DATABASE {name} WITH (FORCE)"))
-    server.dispose()
 
 
 @pytest.fixture
@@ -104,3 +104,20 @@ def browser():
         lacking("Chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Each is another person's browser. An error in a script fails the test."""
+    pages, faults = [], []
+
+    def open_page():
+        pages.append(page := browser.new_page(viewport={"width": 1400, "height": 900}))
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert faults == []

@@ -55,6 +55,7 @@ def write_video(
     start=0,
     rotation=0,
     mux=None,
+    shows=lambda second: True,
     **options,
 ):
     """`picture_at` takes seconds; `sound` names a codec, for a tone or for `hubbub` from a given second on."""
@@ -65,13 +66,15 @@ def write_video(
             video = file.add_stream(codec, rate, {"g": str(2 * rate), "preset": "veryfast"} | options)
             video.height, video.width = picture_at(0).shape[:2]
             video.pix_fmt = pixels
+            video.codec_context.color_trc = {"smpte2084": 16, "arib-std-b67": 18}.get(options.get("color_trc"), 2)
             if rotation:
                 video.set_display_rotation(rotation)
         if sound:
             audio = file.add_stream(sound, 48_000, layout="mono")
         for index in range(seconds * rate):
-            if video:
+            if video and shows(index / rate):
                 frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture_at(index / rate)), "rgb24")
+                frame = frame.reformat(format=pixels, dst_color_trc=video.codec_context.color_trc)
                 frame.pts, frame.time_base = start * rate + index, Fraction(1, rate)
                 file.mux(video.encode(frame))
             if audio and index % rate == 0:

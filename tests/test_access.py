@@ -1,11 +1,10 @@
 import re
 
-from app.api import routes as api
 from app.web.application import ROUTERS
 from tests.talks import talk
 
 LECTURE = "/lectures/{lecture_id}"
-OPEN = {"/login", "/logout", "/join/{token}", "/api/openapi.json"}
+OPEN = {"/login", "/logout", "/join/{token}", "/api/openapi.json", "/sso", "/sso/callback"}
 # What a colleague may do besides looking. Any other route that changes something is the owner's.
 CODERS = ("/corrections", "/notes", "/imports", "/situations")
 OWNERS_PAGES = ("/areas",)
@@ -27,29 +26,28 @@ def test_every_route_as_everyone(site, owner):
     people |= {"nobody": site.visitor(), "owner": owner}
     tokens = {name: token_of(person) for name, person in people.items() if name != "nobody"}
     values = {"lecture_id": url.rpartition("/")[2], "recording_id": owner.recordings(url)[0].rpartition("/")[2]}
-    routes = [route for router in (*ROUTERS, api.router) for route in router.routes if route.path not in OPEN]
+    routes = [(route.path, *route.methods) for router in ROUTERS for route in router.routes if route.path not in OPEN]
+    described = owner.get("/api/openapi.json").json()["paths"]
+    routes += [(path, method.upper()) for path, methods in described.items() for method in methods]
     assert len(routes) > 50
 
-    def deletes(route):
-        return route.path == f"{LECTURE}/delete" or "DELETE" in route.methods
-
     for name, person in people.items():
-        for route in routes:
-            if name == "owner" and deletes(route):
+        for pattern, method in routes:
+            if name == "owner" and (pattern == f"{LECTURE}/delete" or method == "DELETE"):
                 continue
-            [method], is_api = route.methods, route.path.startswith("/api/v1")
+            is_api = pattern.startswith("/api/v1")
             headers = {"Authorization": f"Bearer {tokens.get(name)}"} if is_api else {"X-CSRF-Token": person.token()}
             response = person.request(
-                method, re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "0"), route.path), headers=headers
+                method, re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "0"), pattern), headers=headers
             )
-            wanted = expected(name, method, route.path.removeprefix("/api/v1"))
+            wanted = expected(name, method, pattern.removeprefix("/api/v1"))
             is_hidden = response.status_code == 404 and "no such lecture" in response.text
             found = (
                 "hidden"
                 if is_hidden
                 else {401: "sign in", 403: "refused", 500: "error"}.get(response.status_code, "let in")
             )
-            assert found == wanted, (name, method, route.path)
+            assert found == wanted, (name, method, pattern)
             assert name in ("owner", "viewer", "coder") or "Private title" not in response.text
 
 
@@ -57,7 +55,7 @@ def expected(name, method, path):
     if name == "nobody":
         return "sign in"
     if not path.startswith(LECTURE):
-        return "refused" if path.startswith(("/people", "/admin")) and name != "admin" else "let in"
+        return "refused" if path.startswith("/admin") and name != "admin" else "let in"
     if name not in ("owner", "viewer", "coder"):
         return "hidden"
     rest = path.removeprefix(LECTURE)

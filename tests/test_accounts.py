@@ -22,7 +22,7 @@ def test_the_first_link_works_once_and_only_until_there_is_an_account(site):
     visitor = site.visitor()
     assert visitor.get(f"/join/{replaced}").status_code == 404
     assert visitor.submit(f"/join/{token}", email="first@example.edu", password=PASSWORD).status_code == 303
-    assert visitor.get("/people").status_code == 200
+    assert visitor.get("/admin").status_code == 200
     assert site.visitor().submit(f"/join/{token}", email="second@example.edu", password=PASSWORD).status_code == 404
     with site.store.session() as db:
         assert invite_first_account(db) is None
@@ -30,11 +30,11 @@ def test_the_first_link_works_once_and_only_until_there_is_an_account(site):
 
 
 def test_only_an_administrator_invites(site, owner):
-    assert owner.submit("/people").status_code == 403
-    page = site.new_user("admin@example.edu", is_admin=True).submit("/people")
+    assert owner.submit("/admin/invitations").status_code == 403
+    page = site.new_user("admin@example.edu", is_admin=True).submit("/admin/invitations")
     colleague = site.visitor()
     colleague.submit(re.search(r"/join/[\w-]+", page.text)[0], email="new@example.edu", password=PASSWORD)
-    assert (colleague.get("/").status_code, colleague.get("/people").status_code) == (200, 403)
+    assert (colleague.get("/").status_code, colleague.get("/admin").status_code) == (200, 403)
 
 
 def test_a_refused_form_says_why_and_keeps_the_invitation(site, owner):

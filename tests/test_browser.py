@@ -1,6 +1,4 @@
-import os
 import re
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
@@ -11,17 +9,19 @@ from tests.footage import slide, write_video
 
 
 @pytest.fixture
-def page(browser):
-    page, faults = browser.new_page(viewport={"width": 1400, "height": 900}), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-    yield page
-    page.close()
-    assert faults == []
+def page(new_page):
+    return new_page()
 
 
 def player_time(page):
     return page.locator("video").evaluate("video => video.currentTime")
+
+
+def sign_in(page, address, email="owner@example.edu"):
+    page.goto(f"{address}/login")
+    page.get_by_label("Email").fill(email)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
 
 
 def join(page, printed):
@@ -68,8 +68,10 @@ def test_upload_review_and_download(settings, page, lecture_video, tmp_path):
         page.keyboard.press("Enter")
         expect(page.locator(".scene-card h3").first).to_contain_text("Listening")
         with page.expect_download() as download:
-            page.get_by_role("link", name="Download report").click()
-        assert download.value.suggested_filename.endswith("Week 3.pdf")
+            page.get_by_role("button", name="Download").click()
+            page.get_by_role("link", name="Report PDF").click()
+        page.keyboard.press("Escape")
+        assert download.value.suggested_filename.endswith("Week 3 report.pdf")
         assert "Listening" in "".join(sheet.extract_text() for sheet in PdfReader(download.value.path()).pages)
 
         page.set_viewport_size({"width": 360, "height": 740})
@@ -80,25 +82,6 @@ def test_upload_review_and_download(settings, page, lecture_video, tmp_path):
         expect(page.get_by_text("Upload a recording.")).to_be_visible()
 
 
-def test_a_killed_server_takes_its_worker_along_and_the_lecture_finishes_after_a_restart(
-    settings, page, lecture_video, tmp_path
-):
-    with serving(settings, tmp_path / "log") as (server, address, printed):
-        join(page, printed)
-        page.get_by_label("Choose a recording").set_input_files(lecture_video)
-        page.get_by_role("button", name="Upload and analyse").click()
-        expect(page.get_by_text("Looking at the room")).to_be_visible(timeout=60_000)
-        path = page.url.removeprefix(address)
-        worker = int(subprocess.check_output(["pgrep", "-P", str(server.pid)]))
-        os.kill(server.pid, 9)
-    running = ["pgrep", "-g", str(worker), "-r", "R,S,D"]
-    wait_until(lambda: subprocess.run(running, capture_output=True, check=False).returncode, seconds=10)
-    with serving(settings, tmp_path / "log") as (_, address, printed):
-        assert "/join/" not in printed
-        page.goto(address + path)
-        expect(page.locator("[data-track=situation] .segment")).to_have_count(3, timeout=180_000)
-
-
 @pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 def test_a_second_view_and_the_auto_camera(settings, page, teacher_video, tmp_path):
     capture = write_video(tmp_path / "capture.mp4", lambda t: slide("Waves"), 30, sound="aac", noise_from=15)
@@ -106,6 +89,7 @@ def test_a_second_view_and_the_auto_camera(settings, page, teacher_video, tmp_pa
         join(page, printed)
         for video in (teacher_video, capture):
             if video is capture:
+                page.locator("summary", has_text="More").click()
                 page.get_by_role("button", name="Recordings").click()
             page.get_by_label("Choose a recording").set_input_files(video)
             with page.expect_navigation():

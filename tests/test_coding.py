@@ -85,9 +85,9 @@ def test_without_sound_the_picture_codes_what_it_can(models):
 
 def test_a_voice_in_a_video_is_no_student(models):
     lines = [
-        (8, "teacher", "", "Waves carry energy."),
-        (9, "student", "", "The water itself hardly moves."),
-        (8, "teacher", "", "So that is a wave."),
+        (8, "teacher", "explanation", "Waves carry energy."),
+        (9, "student", "responding_active", "The water itself hardly moves."),
+        (8, "teacher", "explanation", "So that is a wave."),
     ]
     heard = talk(lines).timeline
     shown = replace(heard, tracks=heard.tracks | {"slide": [Span(8000, 17_000, "video")]})
@@ -99,7 +99,9 @@ def test_a_voice_in_a_video_is_no_student(models):
 
 def test_the_learner_takes_up_an_instructors_habit_but_not_noise(models):
     """This instructor demonstrates with a raised arm, in words that give nothing away."""
-    timeline = talk([(6, "teacher", "", f"The angle here is {number} degrees.") for number in range(100)]).timeline
+    timeline = talk(
+        [(6, "teacher", "explanation", f"The angle here is {number} degrees.") for number in range(100)]
+    ).timeline
     moves = timeline.tracks["transcript"]
 
     def lecture(seed, taught):

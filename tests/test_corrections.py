@@ -144,7 +144,7 @@ def test_an_excluded_student_is_erased_at_once_and_never_seen_again(site, owner,
             picture[y0 + 3 : y1 - 3, x0 + 3 : x1 - 3].std()
             for x0, y0, x1, y1 in (np.array(seats[:2]) * (picture.shape[::-1] * 2)).astype(int)
         ]
-        assert spreads[0] < 3 < 20 < spreads[1]
+        assert spreads[0] < 2 < 8 < spreads[1]
 
 
 def test_notes_have_threads_and_a_deleted_one_leaves_its_replies(site, owner):

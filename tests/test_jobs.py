@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import select, update
 
 from app.store.jobs import MAX_TRIES, claim
-from app.store.sweep import sweep
+from app.store.sweep import sweep, tidy
 from app.store.tables import Job, Lecture, State, Step, Table
 from tests.footage import write_video
 from worker.lease import Lease, LeaseLost
@@ -15,7 +15,7 @@ from worker.lease import Lease, LeaseLost
 
 def take(site, worker="one"):
     with site.store.session() as db, db.begin():
-        return claim(db, worker)
+        return claim(db, worker, 30)
 
 
 def let_leases_run_out(site):
@@ -79,8 +79,13 @@ def test_the_sweep_removes_only_stranded_files(site, owner):
     with site.store.session() as db:
         live = db.scalar(select(Job.lease).where(Job.lease.is_not(None)))
     scratch = site.store.media.scratch
-    for name in (live, "an-ended-lease", "upload-going", "upload-stalled"):
+    for name in (live, "an-ended-lease"):
         (scratch / name).mkdir()
-    os.utime(scratch / "upload-stalled", (0, 0))
+    [lecture] = site.store.media.lectures.iterdir()
+    strays = [lecture / "analysis-gone", lecture.with_name("of-another-database") / "analysis-x"]
+    for stray in strays:
+        stray.mkdir(parents=True)
+        os.utime(stray, (0, 0))
     sweep(site.store)
-    assert {path.name for path in scratch.iterdir()} == {live, "upload-going"}
+    tidy(site.store, None)
+    assert ([path.name for path in scratch.iterdir()], [stray.exists() for stray in strays]) == ([live], [False, True])

@@ -22,6 +22,10 @@ FORMS = {
     "ten-bit.mov": ({"pixels": "yuv420p10le"}, True),
     "browser.webm": ({"codec": "libvpx", "sound": "libopus", "mux": {"live": "1"}}, True),
     "old.avi": ({"codec": "mpeg4", "sound": "mp3"}, True),
+    "variable-rate.mp4": ({"shows": lambda second: second < 8 or second >= 29 or second % 5 == 0}, False),
+    "camcorder.mts": ({"flags": "+ilme+ildct", "x264-params": "tff=1", "sound": "ac3"}, True),
+    "phone-hlg.mov": ({"pixels": "yuv420p10le", "color_trc": "arib-std-b67"}, True),
+    "phone-pq.mov": ({"pixels": "yuv420p10le", "color_trc": "smpte2084"}, True),
 }
 
 
@@ -38,12 +42,15 @@ def assert_tells_the_time(source, times=(0, 1000, 7400, 45_000, 49_000)):
         assert time_shown(picture) == pytest.approx(time / 1000, abs=0.75)
 
 
+def write_form(folder, name):
+    options, _ = FORMS[name]
+    turns = options.get("rotation", 0) // 90
+    return write_video(folder / name, lambda t: np.rot90(counter(t), -turns), SECONDS, **options)
+
+
 @pytest.fixture(scope="module", params=FORMS)
 def form(request, tmp_path_factory):
-    options, is_transcoded = FORMS[request.param]
-    turns = options.get("rotation", 0) // 90
-    path = tmp_path_factory.mktemp("form") / request.param
-    return source_of(write_video(path, lambda t: np.rot90(counter(t), -turns), SECONDS, **options)), is_transcoded
+    return source_of(write_form(tmp_path_factory.mktemp("form"), request.param)), FORMS[request.param][1]
 
 
 def test_every_form_reads_upright_on_one_clock(form):

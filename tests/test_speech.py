@@ -1,3 +1,5 @@
+from itertools import product
+
 import av
 import numpy as np
 import pytest
@@ -7,8 +9,9 @@ from lectern.main import cli
 from tests import voices
 from tests.test_captions import srt
 from tests.test_commands import analyze
+from worker.media.playback import write_playback_copy
 from worker.media.probe import probe
-from worker.media.sound import RATE, read_sound
+from worker.media.sound import RATE, power_by_step, read_sound
 
 EXPLAINING = "When light passes from air into glass, it slows down, and the ray bends towards the normal."
 
@@ -18,7 +21,7 @@ def spoken(tmp_path_factory):
     sound, starts = voices.in_a_room(
         voices.music(5),
         voices.teacher(f"{EXPLAINING} The denser the glass, the stronger the effect becomes."),
-        voices.teacher("What happens to the speed of the light in water?"),
+        voices.teacher("Can anyone tell me the speed of light in water?"),
         voices.quiet(4),
         voices.student("I think it becomes slower than it was in the air."),
         voices.quiet(0.4),
@@ -42,7 +45,7 @@ def test_sound_alone_gives_words_speakers_and_behaviours(spoken, tmp_path):
         ["silence", "explanation", "asking_questions", "silence", "responding_passive", "confusion", "silence"],
     ]
     sentences = analysis["tracks"]["transcript"]
-    assert "speed of the light in water" in at(analysis, "transcript", middles[2])["text"]
+    assert "speed of light in water" in at(analysis, "transcript", middles[2])["text"]
     assert starts[1] - 500 < sentences[0]["start_ms"] < sentences[-1]["end_ms"] < starts[7] + 1000
     assert (analysis["language"], analysis["view"]) == ("en", None)
     assert all(
@@ -96,8 +99,10 @@ def test_bad_options_are_refused_in_one_line(spoken, tmp_path, options):
 def write_tracks(path, tracks, kept=lambda second: True):
     with av.open(str(path), "w") as file:
         streams = [file.add_stream("pcm_s16le", RATE, layout=("mono", "stereo")[len(track) - 1]) for track in tracks]
-        for second in filter(kept, range(tracks[0].shape[1] // RATE)):
-            for stream, track in zip(streams, tracks, strict=True):
+        video = file.add_stream("mpeg4", 1, width=16, height=16)
+        for second in range(tracks[0].shape[1] // RATE):
+            file.mux(video.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8), "rgb24")))
+            for stream, track in zip(streams, tracks, strict=True) if kept(second) else ():
                 frame = av.AudioFrame.from_ndarray(
                     track[:, second * RATE :][:, :RATE].copy(), "fltp", stream.layout.name
                 )
@@ -106,18 +111,24 @@ def write_tracks(path, tracks, kept=lambda second: True):
     return path
 
 
-@pytest.mark.parametrize("form", ["inverted", "one-sided", "second-track", "gapped"])
+@pytest.mark.parametrize("form", ["inverted", "one-sided", "second-track", "gapped", "late"])
 def test_every_form_of_sound_reads_on_one_clock(form, tmp_path):
-    sound = np.random.default_rng(0).normal(0, 0.1, (1, 20 * RATE)).astype(np.float32)
+    random = np.random.default_rng(0)
+    sound = (random.normal(0, 0.1, (1, 20 * RATE)) * random.random(200).repeat(RATE // 10)).astype(np.float32)
+    missing = {"gapped": (2, 3, 11), "late": (0, 1, 2)}.get(form, ())
     tracks = {
         "inverted": [np.vstack([sound, -sound])],
         "one-sided": [np.vstack([0 * sound, sound])],
         "second-track": [0 * sound, sound],
     }
-    path = write_tracks(
-        tmp_path / "a.mkv", tracks.get(form, [sound]), lambda second: form != "gapped" or second not in (2, 3, 11)
-    )
-    for start in (0, 9):
-        found = read_sound(probe([path], ["a"]), 1000 * start, 1000 * (start + 7))
-        assert abs(np.corrcoef(found[-2 * RATE :], sound[0, (start + 5) * RATE :][: 2 * RATE])[0, 1]) > 0.99
-        assert found[2 * RATE + 99 : 3 * RATE - 99].any() == (form != "gapped")
+    path = write_tracks(tmp_path / "a.mkv", tracks.get(form, [sound]), lambda second: second not in missing)
+    write_playback_copy(probe([path], ["a"]), copy := tmp_path / "copy.mp4", lambda done: None)
+    for file, start in product((path, copy), (0, 9)):
+        found = read_sound(probe([file], ["a"]), 1000 * start, 1000 * (start + 7))
+        loudness = [power_by_step(own[-2 * RATE :], 100) for own in (found, sound[0, : (start + 7) * RATE])]
+        assert np.corrcoef(*loudness)[0, 1] > 0.95
+        assert (found[2 * RATE + 999 : 3 * RATE - 999].std() < 1e-4) == (
+            form == "gapped" or (form, start) == ("late", 0)
+        )
+    left, right = np.hstack([frame.to_ndarray() for frame in av.open(copy).decode(audio=0)])
+    assert np.corrcoef(left, right)[0, 1] > 0.99

@@ -6,7 +6,7 @@ from sqlalchemy import MetaData, insert
 from app.accounts.service import log_in
 from app.store import Store
 from app.store.database import migrate
-from app.store.sweep import fill_digests
+from app.store.sweep import tidy
 from app.store.tables import User
 from tests.clients import Site
 from tests.talks import spans
@@ -66,7 +66,7 @@ def test_what_the_first_release_stored_opens_whole(settings, models):
         for name, row in ROWS:
             connection.execute(insert(tables.tables[name]), row)
     migrate(store.engine)
-    fill_digests(store)
+    tidy(store, None)
 
     site = Site(settings, store, models)
     owner = site.visitor()

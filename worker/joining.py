@@ -38,7 +38,7 @@ def _by_view(stage: Stage) -> Callable[[Timeline], float]:
 def _by_words(timeline: Timeline) -> float:
     """Captions, which state no confidence, come first; then the microphone that made out the most."""
     sentences = timeline.tracks.get(TRANSCRIPT.key, [])
-    return -sum(span.length_ms * (span.confidence or 2) for span in sentences)
+    return -sum(span.length_ms * (2 if span.confidence is None else span.confidence) for span in sentences)
 
 
 PARTS = (

@@ -10,11 +10,11 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from app.store import Store
-from app.store.jobs import LEASE_SECONDS, lock_lecture, update_leased
+from app.store.jobs import lock_lecture, update_leased
 from app.store.tables import Job
 from worker.stage import Abandoned
 
-RENEW_SECONDS = 1.5  # also how often the page's progress moves
+RENEW_SECONDS = 1  # also how often the page's progress moves
 log = logging.getLogger(__name__)
 
 
@@ -51,7 +51,7 @@ class Lease:
         while not self._has_ended.wait(RENEW_SECONDS) and not self._is_lost:
             try:
                 with self._store.session() as db, db.begin():
-                    until = time.time() + LEASE_SECONDS
+                    until = time.time() + self._store.lease_seconds
                     self._is_lost = not update_leased(db, self._job, leased_until=until, progress=self._progress)
             except OperationalError as error:
                 log.warning("The lease could not be renewed: %s", error.orig)

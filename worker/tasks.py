@@ -3,7 +3,7 @@
 import logging
 import os
 import shutil
-import socket
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session, joinedload
 from app.settings import Settings
 from app.store import Store
 from app.store.files import move_into, remove
-from app.store.jobs import MAX_TRIES, ask_for_coding, claim, count_ready
+from app.store.jobs import MAX_TRIES, ask_for_coding, claim, count_ready, worker_name
 from app.store.queue import TASK, celery_app, wake_workers
 from app.store.results import load_timeline, machine_timeline, save_result, save_timeline
 from app.store.tables import Analysis, Job, Recording, State, Step
@@ -45,7 +45,7 @@ log = logging.getLogger(__name__)
 def create_worker(settings: Settings) -> Celery:
     celery = celery_app(settings.broker)
     # Opened in the child that runs the task: connections and inference runtimes do not survive a fork.
-    runner = cache(lambda: Runner(Store.open(settings), Models(settings, 1), f"{socket.gethostname()}:{os.getppid()}"))
+    runner = cache(lambda: Runner(Store.open(settings), Models(settings, 1), worker_name(os.getppid())))
 
     @celery.task(name=TASK, shared=False)  # type: ignore[untyped-decorator]
     def work() -> None:
@@ -64,7 +64,7 @@ class Runner:
     def run_next_job(self) -> bool:
         """False when no job is ready."""
         with self.store.session() as db:
-            if (job := claim(db, self.name)) is None:
+            if (job := claim(db, self.name, self.store.lease_seconds)) is None:
                 return False
             whole = (joinedload(Job.analysis), joinedload(Job.recording).selectinload(Recording.files))
             job = db.scalars(select(Job).filter_by(id=job.id).options(*whole)).one()
@@ -77,6 +77,10 @@ class Runner:
         try:
             with suppress(LeaseLost), closing(Lease(self.store, job)) as lease:
                 self._try(job, lease, scratch)
+                seconds = time.time() - (job.started_at or 0)
+                log.info(
+                    "Lecture %s: %s %d took %.1f s on try %d", job.lecture_id, job.step, job.piece, seconds, job.tries
+                )
         finally:
             remove(scratch)
         return True
@@ -209,6 +213,7 @@ class Runner:
     def _give_up(self, lease: Lease, reason: str) -> None:
         """A lost piece leaves a gap that labelling reports. Without its survey or its labels an analysis has failed."""
         with lease.ending(state=State.FAILED) as (db, job):
+            log.warning("Lecture %s: %s %d was given up", job.lecture_id, job.step, job.piece)
             if job.analysis is None:
                 db.get_one(Recording, job.recording_id).playback = State.FAILED
             elif job.step == Step.RENDER:

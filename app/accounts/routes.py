@@ -4,13 +4,12 @@ import re
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request, Response
-from sqlalchemy import select
 
 from app.accounts import service
-from app.accounts.access import Administrator, CurrentUser
-from app.accounts.service import INVITATION_DAYS, MIN_PASSWORD, AccountError
+from app.accounts.access import CurrentUser
+from app.accounts.service import MIN_PASSWORD, AccountError
 from app.store.tables import Invitation, User
-from app.web.dependencies import Database, Line, SiteAddress
+from app.web.dependencies import Database, Line
 from app.web.pages import go_to, page
 from app.web.security import browser_token, new_token
 
@@ -21,7 +20,7 @@ Password = Annotated[str, Form(max_length=1000)]
 
 def _destination(path: Annotated[str, Query(alias="next")] = "/") -> str:
     """Only a plain path on this site: browsers read backslashes and doubled slashes as another host."""
-    return path if re.fullmatch(r"/(?!/)[\w/.?=&-]*", path, re.ASCII) else "/"
+    return path if re.fullmatch(r"/(?!/)[\w/.?=&:,-]*", path, re.ASCII) else "/"
 
 
 def _invitation(token: str, db: Database) -> Invitation:
@@ -30,6 +29,7 @@ def _invitation(token: str, db: Database) -> Invitation:
     return invitation
 
 
+Destination = Annotated[str, Depends(_destination)]
 OpenInvitation = Annotated[Invitation, Depends(_invitation)]
 
 
@@ -39,14 +39,12 @@ def login_page(request: Request, db: Database) -> Response:
 
 
 @router.post("/login")
-def log_in(
-    request: Request, db: Database, destination: Annotated[str, Depends(_destination)], email: Field, password: Password
-) -> Response:
+def log_in(request: Request, db: Database, destination: Destination, email: Field, password: Password) -> Response:
     try:
         user = service.authenticate(db, email, password, _client_address(request))
     except AccountError as error:
         return page(request, "accounts/login.html", error.status, is_new=False, error=error, email=email)
-    _start_login(request, db, user)
+    start_login(request, db, user)
     return go_to(destination)
 
 
@@ -71,7 +69,7 @@ def join(
         user = service.join(db, invitation, email, name, password)
     except AccountError as error:
         return _join_page(request, db, error.status, error=error, email=email, name=name)
-    _start_login(request, db, user)
+    start_login(request, db, user)
     return go_to("/")
 
 
@@ -89,25 +87,11 @@ def change_password(
         service.set_password(db, user, password)
     except AccountError as error:
         return page(request, "accounts/account.html", error.status, min_password=MIN_PASSWORD, error=error)
-    _start_login(request, db, user)
+    start_login(request, db, user)
     return page(request, "accounts/account.html", min_password=MIN_PASSWORD, is_changed=True)
 
 
-@router.get("/people")
-def people_page(request: Request, db: Database, _admin: Administrator) -> Response:
-    return _people_page(request, db, link=None)
-
-
-@router.post("/people")
-def invite(
-    request: Request, db: Database, _admin: Administrator, site: SiteAddress, is_admin: Annotated[bool, Form()] = False
-) -> Response:
-    token = service.invite(db, is_admin)
-    db.commit()
-    return _people_page(request, db, link=f"{site}/join/{token}")
-
-
-def _start_login(request: Request, db: Database, user: User) -> None:
+def start_login(request: Request, db: Database, user: User) -> None:
     service.log_out(db, browser_token(request))
     request.state.token = service.log_in(db, user)
     db.commit()
@@ -120,8 +104,3 @@ def _client_address(request: Request) -> str:
 def _join_page(request: Request, db: Database, status: int = 200, **values: object) -> Response:
     is_first = not service.has_accounts(db)
     return page(request, "accounts/join.html", status, is_first=is_first, min_password=MIN_PASSWORD, **values)
-
-
-def _people_page(request: Request, db: Database, link: str | None) -> Response:
-    people = db.scalars(select(User).order_by(User.name)).all()
-    return page(request, "accounts/people.html", people=people, link=link, days=INVITATION_DAYS)

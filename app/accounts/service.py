@@ -15,6 +15,7 @@ INVITATION_DAYS = 7
 ATTEMPT_MINUTES = 15
 ATTEMPTS_PER_ACCOUNT = 8
 ATTEMPTS_PER_ADDRESS = 100  # a whole campus may share one address
+SUSPENDED = "This account is suspended. Ask your administrator."
 
 _passwords = PasswordHash.recommended()  # Argon2id
 
@@ -88,8 +89,10 @@ def authenticate(db: Session, email: str, password: str, address: str) -> User:
         raise TooManyAttempts(f"Too many attempts. Wait {ATTEMPT_MINUTES} minutes and try again.")
     user = find_user(db, email)
     # An unknown address costs the same time as a known one.
-    if not _passwords.verify(password, user.password_hash if user else _decoy_hash()) or not user:
+    if not _passwords.verify(password, (user and user.password_hash) or _decoy_hash()) or not user:
         raise AccountError("That email address and password do not match.")
+    if user.is_suspended:
+        raise AccountError(SUSPENDED)
     db.execute(delete(LoginAttempt).filter_by(email_hash=email_hash))
     return user
 
@@ -97,9 +100,13 @@ def authenticate(db: Session, email: str, password: str, address: str) -> User:
 def set_password(db: Session, user: User, password: str) -> None:
     """Also signs the account out everywhere, revokes its tokens, and lifts any wait."""
     user.password_hash = _hash(password)
+    sign_out_everywhere(db, user)
+    db.execute(delete(LoginAttempt).filter_by(email_hash=digest(user.email)))
+
+
+def sign_out_everywhere(db: Session, user: User) -> None:
     db.execute(delete(Login).filter_by(user_id=user.id))
     db.execute(delete(ApiToken).filter_by(user_id=user.id))
-    db.execute(delete(LoginAttempt).filter_by(email_hash=digest(user.email)))
 
 
 def log_in(db: Session, user: User) -> str:

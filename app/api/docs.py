@@ -27,4 +27,4 @@ def docs_page(request: Request, _user: CurrentUser, site: SiteAddress) -> Respon
 
 @cache
 def _described() -> dict[str, Any]:
-    return get_openapi(title="Lectern", version=version("lectern"), routes=routes.router.routes)
+    return get_openapi(title="Lectern", version=version("lectern"), routes=routes.api.routes)

@@ -3,7 +3,7 @@
 import datetime
 from typing import Literal
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends
 from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel
 
@@ -16,7 +16,9 @@ from app.reports.routes import report_pdf
 from app.store.tables import Lecture
 from app.timeline.captions import MAX_BYTES
 from app.timeline.model import Timeline
-from app.web.dependencies import Config, Database, Filename, Line, Storage
+from app.uploads import tus
+from app.uploads.receiving import NO_LIMIT
+from app.web.dependencies import Database, Filename, Storage
 
 
 class Problem(BaseModel):
@@ -46,13 +48,10 @@ class LectureState(BaseModel):
 
 FILE = {
     "requestBody": {
-        "required": True,
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
-router = APIRouter(
-    prefix="/api/v1/lectures", dependencies=[Depends(require_token)], responses={"4XX": {"model": Problem}}
-)
+router = APIRouter(prefix="/lectures")
 
 
 @router.get("")
@@ -61,21 +60,7 @@ def list_lectures(db: Database, user: CurrentUser) -> list[LectureState]:
     return list(map(LectureState.of, list_entries(db, is_visible_to(user))))
 
 
-@router.post("", status_code=201, max_body_size=upload.NO_LIMIT, openapi_extra=FILE)
-async def upload_lecture(
-    request: Request,
-    db: Database,
-    store: Storage,
-    settings: Config,
-    user: CurrentUser,
-    filename: Filename,
-    title: Line = "",
-    course: Line = "",
-    date: datetime.date | None = None,
-) -> dict[str, str]:
-    """The request's body is the recording. The answer holds the new lecture's `id`, and its analysis begins."""
-    created = await upload.upload_lecture(request, db, store, settings, user, filename, title, course, date)
-    return created | {"id": created["url"].rpartition("/")[2]}
+router.post("", status_code=201, max_body_size=NO_LIMIT, openapi_extra=FILE)(upload.upload_lecture)
 
 
 @router.get("/{lecture_id}")
@@ -110,3 +95,8 @@ router.get(
 def delete_lecture(db: Database, store: Storage, lecture: OwnLecture) -> None:
     """Erases the lecture, its recordings and all that derives from them."""
     routes.delete_lecture(db, store, lecture)
+
+
+api = APIRouter(prefix="/api/v1", dependencies=[Depends(require_token)], responses={"4XX": {"model": Problem}})
+api.include_router(router)
+api.include_router(tus.router)

@@ -31,7 +31,7 @@ def export(db: Database, analysis: ShownAnalysis, name: ExportName) -> Response:
 def render_auto_camera(db: Database, store: Storage, _lecture: OwnLecture, analysis: ShownAnalysis) -> Response:
     placed = zip(load_timeline(db, analysis).recordings, analysis.recording_ids, strict=True)
     source = next((recording_id for place, recording_id in placed if CAMERA.key in place.tracks), None)
-    if source not in [recording.id for recording in analysis.lecture.recordings]:
+    if analysis.lecture.is_expired or source not in [recording.id for recording in analysis.lecture.recordings]:
         raise HTTPException(409, "The auto camera needs a recording that shows the teacher.")
     is_needed = or_(Analysis.rendering.is_(None), Analysis.rendering == State.FAILED)
     begin = update(Analysis).filter_by(id=analysis.id).where(is_needed).values(rendering=State.PENDING)

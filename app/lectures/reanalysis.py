@@ -19,6 +19,8 @@ def reanalysing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
     """Commits the changes made inside. An unfinished analysis is dropped; the finished one stays until replaced."""
     if lock_lecture(db, lecture.id) is None:
         raise HTTPException(404, "This lecture has been deleted.")
+    if lecture.is_expired:
+        raise HTTPException(409, "This lecture’s recordings have been erased, at the end of their retention.")
     unfinished = delete(Analysis).filter_by(lecture_id=lecture.id).where(Analysis.state != State.DONE)
     dropped = [store.media.analysis(analysis) for analysis in db.scalars(unfinished.returning(Analysis))]
     db.expire_all()

@@ -7,6 +7,7 @@ from sqlalchemy import delete
 
 from app.lectures.access import OwnLecture, SeenRecording
 from app.lectures.reanalysis import reanalysing
+from app.settings import MAX_HOURS
 from app.store.files import remove
 from app.store.tables import Recording
 from app.timeline.captions import CUES, MAX_BYTES, NotCaptions, read_captions
@@ -15,7 +16,7 @@ from app.web.dependencies import Database, Filename, Storage, small_file
 from app.web.pages import go_to
 
 router = APIRouter(prefix="/lectures/{lecture_id}/recordings/{recording_id}")
-MAX_OFFSET_SECONDS = 6 * 3600
+MAX_OFFSET_SECONDS = MAX_HOURS * 3600
 Captions = Annotated[bytes, Depends(small_file(MAX_BYTES))]
 Offset = Annotated[float | None, Form(ge=-MAX_OFFSET_SECONDS, le=MAX_OFFSET_SECONDS)]
 

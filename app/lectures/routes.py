@@ -11,7 +11,8 @@ from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries
 from app.lectures.reanalysis import reanalysing
 from app.store.files import remove
-from app.store.tables import Lecture
+from app.store.jobs import lock_lecture
+from app.store.tables import CANCELLED, Job, Lecture, State
 from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 
@@ -51,6 +52,17 @@ def analyse_again(db: Database, store: Storage, lecture: OwnLecture) -> Response
     with reanalysing(db, store, lecture):
         for recording in lecture.recordings:
             recording.is_measured = False
+    return go_to(f"/lectures/{lecture.id}")
+
+
+@router.post("/lectures/{lecture_id}/cancel")
+def cancel_analysis(db: Database, store: Storage, lecture: OwnLecture) -> Response:
+    lock_lecture(db, lecture.id)
+    if (analysis := lecture.latest).state == State.PENDING:
+        db.execute(delete(Job).filter_by(analysis_id=analysis.id))
+        analysis.state, analysis.error = State.FAILED, CANCELLED
+        remove(store.media.analysis(analysis))
+    db.commit()
     return go_to(f"/lectures/{lecture.id}")
 
 

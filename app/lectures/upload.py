@@ -1,113 +1,103 @@
-"""Receives a recording: the request's body is the file, and goes to disk as it arrives."""
+"""Makes a recording of finished uploads, or of a request whose body is the file."""
 
 import datetime
-import errno
-import os
-import shutil
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
+from typing import Annotated
 
 from anyio import to_thread
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
-from starlette.requests import ClientDisconnect
 
 from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture
 from app.lectures.reanalysis import reanalysing
-from app.settings import Settings
 from app.store import Store
-from app.store.files import move_into, remove
-from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, new_id
+from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, Upload
+from app.uploads import receiving
 from app.web.dependencies import Config, Database, Filename, Line, Storage
 
 router = APIRouter()
 MAX_RECORDINGS = 4
-NO_LIMIT = 2**62  # the limit is a setting, checked below with a message of its own
-DISK_FULL = "The server has no room for this recording. Tell your administrator."
+MAX_PARTS = 60
+PARTS = "The id of a finished resumable upload, in place of a body. Repeat it for a recording’s consecutive files."
 
 
-@router.post("/lectures", status_code=201, max_body_size=NO_LIMIT)
-async def upload_lecture(
+async def _files(
     request: Request,
     db: Database,
     store: Storage,
     settings: Config,
     user: CurrentUser,
-    filename: Filename,
-    title: Line = "",
-    course: Line = "",
-    date: datetime.date | None = None,
-) -> dict[str, str]:
-    title = title or PurePosixPath(filename).stem[:TEXT_LIMIT] or "Lecture"
-    today = datetime.datetime.now().astimezone().date()
-    return await _add_recording(
-        request,
-        db,
-        store,
-        settings,
-        Lecture(owner_id=user.id, title=title, course=course, date=date or today),
-        filename,
+    filename: Filename = "Recording",
+    upload: Annotated[list[str], Query(max_length=MAX_PARTS, description=PARTS)] = [],  # noqa: B006
+) -> list[Upload]:
+    if upload:
+        uploads = [await to_thread.run_sync(receiving.find, db, store, user, own) for own in dict.fromkeys(upload)]
+        if unfinished := [own.name for own in uploads if store.media.upload(own).stat().st_size < own.size]:
+            raise HTTPException(409, f"{unfinished[0]} has not been uploaded to its end.")
+        if sum(own.size for own in uploads) > settings.max_upload_bytes:
+            raise receiving.too_large("The recording", settings)
+        return uploads
+    stated_size = int(request.headers.get("Content-Length", 0))
+    whole = await to_thread.run_sync(receiving.begin, db, store, settings, user, filename, stated_size)
+    try:
+        whole.size = await receiving.receive(
+            request, store, whole, 0, settings.max_upload_bytes, receiving.too_large(filename, settings)
+        )
+        if not getattr(request.state, "is_whole", False):
+            raise HTTPException(400, "The upload was interrupted.")
+        if not whole.size:
+            raise HTTPException(422, f"{filename}: the file is empty.")
+    except HTTPException:
+        await to_thread.run_sync(receiving.discard, db, store, whole)
+        raise
+    return [whole]
+
+
+def _new_lecture(user: CurrentUser, title: Line = "", course: Line = "", date: datetime.date | None = None) -> Lecture:
+    return Lecture(
+        owner_id=user.id, title=title, course=course, date=date or datetime.datetime.now().astimezone().date()
     )
 
 
-@router.post("/lectures/{lecture_id}/recordings", status_code=201, max_body_size=NO_LIMIT)
-async def upload_another_view(
-    request: Request, db: Database, store: Storage, settings: Config, lecture: OwnLecture, filename: Filename
-) -> dict[str, str]:
-    if len(await to_thread.run_sync(lambda: lecture.recordings)) >= MAX_RECORDINGS:
+def _with_room(lecture: OwnLecture) -> Lecture:
+    if len(lecture.recordings) >= MAX_RECORDINGS:
         raise HTTPException(409, f"A lecture has at most {MAX_RECORDINGS} recordings.")
-    return await _add_recording(request, db, store, settings, lecture, filename)
+    return lecture
 
 
-async def _add_recording(
-    request: Request, db: Session, store: Store, settings: Settings, lecture: Lecture, filename: str
+Files = Annotated[list[Upload], Depends(_files)]
+
+
+@router.post("/lectures", status_code=201, max_body_size=receiving.NO_LIMIT)
+def upload_lecture(
+    db: Database, store: Storage, lecture: Annotated[Lecture, Depends(_new_lecture)], files: Files
 ) -> dict[str, str]:
-    name = filename
-    limit = int(settings.max_upload_gb * 10**9)
-    too_large = HTTPException(413, f"{name} is larger than this server's limit of {settings.max_upload_gb:g} GB.")
-    stated_size = int(request.headers.get("Content-Length", 0))
-    if stated_size > limit:
-        raise too_large
-    if 2 * stated_size > shutil.disk_usage(store.media.root).free:  # the playback copy needs as much again
-        raise HTTPException(507, DISK_FULL)
-    await to_thread.run_sync(db.commit)  # frees the connection for as long as the upload takes
-
-    folder = store.media.scratch / f"upload-{new_id()}"
-    folder.mkdir()
-    try:
-        if not (size := await _receive(request, folder / "received", limit, too_large)):
-            raise HTTPException(422, f"{name}: the file is empty.")
-        file = RecordingFile(position=0, name=name, size=size)
-        return {"url": await to_thread.run_sync(_keep, db, store, lecture, file, folder / "received")}
-    finally:
-        remove(folder)
-
-
-async def _receive(request: Request, target: Path, limit: int, too_large: HTTPException) -> int:
-    try:
-        with target.open("wb") as file:
-            async for chunk in request.stream():
-                if file.tell() + len(chunk) > limit:
-                    raise too_large
-                await to_thread.run_sync(file.write, chunk)
-            file.flush()
-            await to_thread.run_sync(os.fsync, file.fileno())
-            return file.tell()
-    except ClientDisconnect:
-        raise HTTPException(400, "The upload was interrupted.") from None
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise HTTPException(507, DISK_FULL) from None
-        raise
-
-
-def _keep(db: Session, store: Store, lecture: Lecture, file: RecordingFile, received: Path) -> str:
+    """The request's body is the recording. The answer holds the new lecture's `id`, and its analysis begins."""
+    lecture.title = lecture.title or PurePosixPath(files[0].name).stem[:TEXT_LIMIT] or "Lecture"
     db.add(lecture)
     db.flush()
+    return _add_recording(db, store, lecture, files)
+
+
+@router.post("/lectures/{lecture_id}/recordings", status_code=201, max_body_size=receiving.NO_LIMIT)
+def upload_another_view(
+    db: Database, store: Storage, lecture: Annotated[Lecture, Depends(_with_room)], files: Files
+) -> dict[str, str]:
+    return _add_recording(db, store, lecture, files)
+
+
+def _add_recording(db: Session, store: Store, lecture: Lecture, uploads: list[Upload]) -> dict[str, str]:
+    files = [RecordingFile(position=index, name=own.name, size=own.size) for index, own in enumerate(uploads)]
+    paths, ids = [store.media.upload(own) for own in uploads], [own.id for own in uploads]
     with reanalysing(db, store, lecture):
+        if len(db.scalars(delete(Upload).where(Upload.id.in_(ids)).returning(Upload.id)).all()) < len(ids):
+            raise HTTPException(409, "That upload has just become a recording.")
         position = max((recording.position + 1 for recording in lecture.recordings), default=0)
-        db.add(recording := Recording(lecture=lecture, position=position, files=[file]))
+        db.add(recording := Recording(lecture=lecture, position=position, files=files))
         db.flush()
-        [original] = store.media.originals(recording)
-        move_into(original.parent, [received.rename(received.with_name(original.name))])
-    return f"/lectures/{lecture.id}"
+        store.media.recording(recording).mkdir(parents=True)
+        for path, original in zip(paths, store.media.originals(recording), strict=True):
+            path.replace(original)
+    return {"id": lecture.id, "url": f"/lectures/{lecture.id}", "recording": recording.id}

@@ -66,14 +66,14 @@ def share_table(track: Track, summaries: list[Summary], unit: str) -> Table:
 
 
 def _frequency_and_duration(timeline: Timeline, summaries: list[Summary]) -> list[Block]:
-    count, total_ms = sum(len(s.scenes) for s in summaries), sum(s.length_ms for s in summaries)
+    count = sum(len(s.scenes) for s in summaries)
     rows = [
         [
             Cell(s.name, label=s.label),
             Cell(bar=len(s.scenes) / count),
             Cell(f"{len(s.scenes)} ({percent(len(s.scenes) / count)})", plays=only((BEHAVIOUR, s.label))),
-            Cell(bar=s.length_ms / total_ms),
-            Cell(f"{length(s.length_ms)} ({percent(s.length_ms / total_ms)})", plays=only((BEHAVIOUR, s.label))),
+            Cell(bar=s.share),
+            Cell(f"{length(s.length_ms)} ({percent(s.share)})", plays=only((BEHAVIOUR, s.label))),
         ]
         for s in summaries
     ]

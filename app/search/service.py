@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from app.store.results import load_summary
 from app.store.tables import Analysis, Lecture, State, StoredNote
-from app.timeline.wording import folded
+from app.timeline.wording import folded, shortened
 
 MAX_TERMS = 8
 MAX_LECTURES = 30
@@ -83,4 +83,4 @@ def _marked(text: str, term: str) -> tuple[str, str, str]:
         start,
     )
     before, after = text[:start], text[end:]
-    return "…" * (start > AROUND) + before[-AROUND:], text[start:end], after[:AROUND] + "…" * (len(after) > AROUND)
+    return shortened(before[::-1], AROUND)[::-1], text[start:end], shortened(after, AROUND)

@@ -17,13 +17,14 @@ class Store:
     engine: Engine
     media: MediaFolder
     queue: Celery
+    lease_seconds: float
 
     @classmethod
     def open(cls, settings: Settings) -> "Store":
         media = MediaFolder(settings.data / "media")
-        for folder in (settings.data, media.root, media.scratch, media.lectures):
+        for folder in (settings.data, media.root, media.scratch, media.uploads, media.lectures):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return cls(connect(settings.database), media, celery_app(settings.broker))
+        return cls(connect(settings.database), media, celery_app(settings.broker), settings.lease_seconds)
 
     def session(self) -> Session:
         return Session(self.engine, expire_on_commit=False)

@@ -4,7 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.store.tables import Analysis, Recording
+from app.store.tables import Analysis, Recording, Upload
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,13 @@ class MediaFolder:
     @property
     def lectures(self) -> Path:
         return self.root / "lectures"
+
+    @property
+    def uploads(self) -> Path:
+        return self.root / "uploads"
+
+    def upload(self, upload: Upload) -> Path:
+        return self.uploads / upload.id
 
     def recording(self, recording: Recording) -> Path:
         return self.lectures / recording.lecture_id / f"recording-{recording.id}"

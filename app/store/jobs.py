@@ -1,5 +1,6 @@
 """Jobs and their leases. Brokers lose and repeat messages, so the database decides who does what."""
 
+import socket
 import time
 
 from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, update
@@ -7,7 +8,6 @@ from sqlalchemy.orm import Session, aliased
 
 from app.store.tables import Analysis, Job, Lecture, State, Step, new_id
 
-LEASE_SECONDS = 30
 MAX_TRIES = 3
 ENCODING = (Step.TRANSCODE, Step.RENDER)
 
@@ -40,11 +40,21 @@ def count_ready(db: Session) -> int:
     return db.scalar(select(func.count()).where(_is_ready())) or 0
 
 
-def claim(db: Session, worker: str) -> Job | None:
+def worker_name(process: int) -> str:
+    return f"{socket.gethostname()}:{process}"
+
+
+def hand_back(db: Session, worker: str) -> None:
+    """A worker that was stopped on purpose has not failed, so its tries do not count."""
+    held = update(Job).filter_by(worker=worker, state=State.PENDING).where(Job.lease.is_not(None))
+    db.execute(held.values(lease=None, leased_until=0, tries=Job.tries - 1))
+
+
+def claim(db: Session, worker: str, lease_seconds: float) -> Job | None:
     """Lease the most urgent job that is ready. The caller commits."""
     while job_id := db.scalar(_most_urgent(worker)):
         now = time.time()
-        taken = {"lease": new_id(), "leased_until": now + LEASE_SECONDS, "worker": worker, "started_at": now}
+        taken = {"lease": new_id(), "leased_until": now + lease_seconds, "worker": worker, "started_at": now}
         is_free = and_(Job.id == job_id, Job.state == State.PENDING, Job.leased_until < now)
         if job := db.scalar(update(Job).where(is_free).values(**taken, tries=Job.tries + 1, progress=0).returning(Job)):
             return job

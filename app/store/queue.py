@@ -16,6 +16,7 @@ def celery_app(broker_url: str) -> Celery:
         task_publish_retry=False,
         task_default_queue="lectern",
         worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
         worker_prefetch_multiplier=1,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,

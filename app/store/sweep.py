@@ -5,19 +5,21 @@ import threading
 import time
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 
+from app.settings import Settings
 from app.store import Store
 from app.store.files import remove
 from app.store.jobs import count_ready, lock_lecture
 from app.store.queue import wake_workers
 from app.store.results import refresh_digest
-from app.store.tables import Analysis, Job, State
+from app.store.retention import expire_recordings
+from app.store.tables import Analysis, Job, Lecture, State, Upload
 
-SWEEP_SECONDS = 15
 MAX_WAKE_UPS = 8  # a woken worker goes on until no job is ready
-STALLED_UPLOAD_SECONDS = 3600
-DIGESTS_AT_ONCE = 100
+ABANDONED_UPLOAD_SECONDS = 24 * 3600
+SETTLED_SECONDS = 3600  # by then, whatever made a file has committed its row
+TIDY_SECONDS = 600
 log = logging.getLogger(__name__)
 
 
@@ -30,30 +32,63 @@ def sweep(store: Store) -> None:
     if ready:
         wake_workers(store.queue, min(ready, MAX_WAKE_UPS))
     for folder in folders:
-        is_stranded = _has_stalled(folder) if folder.name.startswith("upload-") else folder.name not in leases
-        if is_stranded:
+        if folder.name not in leases:
             remove(folder)
 
 
-def fill_digests(store: Store) -> None:
-    """For lectures that were analysed before there were digests."""
-    lacking = select(Analysis).filter_by(state=State.DONE, words=None).limit(DIGESTS_AT_ONCE)
-    with store.session() as db:
-        for analysis in db.scalars(lacking).all():
-            if lock_lecture(db, analysis.lecture_id) is not None:
-                refresh_digest(db, analysis)
-            db.commit()
+def tidy(store: Store, keep_days: float | None) -> None:
+    _expire_uploads(store)
+    _remove_orphans(store)
+    _fill_digests(store)
+    if keep_days:
+        expire_recordings(store, keep_days)
 
 
-def sweep_until(stop: threading.Event, store: Store) -> None:
+def sweep_until(stop: threading.Event, store: Store, settings: Settings) -> None:
+    tidied_at = float("-inf")
     while not stop.is_set():
         try:
             sweep(store)
-            fill_digests(store)
+            if time.monotonic() > tidied_at + TIDY_SECONDS:
+                tidy(store, settings.keep_days)
+                tidied_at = time.monotonic()
         except Exception:
             log.exception("The sweep failed and will be tried again")
-        stop.wait(SWEEP_SECONDS)
+        stop.wait(settings.lease_seconds / 3)
 
 
-def _has_stalled(upload: Path) -> bool:
-    return all(path.stat().st_mtime < time.time() - STALLED_UPLOAD_SECONDS for path in [upload, *upload.iterdir()])
+def _expire_uploads(store: Store) -> None:
+    for path in store.media.uploads.iterdir():
+        if _is_older(path, ABANDONED_UPLOAD_SECONDS):
+            path.unlink(missing_ok=True)
+    with store.session() as db, db.begin():
+        for upload in db.scalars(select(Upload).where(Upload.created_at < time.time() - SETTLED_SECONDS)).all():
+            if not store.media.upload(upload).exists():
+                db.execute(delete(Upload).filter_by(id=upload.id))
+
+
+def _remove_orphans(store: Store) -> None:
+    """Only analyses, and only of known lectures: a wrong or restored database must never cost a recording."""
+    with store.session() as db:
+        lectures, analyses = set(db.scalars(select(Lecture.id))), set(db.scalars(select(Analysis.id)))
+    for folder in store.media.lectures.glob("*/analysis-*"):
+        is_orphan = folder.parent.name in lectures and folder.name.removeprefix("analysis-") not in analyses
+        if is_orphan and _is_older(folder, SETTLED_SECONDS):
+            remove(folder)
+
+
+def _fill_digests(store: Store) -> None:
+    """For lectures that an earlier version analysed."""
+    with store.session() as db:
+        for analysis in db.scalars(select(Analysis).filter_by(state=State.DONE, words=None)).all():
+            if lock_lecture(db, analysis.lecture_id) is not None:
+                refresh_digest(db, analysis)
+            db.commit()
+            db.expire(analysis)  # which frees its spans
+
+
+def _is_older(path: Path, seconds: float) -> bool:
+    try:
+        return path.stat().st_mtime < time.time() - seconds
+    except FileNotFoundError:
+        return False

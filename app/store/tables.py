@@ -6,10 +6,11 @@ import time
 import uuid
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, MetaData, String
+from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, MetaData, String, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 TEXT_LIMIT = 200
+CANCELLED = "The analysis was cancelled."
 
 
 def new_id() -> str:
@@ -46,8 +47,10 @@ class User(Table):
     id: Mapped[str] = _key()
     email: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
-    password_hash: Mapped[str]
+    password_hash: Mapped[str]  # empty for an account that only single sign-on opens
     is_admin: Mapped[bool]
+    is_suspended: Mapped[bool] = mapped_column(default=False, server_default=false())
+    sso_subject: Mapped[str | None] = mapped_column(index=True, unique=True)  # the provider and its name for them
     tokens: Mapped[list["ApiToken"]] = relationship(
         back_populates="user", order_by="ApiToken.created_at", passive_deletes="all"
     )
@@ -88,6 +91,17 @@ class Invitation(Table):
     expires_at: Mapped[float]
 
 
+class Upload(Table):
+    """A file on its way in."""
+
+    __tablename__ = "uploads"
+    id: Mapped[str] = _key()
+    owner_id: Mapped[str] = _part_of("users")
+    name: Mapped[str]
+    size: Mapped[int] = mapped_column(BigInteger)
+    created_at: Mapped[float] = mapped_column(default=time.time)
+
+
 class Lecture(Table):
     __tablename__ = "lectures"
     id: Mapped[str] = _key()
@@ -100,6 +114,7 @@ class Lecture(Table):
     revision: Mapped[int] = mapped_column(default=0, server_default="0")  # counts the changes to its corrections
     notes_revision: Mapped[int] = mapped_column(default=0, server_default="0")
     goal: Mapped[str] = mapped_column(default="", server_default="")
+    is_expired: Mapped[bool] = mapped_column(default=False, server_default=false())  # its recordings have been erased
     owner: Mapped[User] = relationship()
     shares: Mapped[list["Share"]] = relationship(viewonly=True)
     imports: Mapped[list["Import"]] = relationship(viewonly=True)

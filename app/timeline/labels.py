@@ -64,8 +64,8 @@ WIDE = Label("wide", "Whole room", "The shot is the whole picture.", "#eceef1", 
 CAMERA = Track("camera", "Auto camera", (ON_TEACHER, ON_BOARD, ON_SCREEN, WIDE))
 CAMERA_MOVE_MS = 1200  # from one shot to the next, in the player and in the rendered video
 
-BY_TEACHER = Label("teacher", "Teacher", "The teacher speaks.", "#56b4e9", "T")
-BY_STUDENT = Label("student", "A student", "One voice other than the teacher’s speaks.", "#d55e00", "S")
+BY_TEACHER = Label("teacher", "Teacher", "The teacher speaks.", "#56b4e9", "●")
+BY_STUDENT = Label("student", "A student", "One voice other than the teacher’s speaks.", "#d55e00", "▲")
 BY_GROUP = Label("group", "Many at once", "Many people talk at the same time.", "#009e73", "≈")
 SILENCE = Label("silence", "Silence", "Nobody speaks.", NOT_VISIBLE.colour, "○")
 SPEAKER = Track("speaker", "Voice", (BY_TEACHER, BY_STUDENT, BY_GROUP, SILENCE))

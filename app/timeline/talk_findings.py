@@ -47,9 +47,9 @@ def question_note(timeline: Timeline, questions: list[Question]) -> str | None:
         asked += f" and {'typically ' * (len(questions) > 1)}waited {seconds(wait_ms)}"
     if questions and questions[0].is_answered is not None:
         answered = sum(bool(question.is_answered) for question in questions)
-        asked += f"; an answer was heard to {answered}" if answered else "; no answer was heard"
+        asked += f"; {answered} got an answer" if answered else "; no answer was heard"
     if own := len(_initiatives(timeline)):
-        return f"{asked}. Students spoke up unprompted {counted(own, 'time') if own > 1 else 'once'}."
+        return f"{asked}. Students spoke up unprompted {('once', 'twice', f'{own} times')[min(own, 3) - 1]}."
     return f"{asked}."
 
 

@@ -1,26 +1,36 @@
 """Every error is one sentence: a page for a browser that navigated, JSON for anything else."""
 
+import logging
 from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 
 from app.web.pages import go_to, page
 
 HEADINGS = {403: "Not allowed", 404: "Nothing here", 500: "Something went wrong"}
+log = logging.getLogger(__name__)
 
 
 def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     def refuse(request: Request, error: HTTPException) -> Response:
-        return _respond(request, error.status_code, error.detail)
+        response = _respond(request, error.status_code, error.detail)
+        response.headers.update(error.headers or {})
+        return response
 
     @app.exception_handler(RequestValidationError)
     def refuse_input(request: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
         return _respond(request, 422, f"Check the {str(first['loc'][-1]).replace('_', ' ')}: {first['msg']}.")
+
+    @app.exception_handler(OperationalError)
+    def ask_for_patience(request: Request, error: OperationalError) -> Response:
+        log.warning("The database cannot be reached: %s", error.orig)
+        return _respond(request, 503, "The database cannot be reached just now, so nothing was saved. Try again.")
 
     @app.exception_handler(Exception)
     def apologise(request: Request, error: Exception) -> Response:

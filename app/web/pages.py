@@ -9,11 +9,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app import ROOT
 from app.exports.formats import EXPORTS
-from app.store.tables import TEXT_LIMIT
+from app.settings import MAX_HOURS, MAX_PIXELS
+from app.store.tables import CANCELLED, TEXT_LIMIT
 from app.timeline import wording
 from app.timeline.labels import LANES, LANGUAGES, POSTURES, TRACKS, VIEWS
 from app.timeline.statistics import slide_title
-from app.web.security import csrf_token
+from app.web.security import csrf_token, digest
 
 _environment = Environment(
     loader=FileSystemLoader(ROOT / "templates"),
@@ -25,6 +26,7 @@ _environment = Environment(
 _environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 _environment.filters.update(
     clock=wording.clock,
+    digest=digest,
     day=wording.day,
     slide_title=slide_title,
     lasting=wording.length,
@@ -34,6 +36,9 @@ _environment.filters.update(
 )
 _environment.globals.update(
     TRACKS=TRACKS,
+    CANCELLED=CANCELLED,
+    MAX_HOURS=MAX_HOURS,
+    MAX_PIXELS=MAX_PIXELS,
     LANES=LANES,
     EXPORTS=EXPORTS,
     LANGUAGES=LANGUAGES,
@@ -49,7 +54,7 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> R
         "csrf_token": csrf_token(request),
         "user": getattr(request.state, "user", None),
         "role": getattr(request.state, "role", None),
-        "max_gb": request.app.state.settings.max_upload_gb,
+        "settings": request.app.state.settings,
     }
     return _templates.TemplateResponse(request, template, shared | values, status)
 

@@ -11,8 +11,8 @@ COOKIE = "lectern"
 MAX_FORM_BYTES = 64 * 1024
 COOKIE_SECONDS = 14 * 24 * 3600
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
-    "frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
@@ -39,7 +39,7 @@ def csrf_token(request: Request) -> str:
 
 
 async def check_csrf(request: Request) -> None:
-    if request.method in ("GET", "HEAD"):
+    if request.method in ("GET", "HEAD", "OPTIONS"):
         return
     sent = request.headers.get("X-CSRF-Token") or (
         await request.form(max_files=0, max_fields=400, max_part_size=MAX_FORM_BYTES)

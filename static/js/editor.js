@@ -67,6 +67,7 @@ export function connectEditor(player, selection, timeline, refresh) {
     one("[data-correct]").ariaPressed = String(selection.isHeld);
     one(".workspace").classList.toggle("correcting", selection.isHeld);
     selection.choose();
+    form.scrollIntoView({ block: "nearest" });
   }
 
   function fill() {

@@ -9,9 +9,10 @@ async function refresh(element) {
   template.innerHTML = await response.text();
   const fresh = template.content.firstElementChild;
   if (fresh.dataset.version !== element.dataset.version) return location.reload();
+  if (fresh.outerHTML === element.outerHTML) return document.dispatchEvent(new Event("refreshed"));
   const hadFocus = element.contains(document.activeElement);
   element.replaceWith(fresh);
-  if (hadFocus) fresh.querySelector("a")?.focus({ preventScroll: true });
+  if (hadFocus) fresh.querySelector("a, button")?.focus({ preventScroll: true });
   document.dispatchEvent(new Event("refreshed"));
 }
 

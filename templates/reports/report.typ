@@ -51,14 +51,15 @@
 #let rows-of(it, padding: 5pt) = {
   let is-dense = it.is_grid and it.widths.len() > 12
   set text(size: if it.is_grid { 7.5pt } else { 9pt })
-  block(breakable: it.rows.len() > 22, above: 1em, table(
+  let is-long(own) = own.text.len() > 400 or own.text.matches("\n").len() > 5
+  block(breakable: it.rows.len() > 8 and not is-dense or it.rows.flatten().any(is-long), above: 1em, table(
     columns: it.widths.map(width => width * 1fr),
     inset: (x, _) => (y: if it.is_grid { 4pt } else { padding }, left: 0pt, right: if it.is_grid { 0pt } else { 8pt }),
     align: (x, _) => horizon + if it.is_grid and x > 0 { center } else { left },
     stroke: (_, y) => if y > 0 { (top: 0.5pt + faint) },
     table.header(..it.head.map(head => text(size: if is-dense { 6.5pt } else { 7.5pt }, fill: soft, cell(head)))),
     ..it.rows.map(row => row.enumerate().map(((x, own)) => table.cell(
-      breakable: false,
+      breakable: is-long(own),
       fill: if own.shade > 0 { accent.lighten(100% - 7% * own.shade) },
       text(size: if is-dense and x > 0 { 4pt } else { 1em }, cell(own, colour: if row.first().label != none { rgb(row.first().label.colour) } else { accent })),
     ))).flatten(),

@@ -29,6 +29,7 @@ from worker.coding.wording import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, 
 WEIGHTS = Path(__file__).with_name("behaviours.npz")
 CODES = [label.key for label in BEHAVIOUR.labels]
 ANSWERING_ODDS = 1.5
+WITHOUT_WORDS = (EXPLANATION.key, COACHING.key, REPLY)  # what context alone can show a teacher to be doing
 LONGEST_REPLY = 10  # moves
 # What each sight adds to the log odds of an act, for the teacher and for another voice.
 SIGHT_ODDS = {
@@ -58,6 +59,8 @@ def code_moves(
     since = moves_since(who == BY_STUDENT.key)
     teacher[since > LONGEST_REPLY, TEACHER_ACTS.index(REPLY)] = -np.inf
     teacher[since > LONGEST_REPLY, TEACHER_ACTS.index(CORRECTING.key)] -= 1.5
+    is_unread = ~wording.teacher.any(1)
+    teacher[np.outer(is_unread, ~np.isin(TEACHER_ACTS, WITHOUT_WORDS))] = -np.inf
     student = softmax(student, 1)
     for start, end in runs(who):  # one turn is usually of one kind
         student[start:end] = 0.6 * student[start:end] + 0.4 * student[start:end].mean(0)

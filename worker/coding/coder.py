@@ -79,7 +79,7 @@ def code_lecture(
 
 
 def _is_legible(move: Span) -> bool:
-    return bool(move.text) and (move.confidence or 1) >= LEGIBLE
+    return bool(move.text) and (move.confidence is None or move.confidence >= LEGIBLE)
 
 
 def link_cues(moves: Sequence[Span], said: Wording, duration_ms: int) -> LinkCues:

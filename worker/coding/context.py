@@ -41,7 +41,7 @@ def context_features(moves: Sequence[Span], wording: Wording) -> np.ndarray:
             np.log1p(lengths / 1000),
             _from(own, -1),
             _from(own, 1),
-            3 * convolve1d(own, NEARBY / NEARBY.sum(), 0, mode="constant"),
+            3 * convolve1d(own, NEARBY / NEARBY.sum(), 0, mode="reflect"),
             _from(who, -1),
             _from(who[:, 1:], 1),
             _from(endings[:, :1] * is_teacher, -1),
@@ -60,7 +60,7 @@ def moves_since(happens: np.ndarray) -> np.ndarray:
 
 def _from(values: np.ndarray, step: int) -> np.ndarray:
     """The values of the move before (-1) or after (1)."""
-    return np.pad(values, ((1, 1), (0, 0)))[1 + step :][: len(values)]
+    return np.pad(values, ((1, 1), (0, 0)), "edge")[1 + step :][: len(values)]
 
 
 def _turn_features(moves: Sequence[Span], wording: Wording, is_student: np.ndarray) -> np.ndarray:

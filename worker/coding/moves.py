@@ -3,11 +3,11 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_TEACHER, SILENCE, SPEAKER, TRANSCRIPT, UNKNOWN_VOICE
+from app.timeline.labels import BY_TEACHER, SPEAKER, TRANSCRIPT, UNKNOWN_VOICE
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped
 
-SHORTEST_MS = {BY_STUDENT.key: 1200, BY_GROUP.key: 1200, BY_TEACHER.key: 4000, SILENCE.key: 1200}  # without words
+SHORTEST_MS = 1200  # of a move without words
 BRIDGED_MS = 4000
 
 
@@ -22,7 +22,7 @@ def find_moves(timeline: Timeline) -> list[Span]:
         replace(span, text=None)
         for start_ms, end_ms in zip(edges[::2], edges[1::2], strict=True)
         for span in clipped(timeline.tracks.get(SPEAKER.key, []), start_ms, end_ms)
-        if span.length_ms >= SHORTEST_MS[span.label]
+        if span.length_ms >= SHORTEST_MS and span.label != BY_TEACHER.key  # what the teacher did then is unknown
     ]
     moves = sorted(sentences + wordless, key=lambda span: span.start_ms)
     return [

@@ -10,13 +10,9 @@ from worker.media.sound import RATE
 
 CLIP_MS = 30_000
 BATCH = 5
-# Whisper writes in the style of what it is told came before: with punctuation, and in one script.
-# Now and then it repeats that instead of listening, and is asked again without it.
-STYLES = {
-    "en": "Okay. So, what do we have here? Let's see.",
-    "ja": "はい。では、これは何でしょうか？",
-    "zh": "好。那么，这是什么呢？",
-}
+# Whisper writes in the style of what it is told came before, and without that it punctuates these languages seldom.
+# But told anything, it now and then repeats that or skips ahead, so second tries go without.
+STYLES = {"ja": "はい。では、これは何でしょうか？", "zh": "好。那么，这是什么呢？"}
 LOOPING = 2.4  # text that compresses further than this repeats itself
 MIN_LOG_PROBABILITY = -1.1
 RETRIES = (0.0, 0.3, 0.6)  # temperatures
@@ -45,18 +41,21 @@ class Recogniser:
     def languages(self, speech: np.ndarray) -> dict[str, float]:
         return dict(self._model.detect_language(speech)[2])
 
-    def words(self, sound: np.ndarray, clips: list[tuple[int, int]], language: str) -> list[Word]:
+    def words(
+        self, sound: np.ndarray, clips: list[tuple[int, int]], language: str, is_styled: bool = True
+    ) -> list[Word]:
         """The words of each clip, which is given in milliseconds and lasts CLIP_MS at most."""
         from faster_whisper import BatchedInferencePipeline
 
         if not clips:
             return []
+        style = STYLES.get(language, "") if is_styled else ""
         options = {"language": language, "beam_size": 1, "word_timestamps": True}
         segments, _ = BatchedInferencePipeline(self._model).transcribe(
             sound,
             clip_timestamps=[{"start": start / 1000, "end": end / 1000} for start, end in clips],
             batch_size=BATCH,
-            initial_prompt=STYLES.get(language),
+            initial_prompt=style or None,
             **options,
         )
         by_clip: dict[tuple[int, int], list[Any]] = {clip: [] for clip in clips}
@@ -65,7 +64,7 @@ class Recogniser:
         words = []
         for (start_ms, end_ms), found in by_clip.items():
             offset_ms = 0
-            if any(s.compression_ratio > LOOPING or s.text.strip() in STYLES.get(language, "") for s in found):
+            if any(s.compression_ratio > LOOPING or s.text.strip() in style for s in found):
                 clip, offset_ms = sound[start_ms * RATE // 1000 : end_ms * RATE // 1000], start_ms
                 again = {"temperature": RETRIES, "best_of": 1, "condition_on_previous_text": False}
                 found = self._model.transcribe(clip, **options, **again)[0]

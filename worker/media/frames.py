@@ -12,6 +12,7 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from app.timeline.model import Box
+from worker.media.hdr import ToneMap
 from worker.media.probe import Part, Source, decode, open_media, read_packets
 
 SEEK_BEYOND_MS = 30_000  # reading through a shorter gap is quicker than seeking over it
@@ -62,10 +63,11 @@ def _read_part(
     with open_media(path) as container:
         reader, converter = _FrameReader(container, part), VideoReformatter()
         width, height = display_size(reader.stream, max_width)
+        tone_map = ToneMap()
         for time in times:
             if (frame := reader.frame_at(time, slack_ms)) is not None:
                 picture = converter.reformat(
-                    frame, width, height, "rgb24", interpolation="AREA", threads=1
+                    tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1
                 ).to_ndarray()
                 turn = TURNS.get(frame.rotation % 360)
                 yield time, picture if turn is None else cv2.rotate(picture, turn)

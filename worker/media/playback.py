@@ -12,13 +12,17 @@ from av.container import InputContainer, OutputContainer
 
 from app.timeline.model import Box
 from worker.media.frames import display_size
+from worker.media.hdr import TONE_MAPS
 from worker.media.probe import Part, Source, decode, first_frame, open_media, read_packets
+from worker.media.sound import stereo_gains
 
 BROWSER_VIDEO = {"h264", "vp9", "av1"}
 BROWSER_PIXELS = {"yuv420p", "yuvj420p"}
 BROWSER_SOUND = {"aac", "mp3"}
 TIMED_FORMATS = {"mov", "matroska", "mpegts", "flv", "mp3", "aac"}  # AVI and its like store no display times
 PROGRESSIVE = {0, 1}  # FFmpeg's field orders "unknown" and "progressive"
+LONGEST_PACKET_MS = 150
+ORDINARY_RANGE = "setparams=color_trc=bt709:color_primaries=bt709"
 MAX_WIDTH = 1280
 MAX_RATE = 30
 SAMPLE_RATE = 48_000
@@ -47,7 +51,10 @@ def write_playback_copy(
             partial(_VideoEncoder, reframe=reframe, excluded=source.excluded),
             may_copy=not (reframe or source.excluded),
         )
-        audio = _writer(source, output, "audio_stream", _AudioEncoder)
+        gains = stereo_gains(source)
+        audio = _writer(
+            source, output, "audio_stream", partial(_AudioEncoder, gains=gains), gains is None and _is_unbroken(source)
+        )
         for path, part in source:
             writers = {i: w for i, w in ((part.video_stream, video), (part.audio_stream, audio)) if w and i is not None}
             with open_media(path) as container:
@@ -59,6 +66,17 @@ def write_playback_copy(
         for encoder in (video, audio):
             if isinstance(encoder, _Encoder):
                 output.mux(encoder.stream.encode(None))
+
+
+def _is_unbroken(source: Source) -> bool:
+    """Browsers close up gaps in the sound, which takes it off the picture's clock."""
+    path, part = next(iter(source))
+    if part.audio_stream is None:
+        return False
+    with open_media(path) as container:
+        stream = container.streams[part.audio_stream]
+        times = [part.clock_ms(stream, packet.pts or 0) for packet in read_packets(container, stream)]
+    return np.diff(times, prepend=0).max() < LONGEST_PACKET_MS
 
 
 def _can_copy(source: Source, container: InputContainer, index: int | None) -> bool:
@@ -194,11 +212,9 @@ class _VideoEncoder(_Encoder):
                 f"drawbox=iw*{x0:f}:ih*{y0:f}:iw*{x1 - x0:f}+2:ih*{y1 - y0:f}+2:gray:fill"
                 for x0, y0, x1, y1 in self.excluded
             ),
-            *(
-                ["format=rgb24"]
-                if self.reframe
-                else [f"scale={self.stream.width}:{self.stream.height}", "format=yuv420p"]
-            ),
+            *([] if self.reframe else [f"scale={self.stream.width}:{self.stream.height}"]),
+            *([TONE_MAPS[frame.color_trc], ORDINARY_RANGE] if frame.color_trc in TONE_MAPS else []),
+            f"format={'rgb24' if self.reframe else 'yuv420p'}",
             "setsar=1",
         ]
 
@@ -212,13 +228,26 @@ class _VideoEncoder(_Encoder):
 
 
 class _AudioEncoder(_Encoder):
-    def __init__(self, output: OutputContainer, container: InputContainer, template: av.AudioStream) -> None:
+    def __init__(
+        self,
+        output: OutputContainer,
+        container: InputContainer,
+        template: av.AudioStream,
+        gains: tuple[float, float] | None,
+    ) -> None:
         super().__init__(output, container, template)
+        self.gains = gains
         self.stream = output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
 
     def shape_of(self, frame: av.AudioFrame) -> dict:  # type: ignore[override]
         return {"sample_rate": frame.sample_rate, "format": frame.format.name, "layout": frame.layout.name}
 
     def filters(self, frame: av.AudioFrame) -> list[str]:  # type: ignore[override]
+        mending = (
+            [f"pan=mono|c0={self.gains[0]}*c0{self.gains[1]:+}*c1"]
+            if self.gains and frame.layout.nb_channels == 2
+            else []
+        )
         # async fills gaps in the sound with silence, which keeps it on the picture's clock.
-        return [f"aresample={SAMPLE_RATE}:async=1", "aformat=sample_fmts=fltp:channel_layouts=stereo"]
+        filling = f"aresample={SAMPLE_RATE}:async=1" + ":first_pts=0" * (self.last_pts < 0)
+        return [*mending, filling, "aformat=sample_fmts=fltp:channel_layouts=stereo"]

@@ -11,12 +11,11 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition, Stream
 
+from app.settings import MAX_HOURS, MAX_PIXELS
 from app.timeline.model import Box
 
 # FFmpeg follows playlists to other files and to URLs, so only self-contained formats may open.
 FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv,wav,w64,aiff,flac,mp3,aac,caf,amr"
-MAX_HOURS = 6
-MAX_PIXELS = 4096 * 2304
 CUT_OFF_MS = 2000  # containers and their streams disagree by less than this in whole files
 PACKETS_TO_TRY = 300  # a stream that starts between two keyframes still yields a frame within these
 SAMPLED_PACKETS = 13  # one in so many

@@ -13,6 +13,7 @@ from worker.media.probe import Part, Source, decode, open_media, read_packets
 RATE = 16_000
 PER_MS = RATE // 1000
 WARM_UP_MS = 500  # a decoder's first frames after a seek are wrong
+DEAD = 1e-3  # of the other channel's power
 JITTER_MS = 40  # timestamps that are off by less are rounded, not a gap
 
 
@@ -28,6 +29,23 @@ def read_sound(source: Source, start_ms: int, end_ms: int) -> np.ndarray:
                 samples = _mix(channels)[max(0, -first) : max(0, len(sound) - first)]
                 sound[max(0, first) :][: len(samples)] = samples
     return np.nan_to_num(sound, posinf=0, neginf=0)
+
+
+def stereo_gains(source: Source) -> tuple[float, float] | None:
+    """How to make one channel of two where one is dead or inverted. None where they need no mending."""
+    products = np.zeros((2, 2))
+    for path, part in (pair for pair in source if pair[1].audio_stream is not None):
+        for start_ms in np.linspace(part.offset_ms, part.end_ms, 6, dtype=int)[:-1].tolist():
+            with open_media(path) as container:
+                products += sum(
+                    run @ run.T
+                    for _, run in _unbroken_runs(container, part, start_ms, start_ms + 3000)
+                    if len(run) == 2
+                )
+    (left, both), (_, right) = products
+    if min(left, right) < DEAD * max(left, right):
+        return (1, 0) if left > right else (0, 1)
+    return (0.5, -0.5) if both < -0.5 * np.sqrt(left * right) else None
 
 
 def power_by_step(sound: np.ndarray, step_ms: int) -> np.ndarray:

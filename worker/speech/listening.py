@@ -61,23 +61,24 @@ def _recognise(
     missed = speech.copy()
     for word in words:
         missed[word.start_ms // STEP_MS : -(-word.end_ms // STEP_MS)] = False
-    return sorted(
-        words + _words_in(sound, _lasting(missed) | is_far, language, whisper), key=lambda word: word.start_ms
-    )
+    words += _words_in(sound, _lasting(missed) | is_far, language, whisper, is_styled=False)
+    return sorted(words, key=lambda word: word.start_ms)
 
 
 def _lasting(steps: np.ndarray) -> np.ndarray:
     return binary_opening(steps, np.ones(SHORTEST_APART))
 
 
-def _words_in(sound: np.ndarray, speech: np.ndarray, language: str, whisper: Recogniser) -> list[Word]:
+def _words_in(
+    sound: np.ndarray, speech: np.ndarray, language: str, whisper: Recogniser, is_styled: bool = True
+) -> list[Word]:
     """Whisper hears only the speech, back to back: it invents words for anything else."""
     is_kept = binary_dilation(speech, iterations=MARGIN)
     if not len(kept := np.flatnonzero(is_kept)):
         return []
     joined = _levelled(sound, is_kept)[is_kept.repeat(STEP)]
     words = []
-    for word in whisper.words(joined, _clips(power_by_step(joined, STEP_MS)), language):
+    for word in whisper.words(joined, _clips(power_by_step(joined, STEP_MS)), language, is_styled):
         steps = kept[
             min(word.start_ms // STEP_MS, len(kept) - 1) : max(word.end_ms // STEP_MS, word.start_ms // STEP_MS + 1)
         ]

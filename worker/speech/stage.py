@@ -48,7 +48,9 @@ def label_speech(
         heard = [replace(word, speaker=_voice_of(word, voices)) for word in words]
         words = [word for word in heard if captions or word.speaker]
     sentences = [
-        s for s in sentences_of(words, duration_ms, is_named) if (s.confidence or 1) >= MIN_PROBABILITY.get(s.label, 0)
+        s
+        for s in sentences_of(words, duration_ms, is_named)
+        if s.confidence is None or s.confidence >= MIN_PROBABILITY.get(s.label, 0)
     ]
     speakers = speaker_spans(voices, duration_ms) if voices else _silences(sentences, duration_ms)
     if is_named:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 from scipy.special import expit
 
 from app.timeline.captions import Cue
@@ -22,7 +23,7 @@ LONG_PAUSE_MS = 2500
 PAUSE_ODDS = 3 / 700  # for each millisecond of a pause, up to 700
 RUN_ON_WORDS, MAX_WORDS = 30, 45  # without any punctuation, and with commas; a character counts as half a word
 MIN_WORDS = 3
-MIN_ODDS = -0.8
+MIN_ODDS, SURE_ODDS = -0.8, 3.5
 CUES_ARE_SENTENCES = 0.3  # mean probability of an ending where cues end, which is about 0.1 between any two words
 SHORTEST_TURN_MS = 1200  # of another voice inside a sentence
 
@@ -80,6 +81,12 @@ def _divided(words: Sequence[Said], is_named: bool) -> Iterator[Sequence[Said]]:
     if is_open.any() and expit(odds[is_open]).mean() > CUES_ARE_SENTENCES:
         is_end |= is_open
     odds += PAUSE_ODDS * pauses.clip(0, 700) + [2 * (word.text[-1] in ",，、;") for word in words]
+    if words[0].probability is not None:  # Whisper joins sentences that a captioner would not
+        is_end |= (
+            (odds > SURE_ODDS)
+            & ~maximum_filter1d(is_end, 2 * MIN_WORDS + 1)
+            & (odds == maximum_filter1d(odds, 2 * MIN_WORDS + 1))
+        )
     for start, end in pairwise([0, *(np.flatnonzero(is_end) + 1).tolist()]):
         for first, last in _turns(words[start:end], is_named):
             yield from _without_run_ons(words[start + first : start + last], odds[start + first : start + last])

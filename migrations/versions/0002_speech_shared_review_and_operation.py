@@ -1,4 +1,4 @@
-"""Speech and shared review"""
+"""Speech, shared review and operation"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -19,9 +19,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_api_tokens")),
         sa.UniqueConstraint("token_hash", name=op.f("uq_api_tokens_token_hash")),
     )
-    with op.batch_alter_table("api_tokens", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_api_tokens_user_id"), ["user_id"], unique=False)
-
+    op.create_index(op.f("ix_api_tokens_user_id"), "api_tokens", ["user_id"], unique=False)
+    op.create_table(
+        "uploads",
+        sa.Column("id", sa.String(length=32), nullable=False),
+        sa.Column("owner_id", sa.String(length=32), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["owner_id"], ["users.id"], name=op.f("fk_uploads_owner_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_uploads")),
+    )
+    op.create_index(op.f("ix_uploads_owner_id"), "uploads", ["owner_id"], unique=False)
     op.create_table(
         "corrections",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -42,10 +51,8 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_corrections")),
     )
-    with op.batch_alter_table("corrections", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_corrections_author_id"), ["author_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_corrections_lecture_id"), ["lecture_id"], unique=False)
-
+    op.create_index(op.f("ix_corrections_author_id"), "corrections", ["author_id"], unique=False)
+    op.create_index(op.f("ix_corrections_lecture_id"), "corrections", ["lecture_id"], unique=False)
     op.create_table(
         "imports",
         sa.Column("id", sa.String(length=32), nullable=False),
@@ -59,9 +66,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
     )
-    with op.batch_alter_table("imports", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_imports_lecture_id"), ["lecture_id"], unique=False)
-
+    op.create_index(op.f("ix_imports_lecture_id"), "imports", ["lecture_id"], unique=False)
     op.create_table(
         "notes",
         sa.Column("id", sa.String(length=32), nullable=False),
@@ -76,10 +81,8 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["lecture_id"], ["lectures.id"], name=op.f("fk_notes_lecture_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_notes")),
     )
-    with op.batch_alter_table("notes", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_notes_author_id"), ["author_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_notes_lecture_id"), ["lecture_id"], unique=False)
-
+    op.create_index(op.f("ix_notes_author_id"), "notes", ["author_id"], unique=False)
+    op.create_index(op.f("ix_notes_lecture_id"), "notes", ["lecture_id"], unique=False)
     op.create_table(
         "shares",
         sa.Column("lecture_id", sa.String(length=32), nullable=False),
@@ -91,21 +94,18 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_shares_user_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("lecture_id", "user_id", name=op.f("pk_shares")),
     )
-    with op.batch_alter_table("shares", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_shares_user_id"), ["user_id"], unique=False)
-
-    with op.batch_alter_table("analyses", schema=None) as batch_op:
-        batch_op.add_column(sa.Column("digest", sa.JSON(), nullable=True))
-        batch_op.add_column(sa.Column("passages", sa.JSON(), nullable=True))
-        batch_op.add_column(sa.Column("words", sa.String(), nullable=True))
-
-    with op.batch_alter_table("lectures", schema=None) as batch_op:
-        batch_op.add_column(sa.Column("revision", sa.Integer(), server_default="0", nullable=False))
-        batch_op.add_column(sa.Column("notes_revision", sa.Integer(), server_default="0", nullable=False))
-        batch_op.add_column(sa.Column("goal", sa.String(), server_default="", nullable=False))
-
-    with op.batch_alter_table("recordings", schema=None) as batch_op:
-        batch_op.add_column(sa.Column("language", sa.String(), nullable=True))
-        batch_op.add_column(sa.Column("captions_name", sa.String(), nullable=True))
-        batch_op.add_column(sa.Column("captions", sa.JSON(), nullable=True))
-        batch_op.add_column(sa.Column("areas", sa.JSON(), nullable=True))
+    op.create_index(op.f("ix_shares_user_id"), "shares", ["user_id"], unique=False)
+    op.add_column("analyses", sa.Column("digest", sa.JSON(), nullable=True))
+    op.add_column("analyses", sa.Column("passages", sa.JSON(), nullable=True))
+    op.add_column("analyses", sa.Column("words", sa.String(), nullable=True))
+    op.add_column("lectures", sa.Column("revision", sa.Integer(), server_default="0", nullable=False))
+    op.add_column("lectures", sa.Column("notes_revision", sa.Integer(), server_default="0", nullable=False))
+    op.add_column("lectures", sa.Column("goal", sa.String(), server_default="", nullable=False))
+    op.add_column("lectures", sa.Column("is_expired", sa.Boolean(), server_default=sa.false(), nullable=False))
+    op.add_column("recordings", sa.Column("language", sa.String(), nullable=True))
+    op.add_column("recordings", sa.Column("captions_name", sa.String(), nullable=True))
+    op.add_column("recordings", sa.Column("captions", sa.JSON(), nullable=True))
+    op.add_column("recordings", sa.Column("areas", sa.JSON(), nullable=True))
+    op.add_column("users", sa.Column("is_suspended", sa.Boolean(), server_default=sa.false(), nullable=False))
+    op.add_column("users", sa.Column("sso_subject", sa.String(), nullable=True))
+    op.create_index(op.f("ix_users_sso_subject"), "users", ["sso_subject"], unique=True)

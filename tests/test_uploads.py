@@ -1,0 +1,92 @@
+import io
+import os
+import shutil
+import socket
+from types import SimpleNamespace
+
+import httpx2
+from tusclient.client import TusClient
+
+from app.store.sweep import tidy
+from tests.clients import serving, wait_until
+from tests.footage import counter, write_video
+from tests.test_access import token_of
+from tests.test_lectures import files_of
+
+TUS = {"Tus-Resumable": "1.0.0"}
+CHUNK = TUS | {"Content-Type": "application/offset+octet-stream"}
+
+
+def test_a_real_client_resumes_after_a_dropped_connection_and_a_restart(settings, site, owner, tmp_path):
+    content = os.urandom(300_000)
+    bearer = {"Authorization": f"Bearer {token_of(owner)}"}
+    command = {"log": tmp_path / "log", "options": ["--no-worker"]}
+    with serving(settings, **command) as (server, address, _):
+        client = TusClient(f"{address}/api/v1/uploads", bearer)
+        uploader = client.uploader(
+            file_stream=io.BytesIO(content), chunk_size=50_000, metadata={"filename": "第3回.mp4"}
+        )
+        uploader.upload(stop_at=100_000)
+        path = uploader.url.removeprefix(address)
+        headers = bearer | CHUNK | {"Host": "lectern", "Upload-Offset": 100_000, "Content-Length": 50_000}
+        with socket.create_connection(("127.0.0.1", int(address.rpartition(":")[2]))) as line:
+            lines = [f"PATCH {path} HTTP/1.1", *(f"{name}: {value}" for name, value in headers.items()), "", ""]
+            line.sendall("\r\n".join(lines).encode())
+            line.sendall(content[100_000:112_345])
+            wait_until(lambda: uploader.get_offset() == 112_345, 10)
+        server.kill()
+    with serving(settings, **command) as (_, address, _):
+        finish = {
+            "url": f"{address}/api/v1/lectures?upload={path.rpartition('/')[2]}",
+            "headers": bearer,
+            "trust_env": False,
+        }
+        assert httpx2.post(**finish).status_code == 409
+        uploader = TusClient(f"{address}/api/v1/uploads", bearer).uploader(
+            file_stream=io.BytesIO(content), url=address + path, chunk_size=50_000
+        )
+        assert uploader.offset == 112_345
+        uploader.upload()
+        assert [httpx2.post(**finish).status_code for _ in range(2)] == [201, 404]
+    assert [file.read_bytes() for file in files_of(site.store)] == [content]
+    assert "第3回" in owner.get("/").text
+
+
+def begin(person, size):
+    return person.post("/uploads", headers=TUS | {"Upload-Length": str(size), "X-CSRF-Token": person.token()})
+
+
+def patch(person, url, offset, content):
+    return person.patch(
+        url, content=content, headers=CHUNK | {"Upload-Offset": str(offset), "X-CSRF-Token": person.token()}
+    )
+
+
+def test_refusals_come_at_once_and_abandoned_uploads_expire(site, owner, monkeypatch):
+    assert "limit of 20 GB" in begin(owner, 21 * 10**9).json()["detail"]
+    url = begin(owner, 10).headers["Location"]
+    stranger = site.new_user("b@example.edu")
+    tries = [(stranger, 0, b"ab"), (owner, 3, b"ab"), (owner, 0, b"x" * 11), (owner, 0, b"ab")]
+    assert [patch(person, url, offset, content).status_code for person, offset, content in tries] == [
+        404,
+        409,
+        400,
+        204,
+    ]
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=205))
+    assert [begin(owner, size).status_code for size in (100, 90)] == [507, 201]
+
+    os.utime(site.store.media.uploads / url.rpartition("/")[2], (0, 0))
+    tidy(site.store, None)
+    assert (owner.head(url, headers=TUS).status_code, len(files_of(site.store))) == (404, 1)
+
+
+def test_several_files_become_one_recording_and_stay_as_they_were(site, owner, tmp_path):
+    parts = [write_video(tmp_path / f"{n}.mp4", lambda t, n=n: counter(t + 10 * n), 10).read_bytes() for n in range(2)]
+    urls = [begin(owner, len(part)).headers["Location"] for part in parts]
+    for url, part in zip(urls, parts, strict=True):
+        patch(owner, url, 0, part)
+    lecture = owner.act("/lectures", params={"upload": [url.rpartition("/")[2] for url in urls]}).json()["url"]
+    site.work()
+    assert owner.timeline(lecture)["duration_ms"] == 20_000
+    assert [path.read_bytes() for path in sorted(site.store.media.root.rglob("original-*"))] == parts
