@@ -1,24 +1,33 @@
-"""Times labelling, pages and the report on a simulated lecture: python -m benchmarks.pages [--minutes N]"""
+"""Times pages, calls and exports on simulated lectures: python -m benchmarks.pages [--lectures N]"""
 
-import tempfile
+import shutil
 import time
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
-import numpy as np
 import typer
+from playwright.sync_api import sync_playwright
 
+from app.exports.formats import EXPORTS
 from app.settings import Settings
-from app.store import Store
-from app.store.database import migrate
-from app.timeline.labels import TEACHER
-from app.timeline.model import Span
-from benchmarks.film import Figures, load_models, show
-from tests.clients import Site
-from tests.lessons import analyse, script
+from benchmarks.film import Figures, show
+from benchmarks.servers import installation, simulated_lecture
+from tests.clients import serving
+from tests.test_access import token_of
+from tests.test_browser import sign_in
 
-ACTION_MS = 5000
+MINUTES = {"1 minute": 1, "3 hours": 180}
+OPENED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+SCRUB = """async () => {
+  const ruler = document.querySelector(".ruler"), { left, width } = ruler.getBoundingClientRect(), frames = [];
+  for (let step = 0; step < 120; step++) {
+    const clientX = left + (width * step) / 120;
+    ruler.dispatchEvent(new PointerEvent("pointermove", { buttons: 1, bubbles: true, clientX }));
+    frames.push(await new Promise(requestAnimationFrame));
+  }
+  return (frames.at(-1) - frames[0]) / 119;
+}"""
 
 
 def best_ms(call: Callable[[], object]) -> str:
@@ -30,29 +39,61 @@ def best_ms(call: Callable[[], object]) -> str:
     return f"{1000 * min(times):.0f}"
 
 
-def main(minutes: int = 90, seats: int = 30, lectures: int = 100) -> None:
-    random, models = np.random.default_rng(0), load_models()
-    postures = script(*((60, random.choice(4, p=[0.5, 0.3, 0.1, 0.1])) for _ in range(minutes)), seats=seats)
-    figures: Figures = {"label": best_ms(lambda: analyse(postures))}
-    result = analyse(postures)
-    starts = range(0, result.timeline.duration_ms, ACTION_MS)
-    actions = [Span(start, start + ACTION_MS, TEACHER.labels[start // ACTION_MS % 4].key) for start in starts]
-    result = replace(result, timeline=replace(result.timeline, tracks=result.timeline.tracks | {TEACHER.key: actions}))
-    with tempfile.TemporaryDirectory() as data:
-        settings = Settings(data=Path(data), database_url=None, broker_url=None)
-        migrate((store := Store.open(settings)).engine)
-        site = Site(settings, store, models)
-        owner = site.new_user("owner@example.edu")
-        url = [site.lecture_with(owner, result) for _ in range(lectures)][-1]
-        for name, path in {
-            "list": "/",
-            "review": url,
-            "JSON": f"{url}/exports/analysis.json",
-            "PDF": f"{url}/report.pdf",
-        }.items():
-            figures[name] = best_ms(lambda path=path: owner.get(path).raise_for_status())  # type: ignore[misc]
-        figures["more or fewer"] = best_ms(lambda: owner.submit(f"{url}/situations/count", count=3))
-    show("Milliseconds, the best of three", {f"{minutes} min, {seats} seats, {lectures} lectures": figures})
+def in_browser(settings: Settings, url: str) -> dict[str, str]:
+    with (
+        serving(settings, settings.data / "log", options=["--no-worker"]) as (_, address, _),
+        sync_playwright() as driver,
+    ):
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(
+            viewport={"width": 1400, "height": 900}
+        )
+        sign_in(page, address)
+        opened = []
+        for _ in range(3):
+            page.goto(address + url)
+            opened.append(page.evaluate(OPENED))
+        page.get_by_role("button", name="Transcript").click()
+        return {
+            "review, drawn in Chromium": f"{min(opened):.0f}",
+            "a frame while scrubbing": f"{page.evaluate(SCRUB):.0f}",
+        }
+
+
+def main(lectures: int = 500) -> None:
+    rows: dict[str, Figures] = defaultdict(dict)
+    with installation() as (settings, site):
+        owner, models = site.new_user("owner@example.edu"), site.runner.models
+        owner.headers["Authorization"] = f"Bearer {token_of(owner)}"
+        usual = simulated_lecture(60, models)
+        for index in range(lectures):
+            site.lecture_with(owner, usual, course=f"Course {index % 30}")
+
+        def fetch(path: str) -> None:
+            owner.get(path).raise_for_status()
+
+        for path in ("/", "/search?q=the+light", "/search?q=nowhere+said", "/course?name=Course+1", "/api/v1/lectures"):
+            rows[path][f"{lectures} lectures"] = best_ms(partial(fetch, path))
+        for column, minutes in MINUTES.items():
+            result = simulated_lecture(minutes, models)
+            url = site.lecture_with(owner, result, course="Course 1")
+            rows["spans"][column] = str(sum(map(len, result.timeline.tracks.values())))
+            for path in (
+                "",
+                "/status",
+                "/search?q=the",
+                "/report",
+                "/report.pdf",
+                *(f"/exports/{name}" for name in EXPORTS),
+            ):
+                rows[f"lecture{path}"][column] = best_ms(partial(fetch, url + path))
+            rows["a correction"][column] = best_ms(partial(owner.correct, url, "behavior", 0, 10, "praise"))
+            rows["more or fewer"][column] = best_ms(partial(owner.submit, f"{url}/situations/count", count=3))
+            rows["coding again after a correction"][column] = best_ms(
+                lambda url=url: (owner.correct(url, "speaker", 0, 5, "student"), site.work())
+            )  # type: ignore[misc]
+            for name, figure in in_browser(settings, url).items():
+                rows[name][column] = figure
+    show("Milliseconds, the best of three", rows)
 
 
 if __name__ == "__main__":

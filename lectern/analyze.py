@@ -1,5 +1,6 @@
 """`lectern analyze`: the pipeline in one process, its pieces shared among the cores."""
 
+import gc
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import typer
-from rich.progress import Progress
+from rich.progress import Progress, TaskID
 
 from app.exports.formats import EXPORTS
 from app.reports.content import About
@@ -44,7 +45,7 @@ def analyze_files(
         fail(f"{out}: the results cannot be written there: {error.strerror}.")
     ensure_models(settings)
     with progress_bars() as bars, tempfile.TemporaryDirectory(prefix="lectern-") as folder:
-        result = run_pipeline(source, Told(view, language, bool(cues)), cues, Models(settings), Path(folder), bars)
+        result = run_pipeline(source, Told(view, language, bool(cues)), cues, settings, Path(folder), bars)
     timeline = result.timeline
     result.save_pictures(out / "pictures")
     for name, export in EXPORTS.items():
@@ -65,8 +66,21 @@ def _read_captions(path: Path) -> list[Cue]:
         fail(f"{path.name}: {error.strerror}.")
 
 
-def run_pipeline(source: Source, told: Told, cues: list[Cue], models: Models, folder: Path, bars: Progress) -> Result:
+def run_pipeline(
+    source: Source, told: Told, cues: list[Cue], settings: Settings, folder: Path, bars: Progress
+) -> Result:
     surveying, measuring, labelling = (bars.add_task(step.name, total=1) for step in STEPS.values())
+    _measure(source, told, Models(settings), folder, bars, surveying, measuring)
+    gc.collect()  # those models go before the sentence model comes
+    result = label_lecture([Measured(source.paths[0].name, source.paths, folder, None, cues, told.language)])
+    timeline, _ = code_behaviours(result.timeline, [folder], Models(settings))
+    bars.update(labelling, completed=1)
+    return replace(result, timeline=corrected(timeline, []))
+
+
+def _measure(
+    source: Source, told: Told, models: Models, folder: Path, bars: Progress, surveying: TaskID, measuring: TaskID
+) -> None:
     survey = survey_recording(source, told, models, folder, lambda done: bars.update(surveying, completed=done))
     bars.update(surveying, completed=1)
 
@@ -89,8 +103,3 @@ def run_pipeline(source: Source, told: Told, cues: list[Cue], models: Models, fo
         finally:
             is_abandoned.set()  # Ctrl-C must not wait for the pieces in hand
     bars.update(measuring, completed=1)
-
-    result = label_lecture([Measured(source.paths[0].name, source.paths, folder, None, cues, told.language)])
-    timeline, _ = code_behaviours(result.timeline, [folder], models)
-    bars.update(labelling, completed=1)
-    return replace(result, timeline=corrected(timeline, []))

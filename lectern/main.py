@@ -29,12 +29,12 @@ def serve(
 
 
 @cli.command()
-def worker(data: Data = None, ends_with_input: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
+def worker(data: Data = None, one_process: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
     """Analyse lectures from the queue."""
     from lectern.terminal import load_settings
-    from lectern.work import run_worker
+    from lectern.work import run_process, run_worker
 
-    run_worker(load_settings(data=data), ends_with_input)
+    (run_process if one_process else run_worker)(load_settings(data=data))
 
 
 @cli.command()

@@ -1,27 +1,18 @@
-"""`lectern serve`: the web server, and a worker as its child."""
+"""`lectern serve`: the web server, and a worker beside it."""
 
 import os
-import signal
 import socket
-import subprocess
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 
 import typer
 import uvicorn
-from sqlalchemy.exc import OperationalError
 
 from app.accounts.service import invite_first_account
 from app.settings import Settings
-from app.store import Store
-from app.store.jobs import hand_back, worker_name
 from app.store.queue import wake_workers
 from app.web.application import create_app
 from lectern.terminal import BAD_SURROUNDINGS, ensure_models, fail, open_store, start_logging
-
-RESTART_SECONDS = 3
+from lectern.work import working
 
 
 def run_server(settings: Settings, with_worker: bool) -> None:
@@ -40,9 +31,8 @@ def run_server(settings: Settings, with_worker: bool) -> None:
     typer.echo(f"Lectern is at {settings.address} and keeps its data in {settings.data}")
     if token:
         typer.echo(f"Create the first account with this one-time link:\n\n    {settings.address}/join/{token}\n")
-    # uvicorn raises the signal that stopped it again, and the default for SIGTERM would skip the clean-up.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), _worker_running(settings, store) if with_worker else nullcontext():
+    # Once it has stopped, uvicorn raises the signal again.
+    with suppress(KeyboardInterrupt), working(settings, store) if with_worker else nullcontext():
         uvicorn.Server(config).run([listener])
 
 
@@ -58,31 +48,3 @@ def _listen(settings: Settings) -> socket.socket:
         )
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
-
-
-@contextmanager
-def _worker_running(settings: Settings, store: Store) -> Iterator[None]:
-    """Keeps a worker running. It is killed, not waited for: the pieces in hand are handed back."""
-    stop = threading.Event()
-    environment = os.environ | settings.as_environment()
-
-    def supervise() -> None:
-        while True:
-            command = [sys.executable, "-P", "-m", "lectern", "worker", "--ends-with-input"]
-            with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as worker:
-                while worker.poll() is None and not stop.wait(RESTART_SECONDS):
-                    pass
-                with suppress(ProcessLookupError):
-                    os.killpg(worker.pid, signal.SIGKILL)
-            if stop.is_set():
-                with suppress(OperationalError), store.session() as db, db.begin():
-                    hand_back(db, worker_name(worker.pid))
-                return
-
-    supervisor = threading.Thread(target=supervise)
-    supervisor.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        supervisor.join()

@@ -1,28 +1,78 @@
-"""`lectern worker`."""
+"""`lectern worker`: a Celery process for each core, each started again if it dies.
 
+Celery's own pool is not used: on the embedded queue it hangs for good if one of its idle processes is killed.
+"""
+
+import logging
 import os
 import signal
+import subprocess
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from sqlalchemy.exc import OperationalError
 
 from app.settings import Settings
+from app.store import Store
+from app.store.jobs import hand_back, worker_name
 from lectern.terminal import ensure_models, open_store, start_logging
-from worker.tasks import create_worker
+
+RESTART_SECONDS = 1
+log = logging.getLogger("worker")
 
 
-def run_worker(settings: Settings, ends_with_input: bool) -> None:
+def run_worker(settings: Settings) -> None:
     start_logging()
     ensure_models(settings)
-    open_store(settings).engine.dispose()
-    if ends_with_input:
-        threading.Thread(target=_end_with_input, daemon=True).start()
+    with working(settings, open_store(settings)):
+        threading.Event().wait()
+
+
+@contextmanager
+def working(settings: Settings, store: Store) -> Iterator[None]:
+    """Until Ctrl-C or SIGTERM. The processes are then killed, not waited for, and their pieces handed back."""
+    stop = threading.Event()
+    environment = os.environ | settings.as_environment()
+
+    def supervise() -> None:
+        while not stop.is_set():
+            command = [sys.executable, "-P", "-m", "lectern", "worker", "--one-process"]
+            with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as process:
+                while not stop.wait(RESTART_SECONDS) and process.poll() is None:
+                    pass
+                if not stop.is_set():
+                    log.warning("A process ended with status %d, and is started again", process.returncode)
+                process.kill()
+
     # Two at least, so that transcoding never holds up results.
-    options = [f"--concurrency={max(2, settings.cores)}", "--loglevel=WARNING", "--optimization=fair"]
+    supervisors = [threading.Thread(target=supervise) for _ in range(max(2, settings.cores))]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for supervisor in supervisors:
+        supervisor.start()
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        stop.set()
+        for supervisor in supervisors:
+            supervisor.join()
+        with suppress(OperationalError), store.session() as db, db.begin():
+            hand_back(db, worker_name(os.getpid()))
+
+
+def run_process(settings: Settings) -> None:
+    from worker.tasks import create_worker
+
+    start_logging()
+    os.nice(5)  # pages come first
+    threading.Thread(target=_end_with_input, daemon=True).start()
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    create_worker(settings).worker_main(["--quiet", "worker", *options, *alone])
+    create_worker(settings).worker_main(["--quiet", "worker", "--pool=solo", "--loglevel=WARNING", *alone])
 
 
 def _end_with_input() -> None:
-    """`serve` holds the other end, so this worker and its children end even if `serve` is killed outright."""
+    """The supervisor holds the other end, so this process ends even if that is killed outright."""
     os.read(sys.stdin.fileno(), 1)
-    os.killpg(0, signal.SIGKILL)
+    os.kill(os.getpid(), signal.SIGKILL)

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 LINES = [
     *["Teacher: Light slows down when it enters glass.", "Teacher: So the ray changes its direction."],
     *["Teacher: Which way does the ray bend?", "Student: Towards the normal.", "Teacher: The index tells us how much."],
-    *["Teacher: A larger index means a slower wave."] * 15,
+    *(f"Teacher: At an index of {n} the wave is slower again." for n in range(2, 17)),
 ]
 
 

@@ -21,9 +21,9 @@ from tests.test_lectures import files_of
 
 @pytest.fixture(scope="module")
 def long_lecture(tmp_path_factory):
-    """Six pieces, and what `lectern analyze` makes of them undisturbed."""
+    """Eight pieces, and what `lectern analyze` makes of them undisturbed."""
     folder = tmp_path_factory.mktemp("long")
-    video = write_video(folder / "a.mp4", lambda t: classroom(t, () if 200 <= t < 260 else range(4)), 700, rate=1)
+    video = write_video(folder / "a.mp4", lambda t: classroom(t, () if 200 <= t < 260 else range(4)), 480, rate=1)
     return video, analyze(folder, video)
 
 
@@ -111,12 +111,10 @@ def test_cancelling_keeps_the_recording_and_nothing_else(site, owner, lecture_vi
 
 @pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 def test_a_killed_server_takes_its_worker_along(settings, tmp_path):
+    def found(*options):
+        return subprocess.run(["pgrep", *options], capture_output=True, text=True, check=False).stdout.split()
+
     with serving(settings, tmp_path / "log") as (server, _, _):
-        worker = int(
-            wait_until(
-                lambda: subprocess.run(["pgrep", "-P", str(server.pid)], capture_output=True, check=False).stdout
-            )
-        )
+        processes = wait_until(lambda: found("-P", str(server.pid)))
         server.kill()
-    running = ["pgrep", "-g", str(worker), "-r", "R,S,D"]
-    wait_until(lambda: subprocess.run(running, capture_output=True, check=False).returncode, seconds=20)
+    wait_until(lambda: not found("-g", ",".join(processes), "-r", "R,S,D"), seconds=20)

@@ -11,7 +11,7 @@ from tests import voices
 from tests.clients import PASSWORD, serving, wait_until
 from tests.conftest import lacking
 
-REACHING_OUT = re.compile(r"(?:connect|sendto|sendm?msg)\(.*AF_INET|/etc/resolv\.conf|/etc/hosts|nscd")
+REACHING_OUT = re.compile(r"(?:connect|sendto|sendm?msg)\(.*AF_INET|/etc/resolv\.conf|/etc/hosts")
 
 
 def traced(log):

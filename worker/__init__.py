@@ -7,3 +7,7 @@ import sys
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+# Pieces are what run in parallel. Idle pools spin, and starting them costs a second.
+for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+    os.environ.setdefault(pool, "1")

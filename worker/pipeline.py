@@ -15,7 +15,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.timeline import previews
 from app.timeline.captions import Cue
 from app.timeline.model import Result, Timeline
 from app.timeline.wording import clock
@@ -33,7 +32,6 @@ from worker.teacher.slides import SLIDE_SHOW
 from worker.teacher.stage import TEACHING
 
 STAGES: tuple[Stage, ...] = (STUDENTS, TEACHING, SLIDE_SHOW)
-PIECE_MS = 2 * previews.SHEET_MS
 SUBJECTS = {"students": "the students from the front", "teacher": "the front of the room", "screen": "a screen"}
 SOUND = "sound"
 FAILED = "This part of the analysis failed; the log has the cause."
@@ -185,7 +183,7 @@ def _save(columns: Columns, folder: Path, key: str, piece: int) -> None:
 
 def _picture_spans(survey: Survey) -> list[tuple[int, int]]:
     duration_ms = survey.media.duration_ms
-    return list(pairwise([*range(0, duration_ms, PIECE_MS), duration_ms])) if survey.media.has_picture else []
+    return list(pairwise([*range(0, duration_ms, survey.piece_ms), duration_ms])) if survey.media.has_picture else []
 
 
 def _sound_spans(survey: Survey) -> list[tuple[int, int]]:

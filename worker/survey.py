@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter
 
+from app.timeline import previews
 from app.timeline.model import Box, View
 from worker.media.probe import Media
 from worker.media.shots import Shot
@@ -50,6 +51,7 @@ class Survey:
     shots: list[Shot] = field(default_factory=list)
     scenery: list[Scenery] = field(default_factory=list)  # of each framing
     hearing: Hearing | None = None
+    piece_ms: int = 2 * previews.SHEET_MS  # of the picture
 
     def shot_at(self, time_ms: int) -> Shot | None:
         return next((shot for shot in self.shots if shot.start_ms <= time_ms < shot.end_ms), None)

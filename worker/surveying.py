@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from app.timeline import previews
 from app.timeline.areas import DrawnAreas
 from app.timeline.model import View
 from worker import views
@@ -21,7 +22,7 @@ from worker.media.shots import SAMPLE_MS, Shot, find_shots
 from worker.redrawing import redrawn
 from worker.speech.hearing import survey_sound
 from worker.students.seats import STANDING, find_seats, upper_bodies
-from worker.survey import Scenery, Survey, time_shown
+from worker.survey import Hearing, Scenery, Survey, time_shown
 from worker.teacher.choice import usual_colour
 from worker.teacher.surfaces import Surfaces, find_surfaces
 
@@ -48,27 +49,39 @@ def survey_recording(
     source: Source, told: Told, models: Models, folder: Path, on_progress: Callable[[float], None]
 ) -> Survey:
     """Leaves the survey and a cover picture in `folder`."""
-    view = told.view
-    outlines: list[np.ndarray] = []
-    whole = [Shot(0, source.media.duration_ms, 0)]
-    if not source.media.has_picture:
-        survey = Survey(source.media)
-    elif view == "screen" or (view is None and _is_screen_capture(source, whole, models)):
-        survey = Survey(
-            source.media, "screen", _cover(source, whole, folder), whole, [Scenery(screens=[WHOLE_PICTURE])]
-        )
-    else:
-        shots, outlines = find_shots(source, lambda done: on_progress(SCAN_SHARE * done))
-        view, scenery = _survey_room(source, shots, view, models, on_progress)
-        survey = Survey(source.media, view, _cover(source, shots or whole, folder), shots, scenery)
-    survey = redrawn(survey, told.areas)
-    if source.media.has_sound:
-        try:
-            survey = replace(survey, hearing=survey_sound(source, models, told.language, not told.has_captions))
-        except Exception:
-            log.exception("The survey of the sound failed")
+    (survey, outlines), hearing = models.together(
+        lambda: _survey_picture(source, told.view, models, folder, on_progress), lambda: _hear(source, told, models)
+    )
+    survey = replace(redrawn(survey, told.areas), hearing=hearing)
+    if survey.view == "students":  # nothing is followed through time, so short pieces cost nothing and share out better
+        survey = replace(survey, piece_ms=previews.SHEET_MS)
     survey.save(folder, outlines)
     return survey
+
+
+def _hear(source: Source, told: Told, models: Models) -> Hearing | None:
+    try:
+        return survey_sound(source, models, told.language, not told.has_captions) if source.media.has_sound else None
+    except Exception:
+        log.exception("The survey of the sound failed")
+        return None
+
+
+def _survey_picture(
+    source: Source, view: View | None, models: Models, folder: Path, on_progress: Callable[[float], None]
+) -> tuple[Survey, list[np.ndarray]]:
+    whole = [Shot(0, source.media.duration_ms, 0)]
+    if not source.media.has_picture:
+        return Survey(source.media), []
+    if view == "screen" or (view is None and _is_screen_capture(source, whole, models)):
+        return Survey(
+            source.media, "screen", _cover(source, whole, folder), whole, [Scenery(screens=[WHOLE_PICTURE])]
+        ), []
+    (shots, outlines), _ = models.together(
+        lambda: find_shots(source, lambda done: on_progress(SCAN_SHARE * done)), lambda: models.people
+    )
+    view, scenery = _survey_room(source, shots, view, models, on_progress)
+    return Survey(source.media, view, _cover(source, shots or whole, folder), shots, scenery), outlines
 
 
 def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> bool:

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import cast
 
@@ -44,12 +43,11 @@ log = logging.getLogger(__name__)
 
 def create_worker(settings: Settings) -> Celery:
     celery = celery_app(settings.broker)
-    # Opened in the child that runs the task: connections and inference runtimes do not survive a fork.
-    runner = cache(lambda: Runner(Store.open(settings), Models(settings, 1), worker_name(os.getppid())))
+    runner = Runner(Store.open(settings), Models(settings, 1), worker_name(os.getppid()))
 
     @celery.task(name=TASK, shared=False)  # type: ignore[untyped-decorator]
     def work() -> None:
-        while runner().run_next_job():
+        while runner.run_next_job():
             pass
 
     return celery

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from scipy.stats import binomtest
+from scipy.special import bdtrc
 
 from app.timeline.model import Learning, Span
 from app.timeline.spans import paint, time_within
@@ -116,7 +116,7 @@ def _beats_default(tried: np.ndarray, known: Examples, code: int) -> bool:
     truth = known.truth[(tried == code) & (known.default != code)]
     default = known.default[(tried == code) & (known.default != code)]
     wins, losses = int((truth == code).sum()), int((truth == default).sum())
-    return wins > losses and binomtest(wins, wins + losses, alternative="greater").pvalue < CHANCE
+    return wins > losses and bool(bdtrc(wins - 1, wins + losses, 0.5) < CHANCE)
 
 
 def _predict(features: np.ndarray, truth: np.ndarray, unseen: np.ndarray) -> np.ndarray:

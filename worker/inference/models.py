@@ -1,4 +1,4 @@
-"""The models of one process, each loaded on first use: a runtime that was loaded before a fork can hang."""
+"""The models of one process, each loaded on first use."""
 
 import threading
 from collections.abc import Callable, Iterable
@@ -69,6 +69,13 @@ class Models:
     def fetch(self, on_download: Callable[[str], None] = lambda name: None) -> "Models":
         fetch_models(self.folder, needed_models(self._speech_model), on_download)
         return self
+
+    def together(self, first: Callable[[], Item], second: Callable[[], Outcome]) -> tuple[Item, Outcome]:
+        if self.threads == 1:
+            return first(), second()
+        with ThreadPoolExecutor(1) as pool:
+            other = pool.submit(second)
+            return first(), other.result()
 
     def map(self, function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
         """`function` of each item on this process's threads, holding only a few items at a time."""

@@ -1,9 +1,12 @@
 """Reads one person's body with MediaPipe's BlazePose landmark model."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from worker.inference.catalogue import POSE
@@ -16,6 +19,9 @@ HEAT_SIDE = 64
 REGION_SIDE = 2.8
 REGION_DROP = 1.2
 MARGIN = np.array([-0.25, -0.25, 0.25, 0.1])  # kept around the box; beyond it the model jumps to neighbours
+HEAT_CELLS = np.array(
+    [((x + 0.5) / HEAT_SIDE, (y + 0.5) / HEAT_SIDE, 1) for y, x in np.ndindex(HEAT_SIDE, HEAT_SIDE)], np.float32
+)
 INNER_LAYERS = ((88, 16, 16), (144, 8, 8))
 
 
@@ -64,16 +70,25 @@ class Pose:
     presence: float  # 0 to 1: that the region holds a person
     points: np.ndarray  # (JOINTS, 2), always a plausible skeleton
     visibility: np.ndarray  # (JOINTS,) log odds
-    heat_points: np.ndarray  # (JOINTS, 2)
     heat: np.ndarray  # (JOINTS, HEAT_SIDE, HEAT_SIDE) log odds of each joint over the region
+    peaks: np.ndarray  # (JOINTS,) the highest of each
     layers: tuple[np.ndarray, ...]  # INNER_LAYERS over the region
     region: np.ndarray  # x0, y0, side
     next_region: np.ndarray  # the region that would suit this body best
 
+    @cached_property
+    def heat_points(self) -> np.ndarray:
+        """The soft maximum of each map of the upper body: (LEFT_HIP, 2)."""
+        weights = 2 * self.heat[: Joint.LEFT_HIP]
+        weights -= 2 * self.peaks[: Joint.LEFT_HIP, None, None]
+        np.exp(weights.clip(-40, 0, out=weights), out=weights)
+        x, y, total = (weights.reshape(len(weights), -1) @ HEAT_CELLS).T
+        return np.column_stack([x / total, y / total]) * self.region[2] + self.region[:2]
+
     @property
     def clarity(self) -> float:
         """Log odds of the head and shoulders. Unlike `presence` it falls when the region holds only furniture."""
-        return float(self.heat[[*HEAD, *SHOULDERS]].max((1, 2)).mean())
+        return float(self.peaks[[*HEAD, *SHOULDERS]].mean())
 
     @property
     def faces_camera(self) -> bool:
@@ -89,26 +104,26 @@ class PoseReader:
         """The person whose upper body fills a pixel box of an RGB picture."""
         unit = body_unit(box)
         side = REGION_SIDE * unit
-        corner = np.array([(box[0] + box[2]) / 2, box[1] + REGION_DROP * unit]) - side / 2
-        return self.read_region(picture, np.r_[corner, side], kept_area(box))
+        region = np.array([(box[0] + box[2] - side) / 2, box[1] + REGION_DROP * unit - side / 2, side])
+        return self.read_region(picture, region, kept_area(box))
 
     def read_region(self, picture: np.ndarray, region: np.ndarray, kept: np.ndarray) -> Pose:
         """The person whose hips are in the middle of a square region. What is outside the `kept` box is greyed out."""
-        corner, side = region[:2], region[2]
-        landmarks, presence, heat, *layers = self._network(cut_out(picture, kept, corner, side, SIDE))
-        landmarks = landmarks.reshape(-1, 5)
+        landmarks, presence, heat, *layers = self._network(cut_out(picture, kept, region[:2], region[2], SIDE))
+        heat = cv2.transpose(heat.reshape(HEAT_SIDE**2, -1))[:JOINTS].reshape(JOINTS, HEAT_SIDE, HEAT_SIDE)
+        corner, side, landmarks = region[:2], region[2], landmarks.reshape(-1, 5)
         points = landmarks[:, :2] * side / SIDE + corner
-        reach = 1.25 * np.linalg.norm(points[BODY_EDGE] - points[BODY_CENTRE])
-        heat = np.ascontiguousarray(heat[0, :, :, :JOINTS].transpose(2, 0, 1))
+        reach = 1.25 * math.dist(points[BODY_EDGE], points[BODY_CENTRE])
+        peaks = heat.reshape(JOINTS, -1).max(1)
         return Pose(
             presence=presence.item(),
             points=points[:JOINTS],
             visibility=landmarks[:JOINTS, 3],
-            heat_points=_peaks(heat) * side + corner,
             heat=heat,
+            peaks=peaks,
             layers=tuple(layer[0] for layer in layers),
             region=region,
-            next_region=np.r_[points[BODY_CENTRE] - reach, 2 * reach],
+            next_region=np.array([*(points[BODY_CENTRE] - reach), 2 * reach]),
         )
 
 
@@ -119,11 +134,3 @@ def kept_area(box: np.ndarray) -> np.ndarray:
 def body_unit(boxes: np.ndarray) -> np.ndarray:
     """About the width of the person in an upper-body box; steadier than either side of it."""
     return 0.92 * np.sqrt((boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1]))
-
-
-def _peaks(heat: np.ndarray) -> np.ndarray:
-    """Each map's soft maximum as fractions of the region: (JOINTS, 2)."""
-    weights = np.exp(2 * np.maximum(heat - heat.max((1, 2), keepdims=True), -20))
-    cells = (np.arange(HEAT_SIDE, dtype=np.float32) + 0.5) / HEAT_SIDE
-    columns, rows = weights.sum(1), weights.sum(2)
-    return np.stack([columns @ cells, rows @ cells], 1) / rows.sum(1, keepdims=True)

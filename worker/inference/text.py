@@ -17,6 +17,7 @@ class TextReader:
 
         runtime = {"inference_num_threads": 1, "num_streams": 1, "enable_cpu_pinning": False}
         options = {"Global.log_level": "error", "Global.use_cls": False, "Det.limit_side_len": MIN_SIDE}
+        options |= {"Rec.rec_batch_num": 1}  # batches pad their lines, which costs time and memory
         options |= {f"EngineConfig.openvino.{name}": value for name, value in runtime.items()}
         for step, name in MODELS.items():
             # Without a path it would look for the model on the network.

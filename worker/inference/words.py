@@ -9,7 +9,7 @@ import numpy as np
 from worker.media.sound import RATE
 
 CLIP_MS = 30_000
-BATCH = 5
+BATCH = 2  # clips: five are a tenth quicker, and take half a gigabyte more
 # Whisper writes in the style of what it is told came before, and without that it punctuates these languages seldom.
 # But told anything, it now and then repeats that or skips ahead, so second tries go without.
 STYLES = {"ja": "はい。では、これは何でしょうか？", "zh": "好。那么，这是什么呢？"}

@@ -16,6 +16,7 @@ from worker.media.hdr import ToneMap
 from worker.media.probe import Part, Source, decode, open_media, read_packets
 
 SEEK_BEYOND_MS = 30_000  # reading through a shorter gap is quicker than seeking over it
+SPARSE_MS = 2000  # with this much slack, the next picture will mostly be of another keyframe
 BLANK = 128
 TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
@@ -92,6 +93,9 @@ class _FrameReader:
         if time_ms - self.read_until_ms > SEEK_BEYOND_MS:
             self._seek(time_ms)
         time_ms = self._skip_to_keyframe(time_ms, time_ms + slack_ms)
+        is_at_keyframe = self.undecoded and self.undecoded[0].is_keyframe and self._time(self.undecoded[0]) == time_ms
+        if is_at_keyframe and slack_ms >= SPARSE_MS and not self.decoded and (frame := self._keyframe_alone()):
+            return frame
         while True:
             while len(self.decoded) > 1 and self._time(self.decoded[1]) <= time_ms:
                 self.decoded.popleft()
@@ -119,6 +123,13 @@ class _FrameReader:
                     return self._time(packet)
             self.undecoded.append(packet)
         return time_ms
+
+    def _keyframe_alone(self) -> av.VideoFrame | None:
+        """A decoder holds a frame back until it has decoded a few more, unless it is drained."""
+        self.stream.codec_context.skip_frame = "DEFAULT"
+        frames = decode(self.stream, self.undecoded[0]) + decode(self.stream, None)
+        self.stream.codec_context.flush_buffers()
+        return frames[0] if frames and not frames[0].interlaced_frame else None
 
     def _decode_next(self, time_ms: int) -> None:
         packet = self.undecoded.popleft() if self.undecoded else self._read()

@@ -14,7 +14,7 @@ from worker.speech.acoustics import measure_acoustics
 from worker.speech.voices import SAMPLE_MS, STEP, find_speech, levelled, unlikeness
 from worker.survey import Hearing
 
-PIECE_MS = 140_000  # about one batch of Whisper's clips
+PIECE_MS = 120_000  # its speech fills four of Whisper's clips
 CUT_WITHIN_MS = 6000
 LISTENS = 12
 MAX_LISTENS = 96  # in a recording with little speech

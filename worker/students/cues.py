@@ -1,5 +1,6 @@
 """What one picture shows of one seat: a skeleton, and the cues from which its posture is read."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -63,17 +64,22 @@ def sideways(skeletons: np.ndarray) -> np.ndarray:
 
 def _geometry(points: np.ndarray, head_size: float) -> np.ndarray:
     """The nose's height in the seat, then heights and widths in head sizes, so that adults compare with children."""
-    x, y = points.T
-    nose, eyes, ears, mouth, shoulders = (y[joints].mean() for joints in ([Joint.NOSE], EYES, EARS, MOUTH, SHOULDERS))
+    x, y = points.T.tolist()
+    nose, eyes, ears, mouth, shoulders = (_mean(y, joints) for joints in ([Joint.NOSE], EYES, EARS, MOUTH, SHOULDERS))
     heights = [nose - ears, eyes - ears, mouth - eyes, shoulders - nose]
     widths = [x[left] - x[right] for left, right in (EYES, EARS, SHOULDERS)]
-    arms = [shoulders - y[HANDS].min(), shoulders - y[ELBOWS].min()]
-    return np.r_[nose, np.array([*heights, *widths, *arms]) / head_size]
+    arms = [shoulders - min(y[joint] for joint in joints) for joints in (HANDS, ELBOWS)]
+    return np.array([nose, *(length / head_size for length in heights + widths + arms)])
 
 
 def _head_size(points: np.ndarray) -> float:
-    ears_apart = points[Joint.LEFT_EAR, 0] - points[Joint.RIGHT_EAR, 0]
-    return float(np.hypot(ears_apart, 2 * (points[MOUTH, 1].mean() - points[EYES, 1].mean())))
+    x, y = points.T.tolist()
+    return math.hypot(x[Joint.LEFT_EAR] - x[Joint.RIGHT_EAR], 2 * (_mean(y, MOUTH) - _mean(y, EYES)))
+
+
+def _mean(values: list[float] | np.ndarray, joints: list[Joint]) -> float:
+    """NumPy's own takes ten times as long for so few."""
+    return sum(values[joint] for joint in joints) / len(joints)
 
 
 def _certainties(pose: Pose, head: np.ndarray) -> np.ndarray:
@@ -81,12 +87,11 @@ def _certainties(pose: Pose, head: np.ndarray) -> np.ndarray:
 
     The skeleton usually leaves a raised hand on the desk, while the heat maps have a second peak for it.
     """
-    peaks = pose.heat.max((1, 2))
-    hand_by_row = pose.heat[Joint.LEFT_WRIST : Joint.LEFT_HIP].max((0, 2))
+    hand_by_row = pose.heat[Joint.LEFT_WRIST : Joint.LEFT_HIP].max(0).max(1)
     rows = pose.region[1] + (np.arange(HEAT_SIDE) + 0.5) / HEAT_SIDE * pose.region[2]
     shoulders = pose.points[SHOULDERS, 1].mean()
     heights = (head[1] - 0.06 * pose.region[2], head[1], (head[1] + shoulders) / 2, shoulders)
-    clarity = [peaks[joints].mean() for joints in ([Joint.NOSE, *EYES], MOUTH, EARS, SHOULDERS)]
+    clarity = [_mean(pose.peaks, joints) for joints in ([Joint.NOSE, *EYES], MOUTH, EARS, SHOULDERS)]
     hands = [hand_by_row[rows < height].max(initial=NO_HAND) for height in heights]
     return np.array([*clarity, *hands, pose.visibility[WRISTS].max(), pose.presence])
 
@@ -94,13 +99,18 @@ def _certainties(pose: Pose, head: np.ndarray) -> np.ndarray:
 def _inner_layers(pose: Pose, head: np.ndarray) -> np.ndarray:
     """The pose model's own view of the head, the chest, and the space beside the head."""
     fine, coarse = pose.layers
-    x, y = (head - pose.region[:2]) / pose.region[2]
-    beside = _around(fine, x - 0.1, y, 0.05) + _around(fine, x + 0.1, y, 0.05)
-    head_and_chest = [_around(fine, x, y, 0.044), _around(coarse, x, y, 0.088), _around(fine, x, y + 0.17, 0.07)]
-    return np.concatenate([*head_and_chest, beside, fine[:, 1:7, 4:12].max((1, 2))])
+    x, y = ((head - pose.region[:2]) / pose.region[2]).tolist()
+    at_head, chest, left, right = _around(
+        fine, [(x, y, 0.044), (x, y + 0.17, 0.07), (x - 0.1, y, 0.05), (x + 0.1, y, 0.05)]
+    )
+    return np.concatenate(
+        [at_head, *_around(coarse, [(x, y, 0.088)]), chest, left + right, fine[:, 1:7, 4:12].max((1, 2))]
+    )
 
 
-def _around(layer: np.ndarray, x: float, y: float, spread: float) -> np.ndarray:
-    cells = (np.arange(layer.shape[-1], dtype=np.float32) + 0.5) / layer.shape[-1]
-    across, down = (np.exp(-(((cells - np.float32(centre)) / spread) ** 2) / 2) + 1e-9 for centre in (x, y))
-    return layer @ (across / across.sum()) @ (down / down.sum())
+def _around(layer: np.ndarray, places: list[tuple[float, float, float]]) -> np.ndarray:
+    """The layer's Gaussian mean about each x and y, with its spread: (places, channels)."""
+    cells, spots = (np.arange(layer.shape[-1], dtype=np.float32) + 0.5) / layer.shape[-1], np.array(places, np.float32)
+    bells = np.exp(-(((cells - spots[:, :2, None]) / spots[:, 2:, None]) ** 2) / 2) + 1e-9
+    bells /= bells.sum(2, keepdims=True)
+    return (bells[:, 1, :, None] * bells[:, 0, None]).reshape(len(places), -1) @ layer.reshape(len(layer), -1).T
