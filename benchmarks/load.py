@@ -20,7 +20,8 @@ SEEK_BYTES = 1_000_000
 
 
 def main(video: Path, people: int = 50, seconds: int = 60) -> None:
-    times, failures = defaultdict(list), []
+    times: dict[str, list[float]] = defaultdict(list)
+    failures: list[object] = []
     with installation() as (settings, site):
         lecture = simulated_lecture(90, site.runner.models)
         visitors = [site.new_user(f"{index}@example.edu") for index in range(people)]

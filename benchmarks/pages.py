@@ -71,6 +71,10 @@ def main(lectures: int = 500) -> None:
         def fetch(path: str) -> None:
             owner.get(path).raise_for_status()
 
+        def correct_and_code(url: str) -> None:
+            owner.correct(url, "speaker", 0, 5, "student")
+            site.work()
+
         for path in ("/", "/search?q=the+light", "/search?q=nowhere+said", "/course?name=Course+1", "/api/v1/lectures"):
             rows[path][f"{lectures} lectures"] = best_ms(partial(fetch, path))
         for column, minutes in MINUTES.items():
@@ -88,9 +92,7 @@ def main(lectures: int = 500) -> None:
                 rows[f"lecture{path}"][column] = best_ms(partial(fetch, url + path))
             rows["a correction"][column] = best_ms(partial(owner.correct, url, "behavior", 0, 10, "praise"))
             rows["more or fewer"][column] = best_ms(partial(owner.submit, f"{url}/situations/count", count=3))
-            rows["coding again after a correction"][column] = best_ms(
-                lambda url=url: (owner.correct(url, "speaker", 0, 5, "student"), site.work())
-            )  # type: ignore[misc]
+            rows["coding again after a correction"][column] = best_ms(partial(correct_and_code, url))
             for name, figure in in_browser(settings, url).items():
                 rows[name][column] = figure
     show("Milliseconds, the best of three", rows)

@@ -32,17 +32,10 @@ def main(video: Path, view: str | None = None, stock: bool = True) -> None:
         }
         figures["GiB"] = usage.ru_maxrss / 2**20
         if stock:
-            command = [
-                "uv",
-                "run",
-                "-q",
-                Path(__file__).with_name("stock_mediapipe.py"),
-                video,
-                Path(out, "analysis.json"),
-            ]
+            command = ["uv", "run", "-q", Path(__file__).with_name("stock_mediapipe.py"), video, f"{out}/analysis.json"]
             figures["times less CPU than stock"] = (
-                float(subprocess.check_output(map(str, command), stderr=subprocess.DEVNULL)) / cpu
-            )  # type: ignore[call-overload]
+                float(subprocess.check_output(command, stderr=subprocess.DEVNULL)) / cpu
+            )
     show("Speed", {video.name: figures})
 
 

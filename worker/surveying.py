@@ -49,9 +49,10 @@ def survey_recording(
     source: Source, told: Told, models: Models, folder: Path, on_progress: Callable[[float], None]
 ) -> Survey:
     """Leaves the survey and a cover picture in `folder`."""
-    (survey, outlines), hearing = models.together(
+    seen, hearing = models.together(
         lambda: _survey_picture(source, told.view, models, folder, on_progress), lambda: _hear(source, told, models)
     )
+    survey, outlines = seen
     survey = replace(redrawn(survey, told.areas), hearing=hearing)
     if survey.view == "students":  # nothing is followed through time, so short pieces cost nothing and share out better
         survey = replace(survey, piece_ms=previews.SHEET_MS)
@@ -77,9 +78,10 @@ def _survey_picture(
         return Survey(
             source.media, "screen", _cover(source, whole, folder), whole, [Scenery(screens=[WHOLE_PICTURE])]
         ), []
-    (shots, outlines), _ = models.together(
+    scanned, _ = models.together(
         lambda: find_shots(source, lambda done: on_progress(SCAN_SHARE * done)), lambda: models.people
     )
+    shots, outlines = scanned
     view, scenery = _survey_room(source, shots, view, models, on_progress)
     return Survey(source.media, view, _cover(source, shots or whole, folder), shots, scenery), outlines
 

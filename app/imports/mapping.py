@@ -34,6 +34,11 @@ class Agreement:
     times: list[list[int]]  # milliseconds, the person's label by Lectern's
 
     @property
+    def rows(self) -> list[tuple[Label, list[int]]]:
+        """Of the labels that the person used."""
+        return [(label, row) for label, row in zip(self.labels, self.times, strict=True) if any(row)]
+
+    @property
     def total_ms(self) -> int:
         return int(np.sum(self.times))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from app.timeline.drawing import miniature
-from app.timeline.labels import CAMERA, LANES, Label
+from app.timeline.labels import CAMERA, LANES, SLIDE, Label
 from app.timeline.model import Timeline
 from app.timeline.statistics import time_by_label
 from app.timeline.wording import clock
@@ -33,6 +33,7 @@ def strips(timeline: Timeline) -> list[Strip]:
                 if span.length_ms > MARKED_SHARE * timeline.duration_ms
             ]
             legend = [track[key] for key, _ in time_by_label(spans).most_common(NAMED)]
+            legend = [] if legend == [SLIDE] else legend
             found.append(Strip(track.name, miniature(track, spans, timeline.duration_ms, WIDTH), marks, legend))
     return found
 

@@ -11,7 +11,7 @@ export function connectNotes(player, selection, refresh) {
   function showPlace() {
     const scene = spans.checked && selection.span;
     if (!text.value || scene || place?.end_ms) place = scene ? { start_ms: scene.start, end_ms: scene.end } : { start_ms: player.time };
-    one("[data-note-time]").value = Object.values(place).map((time) => clock(time)).join(" to ");
+    one("[data-note-time]").textContent = Object.values(place).map((time) => clock(time)).join(" to ");
   }
 
   async function save(form) {

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
-MIN_SIDE = 480  # pixels: smaller pictures are enlarged for finding the lines
+MAX_SIDE = 960  # pixels: the lines are found in a picture this small, and read at full size
 
 
 class TextReader:
@@ -16,7 +16,8 @@ class TextReader:
         from rapidocr import EngineType, RapidOCR  # a second's import, which a recording without slides is spared
 
         runtime = {"inference_num_threads": 1, "num_streams": 1, "enable_cpu_pinning": False}
-        options = {"Global.log_level": "error", "Global.use_cls": False, "Det.limit_side_len": MIN_SIDE}
+        options = {"Global.log_level": "error", "Global.use_cls": False}
+        options |= {"Det.limit_type": "max", "Det.limit_side_len": MAX_SIDE}
         options |= {"Rec.rec_batch_num": 1}  # batches pad their lines, which costs time and memory
         options |= {f"EngineConfig.openvino.{name}": value for name, value in runtime.items()}
         for step, name in MODELS.items():
