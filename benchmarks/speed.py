@@ -32,7 +32,8 @@ def main(video: Path, view: str | None = None, stock: bool = True) -> None:
         }
         figures["GiB"] = usage.ru_maxrss / 2**20
         if stock:
-            command = ["uv", "run", "-q", Path(__file__).with_name("stock_mediapipe.py"), video, f"{out}/analysis.json"]
+            script = Path(__file__).with_name("stock_mediapipe.py")
+            command = ["uv", "run", "-q", str(script), str(video), f"{out}/analysis.json"]
             figures["times less CPU than stock"] = (
                 float(subprocess.check_output(command, stderr=subprocess.DEVNULL)) / cpu
             )

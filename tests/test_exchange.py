@@ -32,6 +32,7 @@ def imported(content):
         "Codage, séance 3;;;\n\nLABEL;Track;Start Time;End Time\nPraise ;Behaviour;0;62,5\n"
         ";;;\nASKING QUESTIONS;behaviour;1:02,5;1:02:03\n".encode("cp1252"),
         b'sep=,\nBegin (ms),End (ms),Behaviour\n0,"62,500",2\n"62,500","3,723,000",1\nTotal,,\n',
+        b"start;end;label\n0,00;62,50;praise\n62,50;3.723,00;asking questions\n",
         b"from, to, code\n12:00:00 AM, 0:01:02.5, praise\n1:02.5, 1:02:03 AM, Asking questions\n",
     ],
 )

@@ -27,6 +27,7 @@ HEADINGS = {  # how each column's heading begins
 }
 MILLISECONDS = {"ms", "msec", "milliseconds"}
 TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:[.,]\d+)?)\s*(am)?")
+GROUPED = re.compile(r"\d{1,3}([,.' ])\d{3}(?:\1\d{3})*((?!\1)[.,]\d+)?")  # digits in threes, and a fraction
 
 
 class NotACoding(Exception):
@@ -122,8 +123,10 @@ def _row(row: list[str], line: int, header: list[str], columns: dict[str, int]) 
 
 
 def _time(cell: str, heading: str, line: int) -> int:
-    if MILLISECONDS & set(_words(heading)) and re.fullmatch(r"\d{1,3}(?:[,.' ]\d{3})+", folded(cell)):
-        cell = re.sub(r"\D", "", cell)
+    words = set(_words(heading))
+    # In seconds, "1,234" alone is read as a decimal.
+    if (grouped := GROUPED.fullmatch(folded(cell))) and (MILLISECONDS & words or grouped[2] or grouped[1] in "' "):
+        cell = grouped[0].replace(grouped[1], "")
     if not (found := TIME.fullmatch(folded(cell))) or len(cell) > 24:
         raise NotACoding(
             f"line {line} has “{cell[:24]}” under “{one_line(heading)}”, which is no time. "
@@ -131,8 +134,6 @@ def _time(cell: str, heading: str, line: int) -> int:
         )
     hours, minutes, rest = int(found[1] or 0), int(found[2] or 0), float(found[3].replace(",", "."))
     if found[2] is None:
-        words = set(_words(heading))
         return round(rest * (1 if MILLISECONDS & words else 60_000 if {"min", "minutes"} & words else 1000))
-    return round(
-        1000 * (3600 * (hours % 12 if found[4] else hours) + 60 * minutes + rest)
-    )  # Excel shows 0:05 as 12:05 AM
+    hours = hours % 12 if found[4] else hours  # Excel shows 0:05 as 12:05 AM
+    return round(1000 * (3600 * hours + 60 * minutes + rest))
