@@ -25,6 +25,14 @@ def lacking(what):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share PostgreSQL and Redis, or a module's fixtures, run in one process."""
+    for item in items:
+        uses_servers = "postgresql+redis" in item.name or item.path.stem == "test_faults"
+        item.add_marker(pytest.mark.xdist_group("servers" if uses_servers else item.path.stem))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _away_from_the_users_own_data():
     with pytest.MonkeyPatch.context() as patch:

@@ -15,7 +15,9 @@ from worker.lease import Lease, LeaseLost
 
 def take(site, worker="one"):
     with site.store.session() as db, db.begin():
-        return claim(db, worker, 30)
+        if job := claim(db, worker, 30):
+            db.refresh(job, ["analysis", "recording"])
+        return job
 
 
 def let_leases_run_out(site):

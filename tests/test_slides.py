@@ -42,7 +42,8 @@ def analysis(out):
 
 
 def test_a_screen_capture_is_detected(analysis):
-    assert (analysis["view"], list(analysis["tracks"])) == ("screen", ["slide"])
+    assert (analysis["view"], list(analysis["tracks"])) == ("screen", ["slide", "behavior"])
+    assert [span["label"] for span in analysis["tracks"]["behavior"]] == ["playing_video"]
 
 
 def test_only_new_slides_and_videos_begin_spans(analysis):

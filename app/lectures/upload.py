@@ -1,6 +1,8 @@
 """Makes a recording of finished uploads, or of a request whose body is the file."""
 
 import datetime
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Annotated
 
@@ -12,8 +14,9 @@ from sqlalchemy.orm import Session
 from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture
 from app.lectures.reanalysis import reanalysing
+from app.settings import Settings
 from app.store import Store
-from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, Upload
+from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, Upload, User
 from app.uploads import receiving
 from app.web.dependencies import Config, Database, Filename, Line, Storage
 
@@ -23,7 +26,10 @@ MAX_PARTS = 60
 PARTS = "The id of a finished resumable upload, in place of a body. Repeat it for a recording’s consecutive files."
 
 
-async def _files(
+Receive = Callable[[], Awaitable[list[Upload]]]
+
+
+def _receiver(
     request: Request,
     db: Database,
     store: Storage,
@@ -31,14 +37,25 @@ async def _files(
     user: CurrentUser,
     filename: Filename = "Recording",
     upload: Annotated[list[str], Query(max_length=MAX_PARTS, description=PARTS)] = [],  # noqa: B006
-) -> list[Upload]:
+) -> Receive:
+    """The route calls it: a dependency runs even when another's parameters are refused, and would leave a file."""
     if upload:
-        uploads = [await to_thread.run_sync(receiving.find, db, store, user, own) for own in dict.fromkeys(upload)]
-        if unfinished := [own.name for own in uploads if store.media.upload(own).stat().st_size < own.size]:
-            raise HTTPException(409, f"{unfinished[0]} has not been uploaded to its end.")
-        if sum(own.size for own in uploads) > settings.max_upload_bytes:
-            raise receiving.too_large("The recording", settings)
-        return uploads
+        return partial(to_thread.run_sync, _finished, db, store, settings, user, upload)
+    return partial(_receive_body, request, db, store, settings, user, filename)
+
+
+def _finished(db: Session, store: Store, settings: Settings, user: User, ids: list[str]) -> list[Upload]:
+    uploads = [receiving.find(db, store, user, own) for own in dict.fromkeys(ids)]
+    if unfinished := [own.name for own in uploads if store.media.upload(own).stat().st_size < own.size]:
+        raise HTTPException(409, f"{unfinished[0]} has not been uploaded to its end.")
+    if sum(own.size for own in uploads) > settings.max_upload_bytes:
+        raise receiving.too_large("The recording", settings)
+    return uploads
+
+
+async def _receive_body(
+    request: Request, db: Session, store: Store, settings: Settings, user: User, filename: str
+) -> list[Upload]:
     stated_size = int(request.headers.get("Content-Length", 0))
     whole = await to_thread.run_sync(receiving.begin, db, store, settings, user, filename, stated_size)
     try:
@@ -67,25 +84,26 @@ def _with_room(lecture: OwnLecture) -> Lecture:
     return lecture
 
 
-Files = Annotated[list[Upload], Depends(_files)]
+Receiver = Annotated[Receive, Depends(_receiver)]
 
 
 @router.post("/lectures", status_code=201, max_body_size=receiving.NO_LIMIT)
-def upload_lecture(
-    db: Database, store: Storage, lecture: Annotated[Lecture, Depends(_new_lecture)], files: Files
+async def upload_lecture(
+    db: Database, store: Storage, lecture: Annotated[Lecture, Depends(_new_lecture)], receive: Receiver
 ) -> dict[str, str]:
     """The request's body is the recording. The answer holds the new lecture's `id`, and its analysis begins."""
+    files = await receive()
     lecture.title = lecture.title or PurePosixPath(files[0].name).stem[:TEXT_LIMIT] or "Lecture"
     db.add(lecture)
-    db.flush()
-    return _add_recording(db, store, lecture, files)
+    await to_thread.run_sync(db.flush)
+    return await to_thread.run_sync(_add_recording, db, store, lecture, files)
 
 
 @router.post("/lectures/{lecture_id}/recordings", status_code=201, max_body_size=receiving.NO_LIMIT)
-def upload_another_view(
-    db: Database, store: Storage, lecture: Annotated[Lecture, Depends(_with_room)], files: Files
+async def upload_another_view(
+    db: Database, store: Storage, lecture: Annotated[Lecture, Depends(_with_room)], receive: Receiver
 ) -> dict[str, str]:
-    return _add_recording(db, store, lecture, files)
+    return await to_thread.run_sync(_add_recording, db, store, lecture, await receive())
 
 
 def _add_recording(db: Session, store: Store, lecture: Lecture, uploads: list[Upload]) -> dict[str, str]:
