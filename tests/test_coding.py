@@ -123,3 +123,18 @@ def test_the_learner_takes_up_an_instructors_habit_but_not_noise(models):
 
     learning, _, found = after_coding(np.random.default_rng(7).random(100) < 0.3, described)
     assert (learning.trusted, found.any()) == ([], False)
+
+
+def test_neighbours_alone_make_no_question_and_no_video(models):
+    lines = [
+        (3, "teacher", "asking_questions", "What is half of one, rounded down?"),
+        (5, "silence", "silence", None),
+        (1, "teacher", "praise", "Yeah, exactly."),
+        (6, "teacher", "explanation", "And here we can also wrap that expression in a cast."),
+        (7, "student", "responding_active", None),
+        (2, "teacher", "explanation", "One."),
+        (9, "student", "responding_active", None),
+        (8, "teacher", "explanation", "So in this case there is no operator."),
+    ]
+    spans = code_lecture(talk(lines).timeline, None, models, Taught())[0].tracks["behavior"]
+    assert [span.start_ms for span in spans if span.label in ("asking_questions", "playing_video")] == [0]

@@ -25,12 +25,14 @@ from app.timeline.model import Span
 from app.timeline.scenes import runs
 from worker.coding.context import context_features, moves_since
 from worker.coding.wording import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, Wording, columns, with_bias
+from worker.speech.text import STATEMENT, ending, tokens
 
 WEIGHTS = Path(__file__).with_name("behaviours.npz")
 CODES = [label.key for label in BEHAVIOUR.labels]
 ANSWERING_ODDS = 1.5
 WITHOUT_WORDS = (EXPLANATION.key, COACHING.key, REPLY)  # what context alone can show a teacher to be doing
 LONGEST_REPLY = 10  # moves
+BRIEF = 2  # words: so few before a full stop, as in "Yes, exactly.", ask nothing
 # What each sight adds to the log odds of an act, for the teacher and for another voice.
 SIGHT_ODDS = {
     "video": ({DEMONSTRATION.key: 1.0}, {PLAYING_VIDEO.key: 6.0}),
@@ -59,8 +61,7 @@ def code_moves(
     since = moves_since(who == BY_STUDENT.key)
     teacher[since > LONGEST_REPLY, TEACHER_ACTS.index(REPLY)] = -np.inf
     teacher[since > LONGEST_REPLY, TEACHER_ACTS.index(CORRECTING.key)] -= 1.5
-    is_unread = ~wording.teacher.any(1)
-    teacher[np.outer(is_unread, ~np.isin(TEACHER_ACTS, WITHOUT_WORDS))] = -np.inf
+    _rule_out_guesses(moves, wording, seen, teacher, student)
     student = softmax(student, 1)
     for start, end in runs(who):  # one turn is usually of one kind
         student[start:end] = 0.6 * student[start:end] + 0.4 * student[start:end].mean(0)
@@ -84,6 +85,21 @@ def code_moves(
     codes = np.where(is_question, np.array(asking)[probabilities[:, asking].argmax(1)], probabilities.argmax(1))
     _extend_videos(codes, who, seen.get("video", np.zeros(len(moves))))
     return Verdicts(probabilities, codes)
+
+
+def _rule_out_guesses(
+    moves: Sequence[Span], wording: Wording, seen: Mapping[str, np.ndarray], teacher: np.ndarray, student: np.ndarray
+) -> None:
+    """Takes from both tables of log odds the acts that only a move's neighbours would suggest."""
+    is_unread = ~wording.teacher.any(1)
+    teacher[np.outer(is_unread, ~np.isin(TEACHER_ACTS, WITHOUT_WORDS))] = -np.inf
+    is_brief = [ending(move.text or "") == STATEMENT and len(tokens(move.text or "")) <= BRIEF for move in moves]
+    teacher[np.outer(is_brief, np.isin(TEACHER_ACTS, QUESTIONS))] = -np.inf
+    # A voice whose words are lost is a video's only if the screen or the last words say so.
+    last_read = np.maximum(np.arange(len(moves)) - moves_since(~is_unread), 0)
+    video = STUDENT_ACTS.index(PLAYING_VIDEO.key)
+    told = np.maximum(wording.teacher[:, TEACHER_ACTS.index(PLAYING_VIDEO.key)], wording.student[:, video])[last_read]
+    student[is_unread & (np.maximum(told, seen.get("video", 0)) < 0.5), video] = -np.inf
 
 
 def _extend_videos(codes: np.ndarray, who: np.ndarray, on_screen: np.ndarray) -> None:
