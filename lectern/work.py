@@ -39,7 +39,8 @@ def working(settings: Settings, store: Store) -> Iterator[None]:
     def supervise() -> None:
         while not stop.is_set():
             command = [sys.executable, "-P", "-m", "lectern", "worker", "--one-process"]
-            with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, start_new_session=True) as process:
+            # Its own group, away from Ctrl-C, but not its own session, between which Linux ignores niceness.
+            with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, process_group=0) as process:
                 while not stop.wait(RESTART_SECONDS) and process.poll() is None:
                     pass
                 if not stop.is_set():
@@ -66,7 +67,7 @@ def run_process(settings: Settings) -> None:
     from worker.tasks import create_worker
 
     start_logging()
-    os.nice(5)  # pages come first
+    os.nice(10)  # pages come first
     threading.Thread(target=_end_with_input, daemon=True).start()
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     create_worker(settings).worker_main(["--quiet", "worker", "--pool=solo", "--loglevel=WARNING", *alone])

@@ -10,6 +10,7 @@ from app.lectures.access import SeenRecording, ShownAnalysis
 from app.timeline import previews
 from app.web.dependencies import Storage
 
+CHUNK_BYTES = 2**20  # each chunk waits for a thread, which on a busy server costs more than reading it
 router = APIRouter(prefix="/lectures/{lecture_id}")
 
 
@@ -41,4 +42,6 @@ def picture(
 def _file(path: pathlib.Path, otherwise: str) -> FileResponse:
     if not path.is_file():
         raise HTTPException(404, otherwise)
-    return FileResponse(path)
+    response = FileResponse(path)
+    response.chunk_size = CHUNK_BYTES
+    return response
