@@ -91,7 +91,7 @@ def _rule_out_guesses(
     moves: Sequence[Span], wording: Wording, seen: Mapping[str, np.ndarray], teacher: np.ndarray, student: np.ndarray
 ) -> None:
     """Takes from both tables of log odds the acts that only a move's neighbours would suggest."""
-    is_unread = ~wording.teacher.any(1)
+    is_unread = wording.teacher.sum(1) == 0
     teacher[np.outer(is_unread, ~np.isin(TEACHER_ACTS, WITHOUT_WORDS))] = -np.inf
     is_brief = [ending(move.text or "") == STATEMENT and len(tokens(move.text or "")) <= BRIEF for move in moves]
     teacher[np.outer(is_brief, np.isin(TEACHER_ACTS, QUESTIONS))] = -np.inf
