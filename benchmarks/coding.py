@@ -102,9 +102,8 @@ def lecturers(folder: Path, models: Models) -> dict[str, Figures]:
     said = [span for own in cues for span in sentences_of(caption_words(own), own[-1].end_ms, True)]
     stated = [s.text for s in said if s.label == BY_TEACHER.key and s.text and ending(s.text) == STATEMENT]
     chance = random.Random(1)
-    items = [(row["question"], row["code_name"] or "Other") for row in asked] + [
-        (t, "") for t in chance.sample(stated, 3 * len(asked))
-    ]
+    items = [(row["question"], row["code_name"] or "Other") for row in asked]
+    items += [(text, "") for text in chance.sample(stated, 3 * len(asked))]
     chance.shuffle(items)
     kinds = np.array([kind for _, kind in items])
     found = {}

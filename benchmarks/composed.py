@@ -59,9 +59,8 @@ def cut_outs(clip: Path, models: Models) -> tuple[CutOut, CutOut]:
             cv2.GC_INIT_WITH_RECT,
         )
         side = 1.7 * (y1 - y0)
-        points = models.pose.read_region(
-            picture, np.array([(x0 + x1 - side) / 2, y0 - 0.08 * side, side]), np.array([x0, 0, x1, y1])
-        ).points
+        region = np.array([(x0 + x1 - side) / 2, y0 - 0.08 * side, side])
+        points = models.pose.read_region(picture, region, np.array([x0, 0, x1, y1])).points
         # GrabCut keeps scraps of wall, which are lighter than he is.
         is_teacher = cv2.morphologyEx((mask & 1) * (picture.min(-1) < 125), cv2.MORPH_OPEN, np.ones((3, 3)))
         scale = TORSO / torso_length(points)
@@ -86,9 +85,8 @@ def compose(states: list[Path], teacher: tuple[CutOut, CutOut], path: Path, is_c
         )
         moved = cv2.warpAffine(np.ascontiguousarray(frame.teacher.pixels), np.c_[np.eye(2), frame.corner], SIZE)
         cover = moved[..., 3:] / np.float32(255)
-        return ((room * (1 - cover) + moved[..., :3] * cover) * (0.85 + 0.15 * np.cos(index / RATE / 17))).astype(
-            np.uint8
-        )
+        light = 0.85 + 0.15 * np.cos(index / RATE / 17)
+        return ((room * (1 - cover) + moved[..., :3] * cover) * light).astype(np.uint8)
 
     write_film(path, (draw(index, frame) for index, frame in enumerate(frames)), RATE)
     return frames
@@ -120,9 +118,8 @@ def _script(states: list[np.ndarray], facing: CutOut, writing: CutOut) -> Iterat
 
     for state in states:
         is_inked = state.min(-1) < 0.8
-        lines = [
-            y for y in range(0, len(state) - LINE_HEIGHT, LINE_HEIGHT) if is_inked[y : y + LINE_HEIGHT].sum() > 400
-        ][:LINES]
+        tops = range(0, len(state) - LINE_HEIGHT, LINE_HEIGHT)
+        lines = [y for y in tops if is_inked[y : y + LINE_HEIGHT].sum() > 400][:LINES]
         for number, y in enumerate(lines):
             left, right = np.quantile(np.nonzero(is_inked[y : y + LINE_HEIGHT])[1], [0.01, 0.99])
             start = BOARD[:2] + np.array([left, y + LINE_HEIGHT / 2])

@@ -51,9 +51,8 @@ def chinese_talk(folder: Path) -> list[str]:
 def labelled_acts(folder: Path) -> list[tuple[str, str]]:
     """Teachers' sentences whose label maps to a behaviour."""
     chinese = rows(folder / "train/dialogid/train.csv")
-    acts = [
-        (row["text"], DIALOG_ID[row["label"]]) for row in chinese if row["label"] in DIALOG_ID and len(row["text"]) < 25
-    ][::4]
+    short = [row for row in chinese if row["label"] in DIALOG_ID and len(row["text"]) < 25]
+    acts = [(row["text"], DIALOG_ID[row["label"]]) for row in short[::4]]
     for text, (asks, hints, corrects, confirms, _) in _cima(folder):
         if corrects != confirms and not (asks or hints):
             acts.append((sentences(text)[0], CORRECTING.key if corrects else PRAISE.key))

@@ -11,7 +11,7 @@ from benchmarks.rooms import Room, Still
 from worker.inference.models import Models
 from worker.inference.pose import body_unit
 from worker.media.probe import probe
-from worker.students.cues import Sight, look_at_seat
+from worker.students.cues import Sight, look_at_seats
 from worker.students.seats import head_places, upper_bodies
 from worker.survey import Survey
 from worker.surveying import Told, survey_recording
@@ -42,16 +42,16 @@ def read_examples(room: Room, models: Models) -> Examples:
         )
     seats = np.array(survey.scenery[0].seats)
 
-    def read(numbered: tuple[int, Still]) -> list[list[Sight]]:
+    def read(numbered: tuple[int, Still]) -> list[Sight]:
         picture = numbered[1].picture()
         boxes = seats * np.tile(picture.shape[1::-1], 2)
         empty = _empty_places(picture, numbered[1], boxes, models, np.random.default_rng(numbered[0]))
         varied = (_vary(picture, np.vstack([boxes, empty]), variant) for variant in range(VARIANTS))
-        return [[look_at_seat(other, box, models) for box in places] for other, places in varied]
+        return [look_at_seats(other, places, models) for other, places in varied]
 
     sights = models.map(read, enumerate(room.stills))
     labels = np.array([_labels(still, seats) + [EMPTY] * EMPTY_PLACES for still in room.stills])
-    columns = (np.array([[[sight[i] for sight in row] for row in still] for still in sights]) for i in range(3))
+    columns = (np.array([[sight[i] for sight in still] for still in sights]) for i in range(3))
     return Examples(room, survey, labels, *(column.swapaxes(0, 1) for column in columns))
 
 

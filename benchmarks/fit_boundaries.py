@@ -15,9 +15,8 @@ from worker.speech.transcript import WORD
 def running_text(sentences: list[str]) -> tuple[list[str], np.ndarray]:
     """The words, and whether a sentence ends after each."""
     split = [WORD.findall(sentence) for sentence in sentences]
-    return [word for own in split for word in own], np.array(
-        [i == len(own) - 1 for own in split for i in range(len(own))]
-    )
+    ends = [index == len(own) - 1 for own in split for index in range(len(own))]
+    return [word for own in split for word in own], np.array(ends)
 
 
 def main(data: Path) -> None:

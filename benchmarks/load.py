@@ -28,9 +28,8 @@ def main(video: Path, people: int = 50, seconds: int = 60) -> None:
         urls = [site.lecture_with(visitor, lecture) for visitor in visitors]
         with site.store.session() as db:
             for url in urls:
-                site.store.media.playback(db.get_one(Lecture, url.rpartition("/")[2]).recordings[0]).symlink_to(
-                    video.resolve()
-                )
+                [recording] = db.get_one(Lecture, url.rpartition("/")[2]).recordings
+                site.store.media.playback(recording).symlink_to(video.resolve())
         analysed = visitors[0].upload(video.read_bytes()).json()["url"]
 
         def browse(visitor: Visitor, url: str) -> None:

@@ -44,9 +44,8 @@ def in_browser(settings: Settings, url: str) -> dict[str, str]:
         serving(settings, settings.data / "log", options=["--no-worker"]) as (_, address, _),
         sync_playwright() as driver,
     ):
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-            viewport={"width": 1400, "height": 900}
-        )
+        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1400, "height": 900})
         sign_in(page, address)
         opened = []
         for _ in range(3):

@@ -54,9 +54,8 @@ def meetings(folder: Path, models: Models) -> Figures:
         if clip["speech_s"] > 15 and clip["overlap_s"] < 3:
             timeline = hear(folder / f"{name}.flac", models)
             errors.append(word_errors(" ".join(word for *_, word in clip["words"]), timeline))
-            [(main, _)] = time_by_label(
-                [Span(int(1000 * a), int(1000 * b), who) for a, b, who, _ in clip["words"]]
-            ).most_common(1)
+            spoken = [Span(int(1000 * a), int(1000 * b), who) for a, b, who, _ in clip["words"]]
+            [(main, _)] = time_by_label(spoken).most_common(1)
             truth += [who != main for _, _, who, _ in clip["words"]]
             found += list(speakers_at(timeline, [int(500 * (a + b)) for a, b, *_ in clip["words"]]) == BY_STUDENT.key)
     wrong, words = np.sum(errors, 0)

@@ -23,7 +23,8 @@ from worker.coding.stage import code_behaviours
 from worker.inference.models import Models
 from worker.inference.words import languages
 from worker.joining import Measured, label_lecture
-from worker.media.probe import NotARecording, Source, probe
+from worker.media.probe import NotARecording, probe
+from worker.media.source import Source
 from worker.pipeline import list_pieces, measure_piece
 from worker.stage import Abandoned
 from worker.surveying import Told, survey_recording

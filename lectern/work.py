@@ -16,7 +16,7 @@ from sqlalchemy.exc import OperationalError
 
 from app.settings import Settings
 from app.store import Store
-from app.store.jobs import hand_back, worker_name
+from app.store.jobs import hand_back, record_crash, worker_name
 from lectern.terminal import ensure_models, open_store, start_logging
 
 RESTART_SECONDS = 1
@@ -33,7 +33,7 @@ def run_worker(settings: Settings) -> None:
 @contextmanager
 def working(settings: Settings, store: Store) -> Iterator[None]:
     """Until Ctrl-C or SIGTERM. The processes are then killed, not waited for, and their pieces handed back."""
-    stop = threading.Event()
+    stop, name = threading.Event(), worker_name(os.getpid())
     environment = os.environ | settings.as_environment()
 
     def supervise() -> None:
@@ -45,6 +45,8 @@ def working(settings: Settings, store: Store) -> Iterator[None]:
                     pass
                 if not stop.is_set():
                     log.warning("A process ended with status %d, and is started again", process.returncode)
+                    with suppress(OperationalError), store.session() as db, db.begin():
+                        record_crash(db, name, process.pid)
                 process.kill()
 
     # Two at least, so that transcoding never holds up results.
@@ -60,7 +62,7 @@ def working(settings: Settings, store: Store) -> Iterator[None]:
         for supervisor in supervisors:
             supervisor.join()
         with suppress(OperationalError), store.session() as db, db.begin():
-            hand_back(db, worker_name(os.getpid()))
+            hand_back(db, name)
 
 
 def run_process(settings: Settings) -> None:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from app.timeline.model import Placed, Result, Timeline
-from worker.media.probe import Media, Part
 from worker.media.shots import SAMPLE_MS, Shot
+from worker.media.source import Media, Part
 from worker.students.cues import ARMS, FACE, NOSE
 from worker.students.readings import ROW
 from worker.students.readout import ABSOLUTE, AWAY, DOWN, HAND, OCCUPIED, RELATIVE, WRITING

@@ -7,8 +7,8 @@ import pytest
 from app.timeline.model import Result, Timeline
 from worker.inference.pose import ANKLES, EARS, ELBOWS, HIPS, JOINTS, SHOULDERS, WRISTS
 from worker.look import Look
-from worker.media.probe import Media, Part
 from worker.media.shots import Shot
+from worker.media.source import Media, Part
 from worker.stage import Sample
 from worker.survey import Scenery, Survey
 from worker.teacher import path

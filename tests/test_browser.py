@@ -22,6 +22,7 @@ def sign_in(page, address, email="owner@example.edu"):
     page.get_by_label("Email").fill(email)
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url(f"{address}/")
 
 
 def join(page, printed):
@@ -29,6 +30,7 @@ def join(page, printed):
     page.get_by_label("Email").fill("owner@example.edu")
     page.get_by_label("Password").fill(PASSWORD)
     page.get_by_role("button", name="Create account").click()
+    page.wait_for_url(re.compile(r"/$"))
 
 
 def test_upload_review_and_download(settings, page, lecture_video, tmp_path):

@@ -60,8 +60,8 @@ def test_an_upload_in_parts_gets_through_a_small_proxy_a_lost_connection_and_a_r
         return route.continue_()
 
     with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+        page.route("**/uploads/*", proxy)  # before any page loads: one that is loading can miss a new route
         sign_in(page, address)
-        page.route("**/uploads/*", proxy)
         page.on("dialog", lambda dialog: dialog.accept())
         page.get_by_label("Choose a recording").set_input_files(parts)
         page.get_by_role("button", name="Upload and analyse").click()
@@ -71,7 +71,7 @@ def test_an_upload_in_parts_gets_through_a_small_proxy_a_lost_connection_and_a_r
         page.get_by_label("Choose a recording").set_input_files(parts)
         expect(page.get_by_text("goes on from where it stopped")).to_be_visible()
         page.get_by_role("button", name="Upload and analyse").click()
-        expect(page.get_by_text("Waiting to start")).to_be_visible(timeout=30_000)
+        expect(page.get_by_text("Waiting to start")).to_be_visible()
     assert offsets[:2] == [0, 2**20]
     assert [path.read_bytes() for path in sorted(site.store.media.root.rglob("original-*"))] == [
         part.read_bytes() for part in parts[::-1]

@@ -90,7 +90,7 @@ def test_correct_analyse_again_share_comment_withdraw_and_download(settings, sit
         page.get_by_role("button", name="Fix this sentence").click()
         page.get_by_label("Words leave").fill("Why does the beam change its direction?")
         page.get_by_role("button", name="Save", exact=True).click()
-        expect(lane.locator(".label-triggering_thinking")).to_have_count(1, timeout=30_000)
+        expect(lane.locator(".label-triggering_thinking")).to_have_count(1)
 
         before = page.locator("#status").get_attribute("data-version")
         page.locator("summary", has_text="More").click()

@@ -15,7 +15,7 @@ from worker.coding.coder import Taught, code_lecture
 from worker.coding.learner import Examples
 from worker.coding.sight import Figure
 from worker.inference.pose import ELBOWS, HIPS, JOINTS, SHOULDERS, WRISTS
-from worker.media.probe import Media, Part
+from worker.media.source import Media, Part
 from worker.speech.text import bare
 from worker.survey import Scenery, Survey
 from worker.teacher.body import FINGERS

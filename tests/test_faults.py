@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
-from app.store.jobs import MAX_TRIES
+from app.store.jobs import MAX_FAILURES
 from app.store.queue import wake_workers
 from app.store.tables import Analysis, Job, State, Step
 from tests.clients import serving, wait_until
@@ -29,7 +29,7 @@ def long_lecture(tmp_path_factory):
 
 @pytest.fixture
 def hasty(settings):
-    return settings.model_copy(update={"lease_seconds": 4})
+    return settings.model_copy(update={"lease_seconds": 8})
 
 
 def rows(store, query):
@@ -42,10 +42,6 @@ def in_hand(store, step):
     return wait_until(lambda: rows(store, select(Job).filter_by(step=step).where(Job.lease.is_not(None))))
 
 
-def signal_pool(job, number):
-    subprocess.run(["pkill", f"-{number}", "-P", job.worker.rpartition(":")[2]], check=False)
-
-
 def restart(name):
     subprocess.run(os.environ.get(f"TEST_{name}_RESTART") or lacking(f"TEST_{name}_RESTART"), shell=True, check=True)
 
@@ -55,7 +51,7 @@ def test_a_lecture_comes_through_every_fault_with_the_same_result(hasty, site, o
     url = owner.upload(video.read_bytes()).json()["url"]
     with serving(hasty, tmp_path / "log") as (server, _, _):
         wake_workers(store.queue, 6)  # tasks delivered again and again
-        signal_pool(in_hand(store, Step.MEASURE)[0], signal.SIGKILL)
+        os.kill(in_hand(store, Step.MEASURE)[0].process, signal.SIGKILL)
         wait_until(lambda: rows(store, select(Job).filter_by(step=Step.MEASURE, state=State.DONE)))
         in_hand(store, Step.MEASURE)
         server.kill()
@@ -86,11 +82,11 @@ def test_a_crashing_file_fails_alone_and_a_stopped_server_costs_no_try(hasty, si
     assert [(job.tries, job.lease) for job in rows(store, select(Job).filter_by(step=Step.SURVEY))] == [(0, None)]
 
     with serving(hasty, tmp_path / "log"):
-        for attempt in range(1, MAX_TRIES + 1):
+        for attempt in range(1, MAX_FAILURES + 1):
             [job] = wait_until(
                 lambda attempt=attempt: rows(store, select(Job).filter_by(step=Step.SURVEY, tries=attempt))
             )
-            signal_pool(job, signal.SIGSEGV)
+            os.kill(job.process, signal.SIGSEGV)
         wait_until(lambda: "stopped on this recording several times" in owner.get(fatal).text)
         sound = owner.upload(write_video(tmp_path / "a.m4a", None, 3, sound="aac").read_bytes()).json()["url"]
         wait_until(lambda: "The recording has no picture" in owner.get(sound).text)

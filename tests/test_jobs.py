@@ -6,7 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import select, update
 
-from app.store.jobs import MAX_TRIES, claim
+from app.store.jobs import MAX_FAILURES, MAX_TRIES, claim
 from app.store.sweep import sweep, tidy
 from app.store.tables import Job, Lecture, State, Step, Table
 from tests.footage import write_video
@@ -40,7 +40,16 @@ def test_only_the_latest_lease_may_write(site, owner):
         pass
 
 
-def test_a_job_that_keeps_killing_its_worker_fails_alone(site, owner, tmp_path):
+def test_restarts_are_not_held_against_the_job_in_hand(site, owner, tmp_path):
+    url = owner.upload(write_video(tmp_path / "a.m4a", None, 3, sound="aac").read_bytes()).json()["url"]
+    for _ in range(2 * MAX_FAILURES):
+        take(site)
+        let_leases_run_out(site)
+    site.work()
+    assert "The recording has no picture" in owner.get(url).text
+
+
+def test_a_job_that_keeps_bringing_its_machine_down_fails_alone(site, owner, tmp_path):
     fatal = owner.upload(b"recording").json()["url"]
     for _ in range(MAX_TRIES):
         take(site)

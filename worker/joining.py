@@ -12,7 +12,7 @@ from app.timeline.labels import CAMERA, SITUATION, SLIDES, SPEAKER, TEACHER, TRA
 from app.timeline.model import ClassBand, Placed, Result, Timeline
 from app.timeline.spans import shifted
 from worker.media.alignment import find_offset, onsets
-from worker.media.probe import Source
+from worker.media.source import Source
 from worker.pipeline import label_recording
 from worker.speech import stage as speech
 from worker.stage import Stage

@@ -19,10 +19,10 @@ from app.timeline.captions import Cue
 from app.timeline.model import Result, Timeline
 from app.timeline.wording import clock
 from worker.inference.models import Models
-from worker.media.frames import read_pictures
+from worker.media.frames import halved, read_pictures
 from worker.media.pictures import PreviewSheets
-from worker.media.probe import Source
-from worker.media.shots import SAMPLE_MS, Framing, outline_of
+from worker.media.shots import OUTLINE_SIZE, SAMPLE_MS, Framing, outline_of
+from worker.media.source import Source
 from worker.speech import stage as speech
 from worker.speech.listening import listen
 from worker.stage import Abandoned, Columns, Gauge, Sample, Stage
@@ -85,8 +85,9 @@ def _watch(
     for time_ms, picture in read_pictures(source, range(start_ms, end_ms, every_ms), every_ms):
         on_progress((time_ms - start_ms) / (end_ms - start_ms))
         if time_ms % SAMPLE_MS == 0:
-            sheets.add(time_ms, picture)
-            framing = framing_of(time_ms, picture)
+            small = halved(picture, *OUTLINE_SIZE)
+            sheets.add(time_ms, small)
+            framing = framing_of(time_ms, small)
         _feed(gauges, Sample(time_ms, picture, framing))
     sheets.save(folder)
     for stage, gauge in list(gauges.items()):

@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from app.timeline import previews
 from app.timeline.model import Box, View
-from worker.media.probe import Media
 from worker.media.shots import Shot
+from worker.media.source import Media
 
 Quad = list[list[float]]  # four corners as fractions of the picture, clockwise from the top left
 

@@ -17,8 +17,8 @@ from worker.inference.models import Models
 from worker.look import Look
 from worker.media.frames import read_pictures
 from worker.media.pictures import save_cover
-from worker.media.probe import Source
 from worker.media.shots import SAMPLE_MS, Shot, find_shots
+from worker.media.source import Source
 from worker.redrawing import redrawn
 from worker.speech.hearing import survey_sound
 from worker.students.seats import STANDING, find_seats, upper_bodies
@@ -75,14 +75,13 @@ def _survey_picture(
     if not source.media.has_picture:
         return Survey(source.media), []
     if view == "screen" or (view is None and _is_screen_capture(source, whole, models)):
-        return Survey(
-            source.media, "screen", _cover(source, whole, folder), whole, [Scenery(screens=[WHOLE_PICTURE])]
-        ), []
+        scenery = [Scenery(screens=[WHOLE_PICTURE])]
+        return Survey(source.media, "screen", _cover(source, whole, folder), whole, scenery), []
     scanned, _ = models.together(
         lambda: find_shots(source, lambda done: on_progress(SCAN_SHARE * done)), lambda: models.people
     )
     shots, outlines = scanned
-    view, scenery = _survey_room(source, shots, view, models, on_progress)
+    view, scenery = survey_room(source, shots, view, models, on_progress)
     return Survey(source.media, view, _cover(source, shots or whole, folder), shots, scenery), outlines
 
 
@@ -96,11 +95,16 @@ def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> boo
     )
 
 
-def _survey_room(
-    source: Source, shots: list[Shot], view: View | None, models: Models, on_progress: Callable[[float], None]
+def survey_room(
+    source: Source,
+    shots: list[Shot],
+    view: View | None,
+    models: Models,
+    on_progress: Callable[[float], None],
+    max_looks: int = MAX_LOOKS,
 ) -> tuple[View, list[Scenery]]:
     shown_ms = time_shown(shots)
-    counts = {framing: _count_looks(shown_ms[framing], len(shown_ms)) for framing in sorted(shown_ms)}
+    counts = {framing: min(_count_looks(ms, len(shown_ms)), max_looks) for framing, ms in sorted(shown_ms.items())}
     steps = iter(np.linspace(SCAN_SHARE, 1, sum(counts.values())))
     detected: Counter[View] = Counter()
     scenery = []
@@ -131,7 +135,7 @@ def _survey_room(
 
 def _count_looks(shown_ms: int, framings: int) -> int:
     fewest = 2 * MIN_LOOKS if framings == 1 else MIN_LOOKS
-    return int(np.clip(LOOKS_IN_A_MINUTE * (shown_ms / 60_000) ** 0.45, fewest, MAX_LOOKS))
+    return max(int(LOOKS_IN_A_MINUTE * (shown_ms / 60_000) ** 0.45), fewest)
 
 
 def _spread(shots: list[Shot], count: int) -> list[int]:
@@ -147,7 +151,7 @@ def _look(source: Source, times: list[int], models: Models, on_look: Callable[[]
 
     # The room may be nearly empty at any one moment, so the most crowded of a few decides how closely to look.
     trials = times[len(times) // 4 :: len(times) // 2] if len(times) > 8 else [times[len(times) // 2]]
-    tiles = max(models.map(models.people.plan_tiles, _pictures(source, trials)), key=len, default=[])
+    tiles = models.people.plan_tiles(*_pictures(source, trials))
     return models.map(look, _pictures(source, times)) if tiles else []
 
 

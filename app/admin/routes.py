@@ -17,6 +17,7 @@ from app.web.pages import go_to, page
 router = APIRouter(prefix="/admin")
 STEPS = {
     Step.SURVEY: "Looking at a recording",
+    Step.SKETCH: "Rough timelines",
     Step.MEASURE: "Pieces to watch or listen to",
     Step.LABEL: "Building a timeline",
     Step.CODE: "Following a correction",
@@ -36,9 +37,8 @@ def admin_page(request: Request, db: Database, store: Storage, _admin: Administr
         .where(~Lecture.is_expired)
     )
     is_running = Job.leased_until > time.time()
-    queue = select(Job.step, func.count(), func.count(case((is_running, 1))), func.min(Job.created_at)).filter_by(
-        state=State.PENDING
-    )
+    pending = select(Job.step).filter_by(state=State.PENDING)
+    queue = pending.add_columns(func.count(), func.count(case((is_running, 1))), func.min(Job.created_at))
     return page(
         request,
         "admin.html",

@@ -60,7 +60,7 @@ def cancel_analysis(db: Database, store: Storage, lecture: OwnLecture) -> Respon
     lock_lecture(db, lecture.id)
     if (analysis := lecture.latest).state == State.PENDING:
         db.execute(delete(Job).filter_by(analysis_id=analysis.id))
-        analysis.state, analysis.error = State.FAILED, CANCELLED
+        analysis.fail(CANCELLED)
         remove(store.media.analysis(analysis))
     db.commit()
     return go_to(f"/lectures/{lecture.id}")

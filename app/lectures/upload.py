@@ -62,8 +62,6 @@ async def _receive_body(
         whole.size = await receiving.receive(
             request, store, whole, 0, settings.max_upload_bytes, receiving.too_large(filename, settings)
         )
-        if not getattr(request.state, "is_whole", False):
-            raise HTTPException(400, "The upload was interrupted.")
         if not whole.size:
             raise HTTPException(422, f"{filename}: the file is empty.")
     except HTTPException:
@@ -92,11 +90,7 @@ async def upload_lecture(
     db: Database, store: Storage, lecture: Annotated[Lecture, Depends(_new_lecture)], receive: Receiver
 ) -> dict[str, str]:
     """The request's body is the recording. The answer holds the new lecture's `id`, and its analysis begins."""
-    files = await receive()
-    lecture.title = lecture.title or PurePosixPath(files[0].name).stem[:TEXT_LIMIT] or "Lecture"
-    db.add(lecture)
-    await to_thread.run_sync(db.flush)
-    return await to_thread.run_sync(_add_recording, db, store, lecture, files)
+    return await to_thread.run_sync(_add_lecture, db, store, lecture, await receive())
 
 
 @router.post("/lectures/{lecture_id}/recordings", status_code=201, max_body_size=receiving.NO_LIMIT)
@@ -104,6 +98,13 @@ async def upload_another_view(
     db: Database, store: Storage, lecture: Annotated[Lecture, Depends(_with_room)], receive: Receiver
 ) -> dict[str, str]:
     return await to_thread.run_sync(_add_recording, db, store, lecture, await receive())
+
+
+def _add_lecture(db: Session, store: Store, lecture: Lecture, uploads: list[Upload]) -> dict[str, str]:
+    lecture.title = lecture.title or PurePosixPath(uploads[0].name).stem[:TEXT_LIMIT] or "Lecture"
+    db.add(lecture)
+    db.flush()
+    return _add_recording(db, store, lecture, uploads)
 
 
 def _add_recording(db: Session, store: Store, lecture: Lecture, uploads: list[Upload]) -> dict[str, str]:

@@ -30,9 +30,8 @@ def render_report(timeline: Timeline, about: About, pictures: Path) -> bytes:
     }
     root = pictures if timeline.board_states else TEMPLATE.parent
     inputs = {"report": json.dumps(content, default=_plain)}
-    return typst.compile(
-        TEMPLATE.read_bytes(), root=root, font_paths=FONTS, ignore_system_fonts=True, sys_inputs=inputs
-    )  # type: ignore[misc]
+    fonts = {"font_paths": FONTS, "ignore_system_fonts": True}
+    return typst.compile(TEMPLATE.read_bytes(), root=root, sys_inputs=inputs, **fonts)  # type: ignore[call-overload]
 
 
 def _plain(part: object) -> dict[str, Any]:

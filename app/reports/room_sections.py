@@ -8,7 +8,7 @@ from app.timeline.class_findings import visibility_note
 from app.timeline.drawing import class_figure, stance_chart
 from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SLIDES, TEACHER, Label
 from app.timeline.model import Timeline
-from app.timeline.relations import BEFORE_MS, During, class_changes, during, during_each
+from app.timeline.relations import BEFORE_MS, Change, During, class_changes, during, during_each
 from app.timeline.statistics import slide_title, summarise_situations, summarise_track
 from app.timeline.teacher_findings import stance_note
 from app.timeline.wording import clock, counted, length, listed, percent
@@ -37,22 +37,7 @@ def room_sections(timeline: Timeline) -> Iterator[Section]:
     if meanwhile := _class_meanwhile(timeline):
         yield Section("What the class did meanwhile", [Text(COINCIDED, True), *meanwhile])
     if changes := class_changes(timeline):
-        rows = [
-            [
-                Cell(change.to.name, label=change.to),
-                Cell(str(len(change.scenes))),
-                Cell(
-                    listed(
-                        [f"{label.name.lower()} ({count})" for label, count in change.before.most_common()]
-                    ).capitalize()
-                ),
-                time_cell(
-                    max(0, (longest := max(change.scenes, key=lambda s: s.length_ms)).start_ms - BEFORE_MS),
-                    longest.start_ms + BEFORE_MS,
-                ),
-            ]
-            for change in changes
-        ]
+        rows = [_change_row(change) for change in changes]
         head = heads("The class turned to", "Times", f"What you did in the {length(BEFORE_MS)} before", "Example")
         yield Section("Just before the class changed", [Table(head, rows, [3, 1, 7, 2])])
 
@@ -115,3 +100,10 @@ def _meanwhile(name: str, rows: Sequence[tuple[Cell, str, During]], situations: 
         [5, 2, *[2] * len(situations)],
         is_grid=True,
     )
+
+
+def _change_row(change: Change) -> list[Cell]:
+    before = listed([f"{label.name.lower()} ({count})" for label, count in change.before.most_common()])
+    longest = max(change.scenes, key=lambda scene: scene.length_ms)
+    example = time_cell(max(0, longest.start_ms - BEFORE_MS), longest.start_ms + BEFORE_MS)
+    return [Cell(change.to.name, label=change.to), Cell(str(len(change.scenes))), Cell(before.capitalize()), example]

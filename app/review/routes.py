@@ -9,6 +9,7 @@ from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
 from app.reports.content import learning_note
+from app.reports.strips import strips, ticks
 from app.review.player import placed_recordings, player_data
 from app.store import results
 from app.store.jobs import is_being_coded
@@ -17,6 +18,7 @@ from app.timeline.class_findings import visibility_note
 from app.timeline.drawing import band_chart, class_figure, stance_chart
 from app.timeline.findings import main_findings, moments_to_rewatch
 from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
+from app.timeline.model import TIMELINE
 from app.timeline.names import stretches_of
 from app.timeline.statistics import summarise_situations, summarise_track
 from app.timeline.talk import find_questions
@@ -29,9 +31,11 @@ router = APIRouter(prefix="/lectures/{lecture_id}")
 
 @router.get("")
 def lecture_page(request: Request, db: Database, lecture: SeenLecture) -> Response:
-    if lecture.shown is None:
-        return page(request, "review/lecture.html", 200, **_status(db, lecture))
-    return page(request, "review/review.html", 200, **_status(db, lecture) | _review(db, lecture.shown))
+    if lecture.shown:
+        return page(request, "review/review.html", 200, **_status(db, lecture) | _review(db, lecture.shown))
+    if lecture.latest.sketch:
+        return page(request, "review/sketch.html", 200, **_status(db, lecture) | _sketch(lecture))
+    return page(request, "review/lecture.html", 200, **_status(db, lecture))
 
 
 @router.get("/status")
@@ -77,6 +81,12 @@ def _status(db: Session, lecture: Lecture) -> dict[str, Any]:
     )
     is_coding = lecture.shown is not None and is_being_coded(db, lecture.shown)
     return {"lecture": lecture, "progress": progress, "rendering": rendering, "is_being_coded": is_coding, "placed": {}}
+
+
+def _sketch(lecture: Lecture) -> dict[str, Any]:
+    timeline = TIMELINE.validate_python(lecture.latest.sketch)
+    player = player_data(timeline, {lecture.recordings[0]: timeline.recordings[0]})
+    return {"strips": strips(timeline), "ticks": ticks(timeline), "player": player}
 
 
 def _review(db: Session, analysis: Analysis) -> dict[str, Any]:

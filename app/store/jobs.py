@@ -1,14 +1,16 @@
 """Jobs and their leases. Brokers lose and repeat messages, so the database decides who does what."""
 
+import os
 import socket
 import time
 
-from sqlalchemy import ColumnElement, Select, and_, case, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Select, Update, and_, case, exists, func, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
 from app.store.tables import Analysis, Job, Lecture, State, Step, new_id
 
-MAX_TRIES = 3
+MAX_FAILURES = 3
+MAX_TRIES = 12  # a restart is no fault of the job in hand, unless that job brings the machine down every time
 ENCODING = (Step.TRANSCODE, Step.RENDER)
 
 
@@ -18,6 +20,8 @@ def start_analysis(db: Session, lecture: Lecture) -> None:
     db.add(Job(analysis=analysis, step=Step.LABEL))
     unmeasured = [recording for recording in lecture.recordings if not recording.is_measured]
     db.add_all(Job(analysis=analysis, recording=recording, step=Step.SURVEY) for recording in unmeasured)
+    if lecture.shown is None:
+        db.add(Job(analysis=analysis, recording=lecture.recordings[0], step=Step.SKETCH))
 
 
 def ask_for_coding(db: Session, analysis: Analysis) -> None:
@@ -44,19 +48,32 @@ def worker_name(process: int) -> str:
     return f"{socket.gethostname()}:{process}"
 
 
+def is_hopeless(job: Job) -> bool:
+    return job.failures >= MAX_FAILURES or job.tries > MAX_TRIES
+
+
 def hand_back(db: Session, worker: str) -> None:
     """A worker that was stopped on purpose has not failed, so its tries do not count."""
+    db.execute(_release(worker).values(tries=Job.tries - 1))
+
+
+def record_crash(db: Session, worker: str, process: int) -> None:
+    db.execute(_release(worker).filter_by(process=process).values(failures=Job.failures + 1))
+
+
+def _release(worker: str) -> Update:
     held = update(Job).filter_by(worker=worker, state=State.PENDING).where(Job.lease.is_not(None))
-    db.execute(held.values(lease=None, leased_until=0, tries=Job.tries - 1))
+    return held.values(lease=None, leased_until=0)
 
 
 def claim(db: Session, worker: str, lease_seconds: float) -> Job | None:
     """Lease the most urgent job that is ready. The caller commits."""
     while job_id := db.scalar(_most_urgent(worker)):
         now = time.time()
-        taken = {"lease": new_id(), "leased_until": now + lease_seconds, "worker": worker, "started_at": now}
+        taken = {"lease": new_id(), "leased_until": now + lease_seconds, "worker": worker, "process": os.getpid()}
         is_free = and_(Job.id == job_id, Job.state == State.PENDING, Job.leased_until < now)
-        if job := db.scalar(update(Job).where(is_free).values(**taken, tries=Job.tries + 1, progress=0).returning(Job)):
+        take = update(Job).where(is_free).values(**taken, started_at=now, tries=Job.tries + 1, progress=0)
+        if job := db.scalar(take.returning(Job)):
             return job
     return None
 

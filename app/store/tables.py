@@ -198,6 +198,7 @@ class Analysis(Table):
     duration_ms: Mapped[int | None]
     recording_ids: Mapped[Any] = mapped_column(JSON, nullable=True)  # of the timeline's recordings, in order
     rendering: Mapped[State | None]  # of the auto camera's video, once it is asked for
+    sketch: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # a rough timeline, while it is pending
     summary: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # the timeline without its spans
     groupings: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
     # Copies from the corrected timeline, for the pages that span many lectures.
@@ -205,6 +206,9 @@ class Analysis(Table):
     passages: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # time, kind and text
     words: Mapped[str | None] = mapped_column(deferred=True)  # the passages folded, one a line
     lecture: Mapped[Lecture] = relationship(back_populates="analyses")
+
+    def fail(self, reason: str) -> None:
+        self.state, self.error, self.sketch = State.FAILED, reason, None
 
 
 class MachineSpan(Table):
@@ -271,6 +275,7 @@ class StoredNote(Table):
 
 class Step(enum.StrEnum):
     SURVEY = "survey"
+    SKETCH = "sketch"
     MEASURE = "measure"
     LABEL = "label"
     CODE = "code"  # the behaviours alone, after a correction
@@ -290,10 +295,12 @@ class Job(Table):
     piece: Mapped[int] = mapped_column(default=0)
     state: Mapped[State] = mapped_column(default=State.PENDING, index=True)
     tries: Mapped[int] = mapped_column(default=0)
+    failures: Mapped[int] = mapped_column(default=0, server_default="0")  # the tries that ended in an error or a crash
     progress: Mapped[float] = mapped_column(default=0)
     lease: Mapped[str | None]
     leased_until: Mapped[float] = mapped_column(default=0)
     worker: Mapped[str | None]
+    process: Mapped[int | None]  # which of that worker's
     created_at: Mapped[float] = mapped_column(default=time.time)
     started_at: Mapped[float | None]
     analysis: Mapped[Analysis | None] = relationship()

@@ -29,9 +29,8 @@ def moments_to_rewatch(timeline: Timeline) -> list[Moment]:
 
 
 def reflections(timeline: Timeline) -> list[str]:
-    return _in_turn(talk_reflections(timeline), class_reflections(timeline), teacher_reflections(timeline))[
-        :REFLECTIONS
-    ]
+    kinds = (talk_reflections(timeline), class_reflections(timeline), teacher_reflections(timeline))
+    return _in_turn(*kinds)[:REFLECTIONS]
 
 
 def _in_turn(*kinds: list[Item]) -> list[Item]:

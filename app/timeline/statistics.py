@@ -81,9 +81,8 @@ def span_names(timeline: Timeline) -> Callable[[Track, Span], str]:
     def name(track: Track, span: Span) -> str:
         if track is SLIDES:
             return slide_title(span)
-        return (track[span.label].name if span.cluster is None else situations[span.cluster]) + ", taking notes" * bool(
-            span.note_taking
-        )
+        own = track[span.label].name if span.cluster is None else situations[span.cluster]
+        return f"{own}, taking notes" if span.note_taking else own
 
     return name
 

@@ -59,21 +59,21 @@ def find(db: Session, store: Store, user: User, upload_id: str) -> Upload:
 async def receive(
     request: Request, store: Store, upload: Upload, offset: int, limit: int, refusal: HTTPException
 ) -> int:
-    """Writes the request's body from `offset`, keeps whatever arrives, and gives the new offset.
+    """Writes the request's body from `offset`, and gives the new offset. Whatever arrives is kept, even if it raises.
 
     No lock is needed: a dead connection's late bytes are the same bytes, at the same place, as its successor's.
     """
     try:
         with store.media.upload(upload).open("r+b") as file:
             file.seek(offset)
-            with suppress(ClientDisconnect):
-                async for chunk in request.stream():
-                    if file.tell() + len(chunk) > limit:
-                        raise refusal
-                    await to_thread.run_sync(_write, file, chunk)
-                request.state.is_whole = True
+            async for chunk in request.stream():
+                if file.tell() + len(chunk) > limit:
+                    raise refusal
+                await to_thread.run_sync(_write, file, chunk)
             await to_thread.run_sync(os.fsync, file.fileno())
             return file.tell()
+    except ClientDisconnect:
+        raise HTTPException(400, "The upload was interrupted.") from None
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise HTTPException(507, DISK_FULL) from None

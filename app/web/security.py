@@ -41,11 +41,11 @@ def csrf_token(request: Request) -> str:
 async def check_csrf(request: Request) -> None:
     if request.method in ("GET", "HEAD", "OPTIONS"):
         return
-    sent = request.headers.get("X-CSRF-Token") or (
-        await request.form(max_files=0, max_fields=400, max_part_size=MAX_FORM_BYTES)
-    ).get("csrf_token")
+    if not (sent := request.headers.get("X-CSRF-Token", "")):
+        form = await request.form(max_files=0, max_fields=400, max_part_size=MAX_FORM_BYTES)
+        sent = str(form.get("csrf_token"))
     is_from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
-    if is_from_elsewhere or not secrets.compare_digest(str(sent).encode(), csrf_token(request).encode()):
+    if is_from_elsewhere or not secrets.compare_digest(sent.encode(), csrf_token(request).encode()):
         raise HTTPException(403, "This page has expired. Reload it and try again.")
 
 

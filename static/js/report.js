@@ -1,4 +1,4 @@
-// The report's page: a click on any figure plays the moments behind it.
+// The report and the rough timeline: a click on any figure plays the moments behind it.
 import { connectCaptions } from "./captions.js";
 import { on, one } from "./dom.js";
 import { readData } from "./parts.js";

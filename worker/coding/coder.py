@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,36 +38,21 @@ class Taught:
     elsewhere: Sequence[Examples] = field(default_factory=list)  # in the instructor's other lectures
 
 
+class Reading(NamedTuple):
+    """The default coding, before anything is learned from an instructor."""
+
+    moves: list[Span]
+    spans: list[Span]
+    speech: np.ndarray  # (moves, features), for the learner
+    cues: LinkCues | None
+    unassessed: list[str]
+
+
 def code_lecture(
     timeline: Timeline, figure: Figure | None, models: Models, taught: Taught
 ) -> tuple[Timeline, Described]:
     """Gives the timeline its behaviour track and its link cues, or the reason why it has none."""
-    moves = find_moves(timeline)
-    is_read = np.array([_is_legible(move) and timeline.language in LANGUAGES for move in moves], bool)
-    cues: LinkCues | None
-    if is_read.any():
-        vectors = models.sentences([bare(move.text or "") for move, read in zip(moves, is_read, strict=True) if read])
-        said = Wording.of(vectors, np.load(wording.WEIGHTS)).spread(is_read)
-        seen = seen_during(moves, timeline, figure)
-        verdicts = code_moves(moves, said, seen, np.load(behaviours.WEIGHTS))
-        spans, cues = behaviour_spans(moves, verdicts, seen), link_cues(moves, said, timeline.duration_ms)
-        speech = np.hstack(
-            [np.sqrt(verdicts.probabilities), spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), is_read)]
-        )
-        unassessed = [] if timeline.has_sound else [CONFUSION.key]
-    else:
-        found = code_picture(timeline, figure)
-        if voices := timeline.tracks.get(SPEAKER.key):
-            found = {
-                code: [replace(s, label=code) for s in voices if s.label == key] for key, code in WORDLESS.items()
-            } | found
-        cues = LinkCues([], []) if voices else None
-        moves = moves or [
-            Span(t, min(t + WINDOW_MS, timeline.duration_ms), "") for t in range(0, timeline.duration_ms, WINDOW_MS)
-        ]
-        spans, speech = layered(found), np.zeros((len(moves), len(CODES) + WIDTH))
-        unassessed = [code for code in CODES if code not in found]
-
+    moves, spans, speech, cues, unassessed = _by_words(timeline, figure, models) or _without_words(timeline, figure)
     bodies = [body_features(figure.rows_during(move)) if figure else np.zeros(FEATURES) for move in moves]
     times = np.array([(move.start_ms, move.end_ms) for move in moves])
     described = Described(times, main_codes(spans, moves), np.hstack([speech, bodies]))
@@ -76,6 +62,36 @@ def code_lecture(
     tracks = timeline.tracks | ({BEHAVIOUR.key: spans} if len(unassessed) < len(CODES) else {})
     coded = replace(timeline, tracks=tracks, link_cues=cues, unassessed_behaviours=unassessed, learning=learning)
     return _with_limits(coded), described
+
+
+def _by_words(timeline: Timeline, figure: Figure | None, models: Models) -> Reading | None:
+    moves = find_moves(timeline)
+    is_read = np.array([_is_legible(move) and timeline.language in LANGUAGES for move in moves], bool)
+    if not is_read.any():
+        return None
+    vectors = models.sentences([bare(move.text or "") for move, read in zip(moves, is_read, strict=True) if read])
+    said = Wording.of(vectors, np.load(wording.WEIGHTS)).spread(is_read)
+    seen = seen_during(moves, timeline, figure)
+    verdicts = code_moves(moves, said, seen, np.load(behaviours.WEIGHTS))
+    directions = spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), is_read)
+    return Reading(
+        moves,
+        behaviour_spans(moves, verdicts, seen),
+        np.hstack([np.sqrt(verdicts.probabilities), directions]),
+        link_cues(moves, said, timeline.duration_ms),
+        [] if timeline.has_sound else [CONFUSION.key],
+    )
+
+
+def _without_words(timeline: Timeline, figure: Figure | None) -> Reading:
+    found = {}
+    if voices := timeline.tracks.get(SPEAKER.key):
+        found = {code: [replace(s, label=code) for s in voices if s.label == key] for key, code in WORDLESS.items()}
+    found |= code_picture(timeline, figure)
+    starts = range(0, timeline.duration_ms, WINDOW_MS)
+    moves = find_moves(timeline) or [Span(t, min(t + WINDOW_MS, timeline.duration_ms), "") for t in starts]
+    speech, cues = np.zeros((len(moves), len(CODES) + WIDTH)), LinkCues([], []) if voices else None
+    return Reading(moves, layered(found), speech, cues, [code for code in CODES if code not in found])
 
 
 def _is_legible(move: Span) -> bool:

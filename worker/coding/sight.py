@@ -1,7 +1,7 @@
 """What the picture shows during each move, and the behaviours that it supports without sound."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -20,6 +20,7 @@ MIN_SEATS = 4
 HANDS_TOGETHER, HANDS_UP, HANDS_BUSY = 0.7, 0.25, 0.05  # torsos: apart, above the hips, and moved in a step
 SHORTEST_VISIT_MS = 5000
 AT_WORK = (labels.GROUP_WORK.key, labels.HEADS_DOWN.key, labels.MIXED.key)
+HELPING = "You are among the seats while the class works."
 SIGHTS = {
     "video": "The screen shows moving pictures.",
     "among": "You are among the seats.",
@@ -43,18 +44,16 @@ class Figure:
         apart = np.linalg.norm(hands.places[:, 0] - hands.places[:, 1], axis=1) / path.torso
         is_busy = path.rows["hand_flow"].max(1) / path.torso > HANDS_BUSY
         handles = (apart < HANDS_TOGETHER) & (hands.lift.min(1) > HANDS_UP) & ~hands.is_hidden.any(1) & is_busy
-        doings = {
-            name: [Span(start_ms + a * STEP_MS, start_ms + b * STEP_MS, name) for a, b in runs(does) if does[a]]
-            for name, does in (
-                ("among", _is_among_seats(path, survey) & path.is_seen),
-                ("handling", handles & path.is_seen),
-            )
-        }
-        return cls(path, start_ms, doings)
+        doings = {"among": _is_among_seats(path, survey), "handling": handles}
+        return cls(path, start_ms, {name: _spans(does & path.is_seen, name, start_ms) for name, does in doings.items()})
 
     def rows_during(self, move: Span) -> np.ndarray:
         steps = slice(*(max(0, (time - self.start_ms) // STEP_MS) for time in (move.start_ms, move.end_ms + STEP_MS)))
         return self.path.rows[steps][self.path.is_seen[steps]]
+
+
+def _spans(holds: np.ndarray, name: str, start_ms: int) -> list[Span]:
+    return [Span(start_ms + a * STEP_MS, start_ms + b * STEP_MS, name) for a, b in runs(holds) if holds[a]]
 
 
 def _is_among_seats(path: Path, survey: Survey) -> np.ndarray:
@@ -63,12 +62,8 @@ def _is_among_seats(path: Path, survey: Survey) -> np.ndarray:
     places = middle(path.points, SHOULDERS) * [1, survey.aspect]
     for framing, scenery in enumerate(survey.scenery):
         if len(scenery.seats) >= MIN_SEATS:
-            outline = cv2.convexHull(
-                np.array(
-                    [(x, y0) for x0, y0, x1, y1 in scenery.seats for x, y0 in ((x0, y0), (x1, y0), (x0, y1), (x1, y1))],
-                    np.float32,
-                )
-            )
+            corners = np.array(scenery.seats, np.float32)[:, [0, 1, 2, 1, 0, 3, 2, 3]]
+            outline = cv2.convexHull(corners.reshape(-1, 2))
             for step in np.flatnonzero(path.rows["framing"] == framing):
                 is_among[step] = cv2.pointPolygonTest(outline, places[step].tolist(), False) > 0
     return is_among
@@ -97,12 +92,9 @@ def code_picture(timeline: Timeline, figure: Figure | None) -> dict[str, list[Sp
         found[labels.EXPLANATION.key] = _coded(at_board, labels.EXPLANATION, 0.6, SIGHTS["board"])
     if figure and (situations := timeline.tracks.get(labels.SITUATION.key)):
         visits = [span for span in figure.doings["among"] if span.length_ms >= SHORTEST_VISIT_MS]
-        helping = [
-            s for visit in visits for s in clipped(situations, visit.start_ms, visit.end_ms) if s.label in AT_WORK
-        ]
-        found[labels.COACHING.key] = _coded(
-            helping, labels.COACHING, 0.6, "You are among the seats while the class works."
-        )
+        during = [span for visit in visits for span in clipped(situations, visit.start_ms, visit.end_ms)]
+        helping = [span for span in during if span.label in AT_WORK]
+        found[labels.COACHING.key] = _coded(helping, labels.COACHING, 0.6, HELPING)
     if (shown := timeline.tracks.get(labels.SLIDES.key)) is not None:
         videos = [span for span in shown if span.label == labels.VIDEO.key]
         found[labels.PLAYING_VIDEO.key] = _coded(videos, labels.PLAYING_VIDEO, 0.7, SIGHTS["video"])
@@ -117,4 +109,4 @@ def layered(found: dict[str, list[Span]]) -> list[Span]:
 
 
 def _coded(spans: list[Span], label: labels.Label, confidence: float, why: str) -> list[Span]:
-    return [replace(Span(span.start_ms, span.end_ms, label.key), confidence=confidence, why=why) for span in spans]
+    return [Span(span.start_ms, span.end_ms, label.key, confidence=confidence, why=why) for span in spans]

@@ -84,7 +84,7 @@ class _Layers(Layers):
         gain = self.weights[f"{batch_norm}.weight"] / np.sqrt(self.weights[f"{batch_norm}.running_var"] + 1e-5)
         bias = self.weights[f"{batch_norm}.bias"] - self.weights[f"{batch_norm}.running_mean"] * gain
         pad = [kernel.shape[-1] // 2] * 2
-        x = op.convolution(x, kernel * gain[:, None, None, None], [stride] * 2, pad, pad, [1, 1])
+        x = op.convolution(x, op.constant(kernel * gain[:, None, None, None]), [stride] * 2, pad, pad, [1, 1])
         return op.add(x, bias.reshape(1, -1, 1, 1))
 
     def attend(self, x: ov.Node, query: ov.Node, key: ov.Node, value: ov.Node, name: str) -> ov.Node:

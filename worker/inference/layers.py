@@ -14,7 +14,8 @@ class Layers:
 
     def linear(self, x: ov.Node, name: str) -> ov.Node:
         weight = self.weights[f"{name}.weight"]
-        return op.add(op.matmul(x, weight.reshape(len(weight), -1), False, True), self.weights[f"{name}.bias"])
+        matrix = op.constant(weight.reshape(len(weight), -1))  # a bare array would be turned into a list first
+        return op.add(op.matmul(x, matrix, False, True), self.weights[f"{name}.bias"])
 
     def normalise(self, x: ov.Node, name: str) -> ov.Node:
         x = op.mvn(x, np.array([-1]), True, self.epsilon, "inside_sqrt")

@@ -16,6 +16,7 @@ from worker.inference.face import FaceReader
 from worker.inference.files import fetch_models
 from worker.inference.people import PeopleFinder
 from worker.inference.pose import PoseReader
+from worker.inference.seated import SeatedReader
 from worker.inference.sentences import SentenceEncoder
 from worker.inference.text import TextReader
 from worker.inference.voices import VoiceFinder
@@ -42,6 +43,10 @@ class Models:
     @cached_property
     def pose(self) -> PoseReader:
         return PoseReader(self.folder, self.threads)
+
+    @cached_property
+    def seated(self) -> SeatedReader:
+        return SeatedReader(self.folder, self.threads)
 
     @cached_property
     def face(self) -> FaceReader:

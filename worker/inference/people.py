@@ -36,13 +36,19 @@ class PeopleFinder:
         area = np.clip(area, 0, np.tile(picture.shape[1::-1], 2))
         return self._find_in(picture, np.array([area, area]), pixels) if sizes(area).min() >= 2 else np.zeros((0, 4))
 
-    def plan_tiles(self, picture: np.ndarray) -> list[np.ndarray]:
-        """Divide the picture until no part holds a crowd.
+    def plan_tiles(self, *pictures: np.ndarray) -> list[np.ndarray]:
+        """Divide a room's pictures until no part holds a crowd in the fullest of them.
 
         A tile is two boxes: the area whose people it reports, and the area that it looks at.
         """
-        whole = np.array([0, 0, picture.shape[1], picture.shape[0]], float)
-        return self._split(picture, np.array([whole, whole]), 0)[0]
+        tiles: list[np.ndarray] = []
+        planned_for = 0
+        for picture in pictures:
+            if not tiles or _is_more(len(self.find(picture, tiles)), planned_for):
+                whole = np.array([0, 0, picture.shape[1], picture.shape[0]], float)
+                plan, planned_for = self._split(picture, np.array([whole, whole]), 0)
+                tiles = max(tiles, plan, key=len)
+        return tiles
 
     def _split(self, picture: np.ndarray, tile: np.ndarray, depth: int) -> tuple[list[np.ndarray], int]:
         """The best tiles for an area, and how many people they find."""
@@ -54,7 +60,7 @@ class PeopleFinder:
         halves = [self._split(picture, half, depth + 1) for half in _halves(tile, people)]
         found = sum(count for _, count in halves)
         # A full hall can come back as a dozen merged boxes, so only looking closer tells whether any were missed.
-        if len(people) > CROWD or found > WORTH_SPLITTING * len(people) + 1:
+        if len(people) > CROWD or _is_more(found, len(people)):
             return [part for parts, _ in halves for part in parts], found
         return [tile], len(people)
 
@@ -70,6 +76,10 @@ class PeopleFinder:
         middle, half = found[:, :2] * size + (x0, y0), found[:, 2:] * size / 2
         is_owned = ((middle >= owned[:2]) & (middle < owned[2:])).all(1)
         return np.hstack([middle - half, middle + half])[is_owned]
+
+
+def _is_more(found: int, before: int) -> bool:
+    return found > WORTH_SPLITTING * before + 1
 
 
 def _zoom(tile: np.ndarray, pixels: int) -> float:

@@ -3,26 +3,22 @@
 import math
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
 from pathlib import Path
 
-import cv2
 import numpy as np
+import openvino as ov
+import openvino.opset13 as op
 
 from worker.inference.catalogue import POSE
 from worker.inference.crops import cut_out
-from worker.inference.runtime import Network
+from worker.inference.runtime import Network, read_model
 
 SIDE = 256  # pixels of the model's input
-HEAT_SIDE = 64
+LANDMARKS, PRESENCE, HEAT = "Identity", "Identity_1", "Identity_3"  # its outputs
 # The region that the model reads, in units of the person's width: it expects a whole body around the hips.
 REGION_SIDE = 2.8
 REGION_DROP = 1.2
 MARGIN = np.array([-0.25, -0.25, 0.25, 0.1])  # kept around the box; beyond it the model jumps to neighbours
-HEAT_CELLS = np.array(
-    [((x + 0.5) / HEAT_SIDE, (y + 0.5) / HEAT_SIDE, 1) for y, x in np.ndindex(HEAT_SIDE, HEAT_SIDE)], np.float32
-)
-INNER_LAYERS = ((88, 16, 16), (144, 8, 8))
 
 
 class Joint(IntEnum):
@@ -65,25 +61,14 @@ BODY_CENTRE, BODY_EDGE = 33, 34  # two further landmarks, which say where to loo
 
 @dataclass(frozen=True)
 class Pose:
-    """Positions are pixels of the picture. The model gives each joint twice; its heat maps are the more exact."""
+    """Positions are pixels of the picture."""
 
     presence: float  # 0 to 1: that the region holds a person
     points: np.ndarray  # (JOINTS, 2), always a plausible skeleton
     visibility: np.ndarray  # (JOINTS,) log odds
-    heat: np.ndarray  # (JOINTS, HEAT_SIDE, HEAT_SIDE) log odds of each joint over the region
-    peaks: np.ndarray  # (JOINTS,) the highest of each
-    layers: tuple[np.ndarray, ...]  # INNER_LAYERS over the region
+    peaks: np.ndarray  # (JOINTS,) the highest log odds in each joint's heat map
     region: np.ndarray  # x0, y0, side
     next_region: np.ndarray  # the region that would suit this body best
-
-    @cached_property
-    def heat_points(self) -> np.ndarray:
-        """The soft maximum of each map of the upper body: (LEFT_HIP, 2)."""
-        weights = 2 * self.heat[: Joint.LEFT_HIP]
-        weights -= 2 * self.peaks[: Joint.LEFT_HIP, None, None]
-        np.exp(weights.clip(-40, 0, out=weights), out=weights)
-        x, y, total = (weights.reshape(len(weights), -1) @ HEAT_CELLS).T
-        return np.column_stack([x / total, y / total]) * self.region[2] + self.region[:2]
 
     @property
     def clarity(self) -> float:
@@ -97,8 +82,12 @@ class Pose:
 
 class PoseReader:
     def __init__(self, models: Path, threads: int) -> None:
-        outputs = ("Identity", "Identity_1", "Identity_3")  # landmarks, presence, heat maps
-        self._network = Network.from_tflite(models / POSE.name, outputs, INNER_LAYERS, threads)
+        whole = read_model(models / POSE.name)
+        landmarks, presence, heat = (
+            whole.output(name).get_node().input_value(0) for name in (LANDMARKS, PRESENCE, HEAT)
+        )
+        peaks = op.reduce_max(heat, [1, 2]).output(0)
+        self._network = Network(ov.Model([landmarks, presence, peaks], whole.get_parameters()), threads)
 
     def read(self, picture: np.ndarray, box: np.ndarray) -> Pose:
         """The person whose upper body fills a pixel box of an RGB picture."""
@@ -109,19 +98,15 @@ class PoseReader:
 
     def read_region(self, picture: np.ndarray, region: np.ndarray, kept: np.ndarray) -> Pose:
         """The person whose hips are in the middle of a square region. What is outside the `kept` box is greyed out."""
-        landmarks, presence, heat, *layers = self._network(cut_out(picture, kept, region[:2], region[2], SIDE))
-        heat = cv2.transpose(heat.reshape(HEAT_SIDE**2, -1))[:JOINTS].reshape(JOINTS, HEAT_SIDE, HEAT_SIDE)
+        landmarks, presence, peaks = self._network(cut_out(picture, kept, region[:2], region[2], SIDE))
         corner, side, landmarks = region[:2], region[2], landmarks.reshape(-1, 5)
         points = landmarks[:, :2] * side / SIDE + corner
         reach = 1.25 * math.dist(points[BODY_EDGE], points[BODY_CENTRE])
-        peaks = heat.reshape(JOINTS, -1).max(1)
         return Pose(
             presence=presence.item(),
             points=points[:JOINTS],
             visibility=landmarks[:JOINTS, 3],
-            heat=heat,
-            peaks=peaks,
-            layers=tuple(layer[0] for layer in layers),
+            peaks=peaks[0, :JOINTS],
             region=region,
             next_region=np.array([*(points[BODY_CENTRE] - reach), 2 * reach]),
         )

@@ -1,34 +1,39 @@
 """Runs a network on one core. Pieces of a recording, not layers of a network, are what run in parallel."""
 
 import threading
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import openvino as ov
 
-Shape = tuple[int, int, int]  # channels, rows, columns
-
 
 class Network:
     """A compiled model that any number of threads may call."""
+
+    BATCH = 4  # inputs at once, where there are many: more are hardly quicker, and leave more places empty
 
     def __init__(self, model: ov.Model, threads: int) -> None:
         options = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": threads, "ENABLE_CPU_PINNING": False}
         self._compiled = ov.Core().compile_model(model, "CPU", options)
         self._local = threading.local()
 
-    @classmethod
-    def from_tflite(cls, path: Path, outputs: Sequence[str], layers: Sequence[Shape], threads: int) -> "Network":
-        """Gives the named outputs, then the last residual sum of each shape. What none of them needs is left out."""
-        whole = ov.Core().read_model(path)
-        sums = {
-            tuple(node.output(0).shape)[1:]: node for node in whole.get_ordered_ops() if node.get_type_name() == "Add"
-        }
-        wanted = [*(whole.output(name) for name in outputs), *(sums[shape].output(0) for shape in layers)]
-        return cls(ov.Model(wanted, whole.get_parameters()), threads)
-
     def __call__(self, *inputs: np.ndarray) -> tuple[np.ndarray, ...]:
         if not hasattr(self._local, "request"):
             self._local.request = self._compiled.create_infer_request()
         return self._local.request.infer(inputs, share_inputs=True).to_tuple()
+
+    def in_batches(self, inputs: list[np.ndarray]) -> list[np.ndarray]:
+        """For a model that takes BATCH inputs: each of its outputs, for any number of them."""
+        filled = [*inputs, *inputs[-1:] * (-len(inputs) % self.BATCH)]
+        found = [self(np.concatenate(filled[i : i + self.BATCH])) for i in range(0, len(filled), self.BATCH)]
+        return [np.concatenate(parts)[: len(inputs)] for parts in zip(*found, strict=True)]
+
+
+def read_model(path: Path) -> ov.Model:
+    return ov.Core().read_model(path)
+
+
+def last_sum(model: ov.Model, shape: tuple[int, int, int]) -> ov.Output:
+    """The last addition that gives so many channels, rows and columns. A TFLite model's layers have no other names."""
+    sums = (node.output(0) for node in reversed(model.get_ordered_ops()) if node.get_type_name() == "Add")
+    return next(output for output in sums if tuple(output.shape)[1:] == shape)

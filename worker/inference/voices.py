@@ -3,10 +3,9 @@
 from pathlib import Path
 
 import numpy as np
-import openvino as ov
 
 from worker.inference.catalogue import VOICES
-from worker.inference.runtime import Network
+from worker.inference.runtime import Network, read_model
 from worker.media.sound import PER_MS
 
 WINDOW_MS = 10_000
@@ -18,7 +17,7 @@ NOBODY, ALONE, TOGETHER = 0, slice(1, 4), slice(4, 7)  # its classes: nobody, ea
 
 class VoiceFinder:
     def __init__(self, folder: Path, threads: int) -> None:
-        model = ov.Core().read_model(folder / VOICES.name)
+        model = read_model(folder / VOICES.name)
         model.reshape([1, 1, WINDOW_MS * PER_MS])
         self._network = Network(model, threads)
 

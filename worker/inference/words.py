@@ -1,9 +1,11 @@
 """Whisper: the language of some speech, and its words with their times."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 
 from worker.media.sound import RATE
@@ -13,6 +15,7 @@ BATCH = 2  # clips: five are a tenth quicker, and take half a gigabyte more
 # Whisper writes in the style of what it is told came before, and without that it punctuates these languages seldom.
 # But told anything, it now and then repeats that or skips ahead, so second tries go without.
 STYLES = {"ja": "はい。では、これは何でしょうか？", "zh": "好。那么，这是什么呢？"}
+AVX512 = 256  # OpenCV's number for the usual set of those instructions
 LOOPING = 2.4  # text that compresses further than this repeats itself
 MIN_LOG_PROBABILITY = -1.1
 RETRIES = (0.0, 0.3, 0.6)  # temperatures
@@ -36,6 +39,8 @@ class Recogniser:
     def __init__(self, folder: Path, threads: int) -> None:
         from faster_whisper import WhisperModel
 
+        if cv2.checkHardwareSupport(AVX512):  # CTranslate2 stops at AVX2 unless told, which is a fifth slower
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
         self._model = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=1, num_workers=threads)
 
     def languages(self, speech: np.ndarray) -> dict[str, float]:

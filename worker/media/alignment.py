@@ -1,10 +1,10 @@
 """Aligns recordings of one lecture by their sound."""
 
 import numpy as np
-from scipy.signal import correlate
+import scipy  # its `signal` loads on first use, which takes a second
 
-from worker.media.probe import Source
 from worker.media.sound import power_by_step, read_sound
+from worker.media.source import Source
 
 BLOCK_MS = 300_000
 STEP_MS = 10
@@ -31,8 +31,8 @@ def find_offset(first: np.ndarray, other: np.ndarray) -> int | None:
     is_possible = overlap * STEP_MS >= MIN_OVERLAP_MS
     if not (is_possible.any() and first.any() and other.any()):
         return None
-    match = (correlate(first - first.mean(), other - other.mean(), method="fft") / np.sqrt(overlap))[is_possible]
-    lags = lags[is_possible]
+    correlation = scipy.signal.correlate(first - first.mean(), other - other.mean(), method="fft")
+    match, lags = (correlation / np.sqrt(overlap))[is_possible], lags[is_possible]
     best = match.argmax()
     others = match[np.abs(lags - lags[best]) * STEP_MS > 1000]
     is_clear = len(others) and match[best] > max(MIN_PEAK * others.std(), MIN_LEAD * others.max())

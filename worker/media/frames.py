@@ -13,10 +13,12 @@ from av.video.reformatter import VideoReformatter
 
 from app.timeline.model import Box
 from worker.media.hdr import ToneMap
-from worker.media.probe import Part, Source, decode, open_media, read_packets
+from worker.media.packets import decode, open_media, read_packets
+from worker.media.source import Part, Source
 
 SEEK_BEYOND_MS = 30_000  # reading through a shorter gap is quicker than seeking over it
 SPARSE_MS = 2000  # with this much slack, the next picture will mostly be of another keyframe
+GENEROUS_BITS = 0.05  # for each pixel: 3 Mbit/s in 1080p
 BLANK = 128
 TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
@@ -53,9 +55,13 @@ def display_size(stream: av.VideoStream, max_width: int) -> tuple[int, int]:
 
 def shrink(picture: np.ndarray, width: int, height: int) -> np.ndarray:
     """A small copy. Halving first gives area averaging's result in a fraction of its time."""
-    while picture.shape[1] >= 2 * width and picture.shape[0] >= 2 * height:
+    return cv2.resize(halved(picture, width, height), (width, height), interpolation=cv2.INTER_AREA)
+
+
+def halved(picture: np.ndarray, min_width: int, min_height: int) -> np.ndarray:
+    while picture.shape[1] >= 2 * min_width and picture.shape[0] >= 2 * min_height:
         picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
-    return cv2.resize(picture, (width, height), interpolation=cv2.INTER_AREA)
+    return picture
 
 
 def _read_part(
@@ -67,11 +73,17 @@ def _read_part(
         tone_map = ToneMap()
         for time in times:
             if (frame := reader.frame_at(time, slack_ms)) is not None:
-                picture = converter.reformat(
-                    tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1
-                ).to_ndarray()
+                rgb = converter.reformat(tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1)
+                picture = rgb.to_ndarray()
                 turn = TURNS.get(frame.rotation % 360)
                 yield time, picture if turn is None else cv2.rotate(picture, turn)
+
+
+def _is_generous(stream: av.VideoStream) -> bool:
+    """Such a stream has few blocks to smooth: that takes a fifth of the decoding, and moves a pixel by one level."""
+    pixels = stream.width * stream.height
+    bits = (stream.bit_rate or 0) / (pixels * (stream.average_rate or 30))
+    return stream.codec_context.name == "h264" and pixels >= 1920 * 1080 and bits >= GENEROUS_BITS
 
 
 class _FrameReader:
@@ -83,6 +95,8 @@ class _FrameReader:
         self.container, self.part = container, part
         self.stream = next(stream for stream in container.streams.video if stream.index == part.video_stream)
         self.stream.codec_context.thread_count = 1
+        if _is_generous(self.stream):
+            self.stream.codec_context.options = {"skip_loop_filter": "all"}
         self.packets = read_packets(container, self.stream)
         self.undecoded: deque[av.Packet] = deque()
         self.decoded: deque[av.VideoFrame] = deque()

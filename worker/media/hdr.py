@@ -25,8 +25,7 @@ class ToneMap:
             first = graph.add_buffer(
                 width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base
             )
-            graph.link_nodes(
-                first, graph.add(*TONE_MAPS[frame.color_trc].split("=", 1)), graph.add("buffersink")
-            ).configure()
+            mapping = graph.add(*TONE_MAPS[frame.color_trc].split("=", 1))
+            graph.link_nodes(first, mapping, graph.add("buffersink")).configure()
         self._graph.vpush(frame)
         return self._graph.vpull()

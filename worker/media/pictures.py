@@ -31,9 +31,8 @@ class PreviewSheets:
 
     def save(self, folder: Path) -> None:
         for number, sheet in self._sheets.items():
-            (folder / previews.sheet_name(number)).write_bytes(
-                jpeg(sheet.reshape(previews.ROWS * sheet.shape[1], -1, 3))
-            )
+            picture = sheet.reshape(previews.ROWS * sheet.shape[1], -1, 3)
+            (folder / previews.sheet_name(number)).write_bytes(jpeg(picture))
 
 
 def fit_within(picture: np.ndarray, side: int) -> np.ndarray:
@@ -43,6 +42,5 @@ def fit_within(picture: np.ndarray, side: int) -> np.ndarray:
 
 
 def jpeg(picture: np.ndarray, quality: int = 78) -> bytes:
-    return cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])[
-        1
-    ].tobytes()
+    _, file = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])
+    return file.tobytes()

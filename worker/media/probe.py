@@ -1,10 +1,8 @@
-"""Opens recordings safely and finds out what they hold."""
+"""Finds out what a recording's files hold, and refuses those that are none."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import av
 import numpy as np
@@ -12,12 +10,10 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 
 from app.settings import MAX_HOURS, MAX_PIXELS
-from app.timeline.model import Box
+from worker.media.packets import decode, first_frame, milliseconds, open_media, read_packets
+from worker.media.source import Media, Part, Source
 
-# FFmpeg follows playlists to other files and to URLs, so only self-contained formats may open.
-FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv,wav,w64,aiff,flac,mp3,aac,caf,amr"
 CUT_OFF_MS = 2000  # containers and their streams disagree by less than this in whole files
-PACKETS_TO_TRY = 300  # a stream that starts between two keyframes still yields a frame within these
 SAMPLED_PACKETS = 13  # one in so many
 UNPLUGGED = 0.05  # of the loudest track's level
 
@@ -27,81 +23,6 @@ class NotARecording(Exception):
 
     def __init__(self, name: str, cause: str) -> None:
         super().__init__(f"{name}: {cause}")
-
-
-@dataclass(frozen=True)
-class Part:
-    """One file of a recording."""
-
-    first_ms: int  # the file's own clock at its beginning
-    offset_ms: int  # the recording's clock at that moment
-    duration_ms: int
-    video_stream: int | None
-    audio_stream: int | None
-
-    @property
-    def end_ms(self) -> int:
-        return self.offset_ms + self.duration_ms
-
-    def clock_ms(self, stream: Stream, timestamp: int) -> int:
-        """A timestamp of this file on the recording's clock."""
-        return _milliseconds(stream, timestamp) - self.first_ms + self.offset_ms
-
-
-@dataclass(frozen=True)
-class Media:
-    parts: tuple[Part, ...]
-    warnings: tuple[str, ...]
-
-    @property
-    def duration_ms(self) -> int:
-        return self.parts[-1].end_ms
-
-    @property
-    def has_picture(self) -> bool:
-        return any(part.video_stream is not None for part in self.parts)
-
-    @property
-    def has_sound(self) -> bool:
-        return any(part.audio_stream is not None for part in self.parts)
-
-
-@dataclass(frozen=True)
-class Source:
-    """A recording's files, in order, with what they hold."""
-
-    paths: Sequence[Path]
-    media: Media
-    excluded: Sequence[Box] = ()  # parts of the picture that nothing may see
-
-    def __iter__(self) -> Iterator[tuple[Path, Part]]:
-        return zip(self.paths, self.media.parts, strict=True)
-
-
-def open_media(path: Path) -> InputContainer:
-    options = {"format_whitelist": FORMATS, "protocol_whitelist": "file", "fflags": "+genpts"}
-    return av.open(f"file:{path.resolve()}", container_options=options, metadata_errors="replace")
-
-
-def read_packets(container: InputContainer, *streams: Stream) -> Iterator[av.Packet]:
-    """Packets that have a time, as far as the file can be read."""
-    try:
-        yield from (packet for packet in container.demux(*streams) if packet.size and packet.pts is not None)
-    except (av.InvalidDataError, av.EOFError):
-        return
-
-
-def decode(stream: Stream, packet: av.Packet | None) -> list:
-    """The frames that a packet completes; None drains the decoder. A damaged packet costs only its own frames."""
-    try:
-        return stream.decode(packet)  # type: ignore[attr-defined]
-    except av.FFmpegError:
-        return []
-
-
-def first_frame(container: InputContainer, stream: Stream) -> Any:
-    packets = chain(islice(read_packets(container, stream), PACKETS_TO_TRY), [None])
-    return next((frame for packet in packets for frame in decode(stream, packet)), None)
 
 
 def probe(paths: Sequence[Path], names: Sequence[str]) -> Source:
@@ -140,8 +61,8 @@ def _probe_part(path: Path, name: str, offset_ms: int) -> tuple[Part, int]:
         first, last = float("inf"), float("-inf")
         for packet in read_packets(container, *streams):
             if not packet.is_discard:
-                first = min(first, _milliseconds(packet.stream, packet.pts or 0))
-                last = max(last, _milliseconds(packet.stream, (packet.pts or 0) + (packet.duration or 0)))
+                first = min(first, milliseconds(packet.stream, packet.pts or 0))
+                last = max(last, milliseconds(packet.stream, (packet.pts or 0) + (packet.duration or 0)))
                 _check_length(name, last - first)
         stated_ms = _stated_ms(container, streams, first)
     if last <= first:
@@ -150,7 +71,7 @@ def _probe_part(path: Path, name: str, offset_ms: int) -> tuple[Part, int]:
 
 
 def _stated_ms(container: InputContainer, streams: list[Stream], first_ms: float) -> int:
-    if lengths := [_milliseconds(stream, stream.duration) for stream in streams if stream.duration]:
+    if lengths := [milliseconds(stream, stream.duration) for stream in streams if stream.duration]:
         # Bare sound files have no stated length: FFmpeg's guess from their bit rate proves nothing.
         return 0 if container.format.name in ("mp3", "aac") else max(lengths)
     return int((container.duration or 0) * 1000 // av.time_base - first_ms)
@@ -195,9 +116,3 @@ def _peak(path: Path, index: int) -> float:
 def _check_length(name: str, duration_ms: float) -> None:
     if duration_ms > MAX_HOURS * 3_600_000:
         raise NotARecording(name, f"the recording is longer than {MAX_HOURS} hours.")
-
-
-def _milliseconds(stream: Stream, timestamp: int) -> int:
-    base = stream.time_base
-    assert base is not None
-    return timestamp * 1000 * base.numerator // base.denominator

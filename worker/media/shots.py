@@ -1,6 +1,6 @@
 """Divides a recording into steady shots. Shots taken from one camera position share a framing."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
@@ -8,15 +8,16 @@ import cv2
 import numpy as np
 
 from worker.media.frames import read_pictures, shrink
-from worker.media.probe import Source
+from worker.media.source import Source
 
 SAMPLE_MS = 2000
 SCAN_MS = 8000  # a shorter cutaway is not a shot; measuring notices it and reads nothing there
+FIXED_SCAN_MS, FIXED_AFTER = 24_000, 20  # a camera that is in one place so often, and at every such scan, is fixed
 MIN_FRAMING_MS = 6000  # the camera is passing through any position that it holds for less
 REMEMBERED = 6  # framings that a cutting director may return to
-SIZE = (320, 180)
+OUTLINE_SIZE = (320, 180)
 GRID = (8, 5)  # corners are taken from each cell, so that a busy crowd does not outvote the walls
-MAX_SHIFT = 3.5  # pixels of SIZE: a quarter of a distant student's width
+MAX_SHIFT = 3.5  # pixels of OUTLINE_SIZE: a quarter of a distant student's width
 MIN_LIKENESS = 0.75  # correlation of a corner's surroundings with the place it was followed to
 MIN_STILL_SHARE = 0.12  # of the corners: the rest may be people who moved
 LINES_ALIKE = (0.08, 0.4)  # correlation, of upright and of level lines: the lesser, and their mean
@@ -36,11 +37,11 @@ class Framing:
 
     def __init__(self, outline: np.ndarray) -> None:
         self.outline = outline
-        width, height = SIZE[0] // GRID[0], SIZE[1] // GRID[1]
+        width, height = OUTLINE_SIZE[0] // GRID[0], OUTLINE_SIZE[1] // GRID[1]
         strength = cv2.cornerMinEigenVal(outline, 5)
         corners = []
-        for y in range(0, SIZE[1], height):
-            for x in range(0, SIZE[0], width):
+        for y in range(0, OUTLINE_SIZE[1], height):
+            for x in range(0, OUTLINE_SIZE[0], width):
                 found = cv2.goodFeaturesToTrack(outline[y : y + height, x : x + width], 4, 0.3, 8, blockSize=5)
                 corners += [] if found is None else list(found.reshape(-1, 2) + np.array([x, y]))
         points = np.array(corners, np.float32).reshape(-1, 2)
@@ -68,47 +69,61 @@ class Framing:
             return False
         _, as_one = cv2.estimateAffinePartial2D(self.corners[shifted], moved[shifted], ransacReprojThreshold=1)
         together = self.corners[shifted][as_one.ravel() > 0]
-        return bool(len(together) > max(still_count, 3) and np.ptp(together[:, 0]) > PERSON_WIDTH * SIZE[0])
+        return bool(len(together) > max(still_count, 3) and np.ptp(together[:, 0]) > PERSON_WIDTH * OUTLINE_SIZE[0])
 
 
 def outline_of(picture: np.ndarray) -> np.ndarray:
     """A small grey picture with its lighting evened out, so that dimming the room changes nothing."""
-    grey = cv2.cvtColor(shrink(picture, *SIZE), cv2.COLOR_RGB2GRAY).astype(np.float32)
+    grey = cv2.cvtColor(shrink(picture, *OUTLINE_SIZE), cv2.COLOR_RGB2GRAY).astype(np.float32)
     detail = cv2.GaussianBlur(grey, (0, 0), 0.8) - cv2.blur(grey, (15, 15))
     contrast = cv2.blur(np.abs(detail), (31, 31)) + 2
     return np.clip(128 + 40 * detail / contrast, 0, 255).astype(np.uint8)
 
 
-def find_shots(source: Source, on_progress: Callable[[float], None]) -> tuple[list[Shot], list[np.ndarray]]:
-    """The steady shots in order, and the outline of each framing. Time while the camera moves is in no shot."""
+def find_shots(
+    source: Source, on_progress: Callable[[float], None], step_ms: int = SAMPLE_MS
+) -> tuple[list[Shot], list[np.ndarray]]:
+    """The steady shots, to within `step_ms`, and each framing's outline. Time while the camera moves is in no shot."""
     duration_ms = source.media.duration_ms
     framings: list[Framing] = []
     recent: list[int] = []
     seen: dict[int, int] = {}
 
+    def moments(every_ms: int) -> list[int]:
+        return sorted({*range(0, duration_ms, max(every_ms, step_ms)), (duration_ms - 1) // step_ms * step_ms})
+
+    def outlines(times: list[int]) -> Iterator[tuple[int, np.ndarray]]:
+        for time, picture in read_pictures(source, times, SAMPLE_MS, 2 * OUTLINE_SIZE[0]):
+            on_progress(max([time, *seen]) / duration_ms)
+            yield time, outline_of(picture)
+
     def scan(times: list[int]) -> None:
-        for time, picture in read_pictures(source, times, SAMPLE_MS, 2 * SIZE[0]):
-            outline = outline_of(picture)
+        for time, outline in outlines(times):
             known = next((index for index in recent[:REMEMBERED] if framings[index].holds(outline)), None)
             if known is None:
                 known = len(framings)
                 framings.append(Framing(outline))
             recent[:] = [known, *(index for index in recent[:REMEMBERED] if index != known)]
             seen[time] = known
-            on_progress(max(seen) / duration_ms)
 
-    last_ms = (duration_ms - 1) // SAMPLE_MS * SAMPLE_MS
-    scan(sorted({*range(0, duration_ms, SCAN_MS), last_ms}))
+    if duration_ms > FIXED_AFTER * FIXED_SCAN_MS and (fixed := _fixed_framing(outlines(moments(FIXED_SCAN_MS)))):
+        return [Shot(0, duration_ms, 0)], [fixed.outline]
+    scan(moments(SCAN_MS))
     for before, after in pairwise(sorted(seen)):
         if seen[before] != seen[after]:
             recent[:] = [seen[before], seen[after]]
-            scan(list(range(before + SAMPLE_MS, after, SAMPLE_MS)))
+            scan(list(range(before + step_ms, after, step_ms)))
 
     shots = _runs(seen, duration_ms)
     held_ms = np.bincount([s.framing for s in shots], [s.end_ms - s.start_ms for s in shots], len(framings))
     kept = np.flatnonzero(held_ms >= min(MIN_FRAMING_MS, duration_ms / 3)).tolist()
     steady = [Shot(s.start_ms, s.end_ms, kept.index(s.framing)) for s in shots if s.framing in kept]
     return steady, [framings[index].outline for index in kept]
+
+
+def _fixed_framing(outlines: Iterator[tuple[int, np.ndarray]]) -> Framing | None:
+    first = next((Framing(outline) for _, outline in outlines), None)
+    return first if first and all(first.holds(outline) for _, outline in outlines) else None
 
 
 def _runs(seen: dict[int, int], duration_ms: int) -> list[Shot]:

@@ -8,7 +8,8 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Discard, Stream
 
-from worker.media.probe import Part, Source, decode, open_media, read_packets
+from worker.media.packets import decode, open_media, read_packets
+from worker.media.source import Part, Source
 
 RATE = 16_000
 PER_MS = RATE // 1000

@@ -8,8 +8,8 @@ from scipy.ndimage import uniform_filter1d
 from worker.inference.models import Models
 from worker.inference.voices import STEP_MS, WINDOW_MS
 from worker.inference.words import CLIP_MS
-from worker.media.probe import Source
 from worker.media.sound import PER_MS, power_by_step, read_sound
+from worker.media.source import Source
 from worker.speech.acoustics import measure_acoustics
 from worker.speech.voices import SAMPLE_MS, STEP, find_speech, levelled, unlikeness
 from worker.survey import Hearing

@@ -10,8 +10,8 @@ from app.timeline.scenes import runs
 from worker.inference.models import Models
 from worker.inference.voices import STEP_MS
 from worker.inference.words import CLIP_MS, Recogniser, Word
-from worker.media.probe import Source
 from worker.media.sound import power_by_step, read_sound
+from worker.media.source import Source
 from worker.speech.acoustics import measure_acoustics
 from worker.speech.speakers import FAR
 from worker.speech.voices import SAMPLE_MS, STEP, find_speech, unlikeness

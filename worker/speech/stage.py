@@ -55,16 +55,7 @@ def label_speech(
     speakers = speaker_spans(voices, duration_ms) if voices else _silences(sentences, duration_ms)
     if is_named:
         turns = [replace(turn, confidence=0.95, why="Named in the captions.") for turn in _turns(sentences)]
-        # A caption stays up through a pause. But where it begins, someone spoke, however faintly.
-        pauses = [
-            s
-            for s in speakers
-            if s.label == SILENCE.key
-            and all(
-                said.start_ms < s.start_ms or said.start_ms > s.end_ms - 500
-                for said in sentences[touching(sentences, s.start_ms, s.end_ms)]
-            )
-        ]
+        pauses = [span for span in speakers if span.label == SILENCE.key and not _begins_caption(span, sentences)]
         for span in turns + pauses:
             paint(speakers, span.start_ms, span.end_ms, span)
     if not (voices or is_named):
@@ -75,6 +66,12 @@ def label_speech(
         language = _language_of(captions) if captions else survey.hearing.language if survey.hearing else None
     tracks = timeline.tracks | {SPEAKER.key: speakers, TRANSCRIPT.key: sentences}
     return replace(timeline, tracks=tracks, language=language or None, has_sound=voices is not None)
+
+
+def _begins_caption(pause: Span, sentences: list[Span]) -> bool:
+    """A caption stays up through a pause. But where it begins, someone spoke, however faintly."""
+    during = sentences[touching(sentences, pause.start_ms, pause.end_ms)]
+    return any(pause.start_ms <= said.start_ms <= pause.end_ms - 500 for said in during)
 
 
 def _why_not(survey: Survey, columns: Columns) -> str:

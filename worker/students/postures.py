@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.vq import vq
+from scipy.cluster.vq import kmeans, vq
 from scipy.ndimage import uniform_filter1d
-from sklearn.cluster import KMeans
 
 from worker.media.shots import SAMPLE_MS
 from worker.students.behaviour import Behaviour
@@ -13,6 +12,7 @@ from worker.students.cues import EAR_PAIR, FACE, POINTS, SHOULDER_PAIR
 from worker.students.readings import SeatPoses
 
 POSTURE_COUNTS = range(2, 9)
+RESTARTS = 3
 FIT_MOMENTS = 400  # enough to place eight centres; the other moments join the nearest
 # Hands wander within one behaviour and the head does not. In a skeleton's order: face, shoulders, elbows, wrists.
 POINT_WEIGHTS = np.array([1] * 5 + [0.6] * 2 + [0.25] * 2 + [0.2] * 2, np.float32)[:, None]
@@ -44,15 +44,21 @@ def representative_postures(observed: np.ndarray, is_seen: np.ndarray) -> Studen
         return StudentPostures(np.zeros((1, observed.shape[1]), np.float32), held)
     sample = seen[:: -(-len(seen) // FIT_MOMENTS)]
     distinct = len(np.unique(sample.round(2), axis=0))
-    fits = [KMeans(count, n_init=1, random_state=0).fit(sample) for count in POSTURE_COUNTS if count < distinct]
-    best = max(fits, key=lambda fit: separation(sample, fit.cluster_centers_), default=None)
-    centres = sample.mean(0, keepdims=True) if best is None else best.cluster_centers_
+    fits = [k_means(sample, count) for count in POSTURE_COUNTS if count < distinct]
+    centres = max(fits, key=lambda fit: separation(sample, fit), default=sample.mean(0, keepdims=True))
     held[is_seen] = vq(seen, centres)[0]
     return StudentPostures(centres, held)
 
 
+def k_means(points: np.ndarray, count: int) -> np.ndarray:
+    """The centres, of which there may be fewer than `count`."""
+    return kmeans(points, count, RESTARTS, rng=0)[0]
+
+
 def separation(points: np.ndarray, centres: np.ndarray) -> float:
     """The simplified silhouette: 0 where points lie midway between two centres, 1 where they lie on one."""
+    if len(centres) < 2:
+        return 0
     distances = np.sort(np.linalg.norm(points[:, None] - centres, axis=-1), 1)
     return float(np.mean(1 - distances[:, 0] / (distances[:, 1] + 1e-9)))
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from worker.inference.models import Models
 from worker.inference.pose import kept_area
+from worker.media.frames import shrink
 from worker.media.shots import SAMPLE_MS
 from worker.stage import Columns, Sample
-from worker.students.cues import POINTS, look_at_seat
+from worker.students.cues import POINTS, look_at_seats
 from worker.students.readout import OCCUPIED, SCORES, Readout
 from worker.survey import Survey
 
@@ -70,31 +71,33 @@ class SeatGauge:
     """An empty or hidden seat leaves no row."""
 
     def __init__(self, survey: Survey, models: Models) -> None:
-        self._seats, self._models, self._readout = (
-            [scenery.class_seats for scenery in survey.scenery],
-            models,
-            Readout.load(),
-        )
+        self._seats = [np.reshape(scenery.class_seats, (-1, 4)) for scenery in survey.scenery]
+        self._models, self._readout = models, Readout.load()
         self._rows: list[tuple] = []
-        self._last: dict[tuple[int, int], tuple[np.ndarray, tuple]] = {}
+        self._glances: dict[tuple[int, int], np.ndarray] = {}  # at each framing's seat when it was last read
+        self._readings: dict[tuple[int, int], tuple] = {}
 
     def add(self, sample: Sample) -> None:
         picture, framing = sample.picture, sample.framing
         if framing is None:
             return
-        for seat, box in enumerate(np.reshape(self._seats[framing], (-1, 4)) * np.tile(picture.shape[1::-1], 2)):
-            skeleton, scores, shows_hands = self._read(picture, box, (framing, seat))
+        boxes = self._seats[framing] * np.tile(picture.shape[1::-1], 2)
+        if changed := [seat for seat, box in enumerate(boxes) if self._has_changed(picture, box, (framing, seat))]:
+            sight = look_at_seats(picture, boxes[changed], self._models)
+            readings = zip(sight.skeletons, self._readout.scores(sight.cues), sight.shows_hands, strict=True)
+            self._readings.update(zip(((framing, seat) for seat in changed), readings, strict=True))
+        for seat in range(len(boxes)):
+            skeleton, scores, shows_hands = self._readings[framing, seat]
             if scores[OCCUPIED] > 0:
                 self._rows.append((sample.time_ms // SAMPLE_MS, framing, seat, skeleton, scores, shows_hands))
 
     def columns(self) -> Columns:
         return {"rows": np.array(self._rows, ROW)}
 
-    def _read(self, picture: np.ndarray, box: np.ndarray, key: tuple[int, int]) -> tuple:
+    def _has_changed(self, picture: np.ndarray, box: np.ndarray, key: tuple[int, int]) -> bool:
         x0, y0, x1, y1 = np.maximum(kept_area(box), 0).astype(int)
-        grey = cv2.cvtColor(picture[y0 : y1 + 1, x0 : x1 + 1], cv2.COLOR_RGB2GRAY)
-        glance = cv2.resize(grey, GLANCE, interpolation=cv2.INTER_AREA)
-        if key not in self._last or cv2.absdiff(glance, self._last[key][0]).max() > STILL_CHANGE * glance.std():
-            sight = look_at_seat(picture, box, self._models)
-            self._last[key] = glance, (sight.skeleton, self._readout.scores(sight.cues), sight.shows_hands)
-        return self._last[key][1]
+        glance = shrink(cv2.cvtColor(picture[y0 : y1 + 1, x0 : x1 + 1], cv2.COLOR_RGB2GRAY), *GLANCE)
+        if key in self._glances and cv2.absdiff(glance, self._glances[key]).max() <= STILL_CHANGE * glance.std():
+            return False
+        self._glances[key] = glance
+        return True

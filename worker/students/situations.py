@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-from sklearn.cluster import KMeans
 
 from app.timeline.labels import GROUP_WORK, MIXED, NOT_VISIBLE, POSTURES
 from app.timeline.scenes import best_path, runs
 from worker.media.shots import SAMPLE_MS
 from worker.students.lesson import Lesson
-from worker.students.postures import separation
+from worker.students.postures import k_means, separation
 
 KINDS = [label.key for label in (*POSTURES, GROUP_WORK, MIXED)]
 UNSEEN = -1
@@ -72,9 +71,8 @@ def cluster_by_kind(lesson: Lesson) -> np.ndarray:
         clustering = np.full(len(scores), UNSEEN)
         for start, end in stretches:
             clustering[start:end] = best_path(scores[start:end], cost, MIN_SCENE)
-        if sum(clustering[start] != UNSEEN for start, _ in runs(clustering)) <= max(
-            _max_scenes(lesson), len(stretches)
-        ):
+        scenes = sum(clustering[start] != UNSEEN for start, _ in runs(clustering))
+        if scenes <= max(_max_scenes(lesson), len(stretches)):
             return clustering
         cost *= 1.4
 
@@ -102,7 +100,8 @@ def _divide(clustering: np.ndarray, cluster: int, lesson: Lesson) -> Division | 
     points = lesson.combined[(clustering == cluster) & lesson.is_visible]
     if len(points) < 2 * MIN_SCENE or np.ptp(points, axis=0).max() < 0.02:
         return None
-    centres = KMeans(2, n_init=1, random_state=0).fit(points).cluster_centers_
+    if len(centres := k_means(points, 2)) < 2:
+        return None
     distance = float(np.linalg.norm(centres[0] - centres[1]))
     nearness = (lesson.combined - centres.mean(0)) @ (centres[1] - centres[0]) / distance**2 * lesson.is_visible
     divided, new = clustering.copy(), clustering.max() + 1

@@ -130,7 +130,6 @@ def _is_uncovered_later(hands: Hands, is_asked: np.ndarray) -> np.ndarray:
     for step in np.flatnonzero(is_asked):
         later = slice(step, step + UNCOVERED_WITHIN)
         apart = np.linalg.norm(covers[later] - hands.places[step, hands.lift[step].argmax()], axis=-1).min(1)
-        is_uncovered[step] = (
-            (apart > UNCOVERED * hands.path.torso[step]) | ~hands.path.is_seen[later]
-        ).sum() >= UNCOVERED_FOR
+        is_away = (apart > UNCOVERED * hands.path.torso[step]) | ~hands.path.is_seen[later]
+        is_uncovered[step] = is_away.sum() >= UNCOVERED_FOR
     return is_uncovered

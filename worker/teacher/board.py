@@ -78,9 +78,8 @@ def written_objects(state: FullBoard) -> Iterator[tuple[np.ndarray, int]]:
     if not len(cells):
         return
     # Rows count double, so that a line of writing holds together sooner than it joins the next.
-    pairs = KDTree(np.c_[cells * [2, 1] / ONE_OBJECT[0], times / ONE_OBJECT[1]]).query_pairs(
-        1, np.inf, output_type="ndarray"
-    )
+    places = np.c_[cells * [2, 1] / ONE_OBJECT[0], times / ONE_OBJECT[1]]
+    pairs = KDTree(places).query_pairs(1, np.inf, output_type="ndarray")
     count, group = connected_components(coo_array((np.ones(len(pairs)), pairs.T), (len(cells),) * 2), directed=False)
     for members in (group == index for index in range(count)):
         if members.sum() >= 2:

@@ -1,0 +1,59 @@
+"""A recording's files, on one clock."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from av.stream import Stream
+
+from app.timeline.model import Box
+from worker.media.packets import milliseconds
+
+
+@dataclass(frozen=True)
+class Part:
+    """One file of a recording."""
+
+    first_ms: int  # the file's own clock at its beginning
+    offset_ms: int  # the recording's clock at that moment
+    duration_ms: int
+    video_stream: int | None
+    audio_stream: int | None
+
+    @property
+    def end_ms(self) -> int:
+        return self.offset_ms + self.duration_ms
+
+    def clock_ms(self, stream: Stream, timestamp: int) -> int:
+        """A timestamp of this file on the recording's clock."""
+        return milliseconds(stream, timestamp) - self.first_ms + self.offset_ms
+
+
+@dataclass(frozen=True)
+class Media:
+    parts: tuple[Part, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def duration_ms(self) -> int:
+        return self.parts[-1].end_ms
+
+    @property
+    def has_picture(self) -> bool:
+        return any(part.video_stream is not None for part in self.parts)
+
+    @property
+    def has_sound(self) -> bool:
+        return any(part.audio_stream is not None for part in self.parts)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A recording's files, in order, with what they hold."""
+
+    paths: Sequence[Path]
+    media: Media
+    excluded: Sequence[Box] = ()  # parts of the picture that nothing may see
+
+    def __iter__(self) -> Iterator[tuple[Path, Part]]:
+        return zip(self.paths, self.media.parts, strict=True)

@@ -1,0 +1,187 @@
+"""What each kind of job reads from the store, and writes to it."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import cast
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.store import Store
+from app.store.files import move_into, remove
+from app.store.jobs import ask_for_coding
+from app.store.results import load_timeline, machine_timeline, save_result, save_timeline
+from app.store.tables import Analysis, Job, Recording, State, Step
+from app.timeline import previews
+from app.timeline.areas import DRAWN_AREAS, DrawnAreas
+from app.timeline.captions import CUES
+from app.timeline.labels import CAMERA, SITUATION
+from app.timeline.model import View
+from worker.coding_jobs import Coding
+from worker.inference.models import Models
+from worker.joining import Measured, label_lecture
+from worker.lease import Lease
+from worker.media.playback import needs_transcoding, write_playback_copy
+from worker.media.probe import probe
+from worker.media.source import Source
+from worker.pipeline import list_pieces, measure_piece
+from worker.sketch import sketch_recording
+from worker.survey import Survey
+from worker.surveying import Told, survey_recording
+from worker.teacher.rendering import reframe
+
+
+@dataclass(frozen=True)
+class Steps:
+    store: Store
+    models: Models
+
+    def run(self, job: Job, lease: Lease, scratch: Path) -> None:
+        steps: dict[Step, Callable[[Job, Lease, Path], None]] = {
+            Step.SURVEY: self._survey,
+            Step.SKETCH: self._sketch,
+            Step.MEASURE: self._measure,
+            Step.LABEL: self._label,
+            Step.CODE: self._code,
+            Step.REMUX: self._copy_for_playback,
+            Step.TRANSCODE: self._copy_for_playback,
+            Step.RENDER: self._render,
+        }
+        steps[job.step](job, lease, scratch)
+
+    def _survey(self, job: Job, lease: Lease, scratch: Path) -> None:
+        source = self._probe(job)
+        recording = _subjects(job)[1]
+        told = Told(
+            cast(View | None, recording.view),
+            recording.language,
+            recording.captions_name is not None,
+            _areas(recording),
+        )
+        survey = survey_recording(source, told, self.models, scratch, lease.report)
+        copying = Step.TRANSCODE if needs_transcoding(source) else Step.REMUX
+        with lease.ending(state=State.DONE) as (db, job):
+            analysis, recording = _subjects(job)
+            recording.has_picture = source.media.has_picture
+            move_into(self.store.media.recording(recording), list(scratch.glob(previews.COVER)))
+            move_into(self.store.media.measurements(analysis, recording), list(scratch.iterdir()))
+            pieces = range(len(list_pieces(survey)))
+            db.add_all(Job(analysis=analysis, recording=recording, step=Step.MEASURE, piece=piece) for piece in pieces)
+            _ask_for_playback_copy(db, recording, copying)
+
+    def _sketch(self, job: Job, lease: Lease, scratch: Path) -> None:
+        view = cast(View | None, _subjects(job)[1].view)
+        timeline = sketch_recording(self._probe(job), view, self.models, lease.report)
+        with lease.ending(state=State.DONE) as (_, job):
+            _subjects(job)[0].sketch = timeline and timeline.to_json()
+
+    def _measure(self, job: Job, lease: Lease, scratch: Path) -> None:
+        analysis, recording = _subjects(job)
+        folder = self.store.media.measurements(analysis, recording)
+        source = Source(self.store.media.originals(recording), Survey.load(folder).media, _areas(recording).excluded)
+        measure_piece(source, job.piece, self.models, folder, scratch, lease.report)
+        with lease.ending(state=State.DONE):
+            move_into(folder, list(scratch.iterdir()))
+
+    def _label(self, job: Job, lease: Lease, scratch: Path) -> None:
+        with self.store.session() as db:
+            analysis = db.get_one(Analysis, job.analysis_id)
+            ids = [recording.id for recording in analysis.lecture.recordings]
+            recordings = [self._gathered(analysis, recording, scratch) for recording in analysis.lecture.recordings]
+            coding = Coding.read(db, self.store, analysis.lecture)
+        result = label_lecture(recordings)
+        folders = [recording.folder for recording in recordings]
+        result = replace(result, timeline=coding.apply(result.timeline, folders, self.models, scratch))
+        result.save_pictures(scratch / self.store.media.pictures(analysis).name)
+        with lease.ending(state=State.DONE) as (db, job):
+            analysis = db.get_one(Analysis, job.analysis_id)
+            folder = self.store.media.analysis(analysis)
+            move_into(folder, [path for path in scratch.iterdir() if path.is_file()])
+            for part in scratch.iterdir():
+                move_into(folder / part.name, list(part.iterdir()))
+            _code_again_if_changed(db, analysis, coding)
+            save_result(db, analysis, result)
+            analysis.recording_ids = ids
+            for recording in analysis.lecture.recordings:
+                recording.is_measured = True
+            analysis.state, analysis.sketch = State.DONE, None
+            outdated = [other for other in analysis.lecture.analyses if other is not analysis]
+            for other in outdated:
+                db.delete(other)
+        for other in outdated:
+            remove(self.store.media.analysis(other))
+
+    def _code(self, job: Job, lease: Lease, scratch: Path) -> None:
+        with self.store.session() as db:
+            analysis = db.get_one(Analysis, job.analysis_id)
+            coding, timeline = Coding.read(db, self.store, analysis.lecture), machine_timeline(db, analysis)
+        folder = self.store.media.analysis(analysis)
+        coded = coding.apply(timeline, [folder / name for name in analysis.recording_ids], self.models, scratch)
+        with lease.ending(state=State.DONE) as (db, job):
+            analysis = db.get_one(Analysis, job.analysis_id)
+            move_into(folder, list(scratch.iterdir()))
+            now = machine_timeline(db, analysis)  # its situations may have been regrouped meanwhile
+            situations = {key: spans for key, spans in now.tracks.items() if key == SITUATION.key}
+            save_timeline(db, analysis, replace(coded, tracks=coded.tracks | situations, situations=now.situations))
+            db.delete(job)
+            _code_again_if_changed(db, analysis, coding)
+
+    def _gathered(self, analysis: Analysis, recording: Recording, scratch: Path) -> Measured:
+        """A copy of a recording's measurements, from the shown analysis if this one did not need its own."""
+        shown = analysis.lecture.shown
+        folder = self.store.media.measurements(shown if shown and recording.is_measured else analysis, recording)
+        copy = shutil.copytree(folder, scratch / folder.name)
+        told = (recording.offset_ms, CUES.validate_python(recording.captions or []), recording.language)
+        return Measured(recording.name, self.store.media.originals(recording), copy, *told)
+
+    def _render(self, job: Job, lease: Lease, scratch: Path) -> None:
+        with self.store.session() as db:
+            analysis = db.get_one(Analysis, job.analysis_id)
+            timeline = load_timeline(db, analysis)
+        shots, start_ms = timeline.tracks[CAMERA.key], timeline.source_of(CAMERA.key).start_ms
+        target = self.store.media.rendering(analysis)
+        write_playback_copy(
+            self._probe(job),
+            scratch / target.name,
+            lease.report,
+            lambda time_ms, *rest: reframe(shots, time_ms + start_ms, *rest),
+        )
+        with lease.ending(state=State.DONE) as (db, job):
+            move_into(target.parent, [scratch / target.name])
+            db.get_one(Analysis, job.analysis_id).rendering = State.DONE
+
+    def _copy_for_playback(self, job: Job, lease: Lease, scratch: Path) -> None:
+        assert job.recording is not None
+        target = self.store.media.playback(job.recording)
+        write_playback_copy(self._probe(job), scratch / target.name, lease.report)
+        with lease.ending(state=State.DONE) as (db, job):
+            move_into(target.parent, [scratch / target.name])
+            db.get_one(Recording, job.recording_id).playback = State.DONE
+
+    def _probe(self, job: Job) -> Source:
+        assert job.recording is not None
+        source = probe(self.store.media.originals(job.recording), [file.name for file in job.recording.files])
+        return replace(source, excluded=_areas(job.recording).excluded)
+
+
+def _areas(recording: Recording) -> DrawnAreas:
+    return DRAWN_AREAS.validate_python(recording.areas or {})
+
+
+def _subjects(job: Job) -> tuple[Analysis, Recording]:
+    assert job.analysis is not None and job.recording is not None
+    return job.analysis, job.recording
+
+
+def _code_again_if_changed(db: Session, analysis: Analysis, coding: Coding) -> None:
+    if analysis.lecture.revision != coding.revision:
+        ask_for_coding(db, analysis)
+
+
+def _ask_for_playback_copy(db: Session, recording: Recording, step: Step) -> None:
+    under_way = select(Job.id).filter_by(recording_id=recording.id, analysis_id=None, state=State.PENDING)
+    if recording.playback != State.DONE and not db.scalar(under_way):
+        recording.playback = State.PENDING
+        db.add(Job(recording=recording, step=step))
