@@ -33,7 +33,7 @@ def test_the_migrations_build_the_tables(store):
 def test_only_the_latest_lease_may_write(site, owner):
     owner.upload(b"recording")
     first = take(site)
-    assert (first.step, take(site)) == (Step.SURVEY, None)
+    assert (first.step, take(site).step, take(site)) == (Step.SURVEY, Step.SKETCH, None)
     let_leases_run_out(site)
     assert take(site, "two").id == first.id
     with closing(Lease(site.store, first)) as lease, pytest.raises(LeaseLost), lease.ending(state=State.DONE):

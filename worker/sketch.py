@@ -14,7 +14,7 @@ from app.timeline.spans import clipped
 from app.timeline.statistics import stretches_by_label, time_by_label
 from worker.inference.models import Models
 from worker.inference.voices import STEP_MS, WINDOW_MS
-from worker.media.frames import read_pictures
+from worker.media.frames import ANY_KEYFRAME_MS, read_pictures
 from worker.media.shots import SAMPLE_MS, Framing, find_shots, outline_of
 from worker.media.source import Source
 from worker.speech.listening import listen
@@ -62,7 +62,7 @@ def _situations(
     if view not in STUDENTS.views or STUDENTS.why_not(survey):
         return []
     gauge, framing = SeatGauge(survey, models), Framing(outlines[main])
-    for time_ms, picture in read_pictures(source, times, GLANCE_MS):
+    for time_ms, picture in read_pictures(source, times, ANY_KEYFRAME_MS):
         on_progress(time_ms / source.media.duration_ms)
         if framing.holds(outline_of(picture)):
             start_ms = times.index(time_ms) * GLANCE_MS

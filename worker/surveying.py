@@ -15,7 +15,7 @@ from worker import views
 from worker.inference.boxes import sizes
 from worker.inference.models import Models
 from worker.look import Look
-from worker.media.frames import read_pictures
+from worker.media.frames import ANY_KEYFRAME_MS, read_pictures
 from worker.media.pictures import save_cover
 from worker.media.shots import SAMPLE_MS, Shot, find_shots
 from worker.media.source import Source
@@ -86,7 +86,7 @@ def _survey_picture(
 
 
 def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> bool:
-    pictures = list(_pictures(source, _spread(whole, 7), 1280))
+    pictures = list(_pictures(source, whole, 7, 1280))
     pages = [picture for picture in pictures if views.has_page_colour(picture)]
     if 2 * len(pages) <= len(pictures):
         return False
@@ -109,8 +109,8 @@ def survey_room(
     detected: Counter[View] = Counter()
     scenery = []
     for framing, count in counts.items():
-        times = _spread([shot for shot in shots if shot.framing == framing], count)
-        if not (looks := _look(source, times, models, lambda: on_progress(next(steps)))):
+        own = [shot for shot in shots if shot.framing == framing]
+        if not (looks := _look(source, own, count, models, lambda: on_progress(next(steps)))):
             scenery.append(Scenery())
             continue
         seats = find_seats(looks).round(4)
@@ -144,15 +144,14 @@ def _spread(shots: list[Shot], count: int) -> list[int]:
     return sorted({samples[int((index + 0.5) * len(samples) / count)] for index in range(count)})
 
 
-def _look(source: Source, times: list[int], models: Models, on_look: Callable[[], None]) -> list[Look]:
+def _look(source: Source, shots: list[Shot], count: int, models: Models, on_look: Callable[[], None]) -> list[Look]:
     def look(picture: np.ndarray) -> Look:
         on_look()
         return _look_at(picture, tiles, models)
 
     # The room may be nearly empty at any one moment, so the most crowded of a few decides how closely to look.
-    trials = times[len(times) // 4 :: len(times) // 2] if len(times) > 8 else [times[len(times) // 2]]
-    tiles = models.people.plan_tiles(*_pictures(source, trials))
-    return models.map(look, _pictures(source, times)) if tiles else []
+    tiles = models.people.plan_tiles(*_pictures(source, shots, 2 if count > 8 else 1))
+    return models.map(look, _pictures(source, shots, count)) if tiles else []
 
 
 def _look_at(picture: np.ndarray, tiles: list[np.ndarray], models: Models) -> Look:
@@ -165,10 +164,14 @@ def _cover(source: Source, shots: list[Shot], folder: Path) -> float:
     """Saves the cover, and gives its width over its height."""
     longest = max(shots, key=lambda shot: shot.end_ms - shot.start_ms)
     starts = [part.offset_ms for part in source.media.parts]
-    picture = next(p for time in [(longest.start_ms + longest.end_ms) // 2, *starts] for p in _pictures(source, [time]))
+    middle = (longest.start_ms + longest.end_ms) // 2
+    picture = next(found for time in [middle, *starts] for _, found in read_pictures(source, [time], SAMPLE_MS))
     save_cover(picture, folder)
     return picture.shape[1] / picture.shape[0]
 
 
-def _pictures(source: Source, times: list[int], max_width: int = 4096) -> Iterator[np.ndarray]:
-    return (picture for _, picture in read_pictures(source, times, SAMPLE_MS, max_width))
+def _pictures(source: Source, shots: list[Shot], count: int, max_width: int = 4096) -> Iterator[np.ndarray]:
+    """Evenly over the shots. Within one long shot, the next keyframe serves as well as the exact moment."""
+    room_ms = (shots[0].end_ms - shots[0].start_ms) // (2 * count) if len(shots) == 1 else 0
+    slack_ms = min(max(room_ms, SAMPLE_MS), ANY_KEYFRAME_MS)
+    return (picture for _, picture in read_pictures(source, _spread(shots, count), slack_ms, max_width))

@@ -15,6 +15,7 @@ BATCH = 2  # clips: five are a tenth quicker, and take half a gigabyte more
 # Whisper writes in the style of what it is told came before, and without that it punctuates these languages seldom.
 # But told anything, it now and then repeats that or skips ahead, so second tries go without.
 STYLES = {"ja": "はい。では、これは何でしょうか？", "zh": "好。那么，这是什么呢？"}
+BEAMS = {"whisper-small": 3}  # on hard speech they cost a tenth more, and mend about one error in twenty
 AVX512 = 256  # OpenCV's number for the usual set of those instructions
 LOOPING = 2.4  # text that compresses further than this repeats itself
 MIN_LOG_PROBABILITY = -1.1
@@ -41,6 +42,7 @@ class Recogniser:
 
         if cv2.checkHardwareSupport(AVX512):  # CTranslate2 stops at AVX2 unless told, which is a fifth slower
             os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+        self._beams = BEAMS.get(folder.name, 1)
         self._model = WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=1, num_workers=threads)
 
     def languages(self, speech: np.ndarray) -> dict[str, float]:
@@ -55,7 +57,7 @@ class Recogniser:
         if not clips:
             return []
         style = STYLES.get(language, "") if is_styled else ""
-        options = {"language": language, "beam_size": 1, "word_timestamps": True}
+        options = {"language": language, "beam_size": self._beams, "word_timestamps": True}
         segments, _ = BatchedInferencePipeline(self._model).transcribe(
             sound,
             clip_timestamps=[{"start": start / 1000, "end": end / 1000} for start, end in clips],

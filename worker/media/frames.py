@@ -18,6 +18,7 @@ from worker.media.source import Part, Source
 
 SEEK_BEYOND_MS = 30_000  # reading through a shorter gap is quicker than seeking over it
 SPARSE_MS = 2000  # with this much slack, the next picture will mostly be of another keyframe
+ANY_KEYFRAME_MS = 10_000  # a slack that reaches one in nearly all recordings
 GENEROUS_BITS = 0.05  # for each pixel: 3 Mbit/s in 1080p
 BLANK = 128
 TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 import cv2
 import numpy as np
 
-from worker.media.frames import read_pictures, shrink
+from worker.media.frames import ANY_KEYFRAME_MS, read_pictures, shrink
 from worker.media.source import Source
 
 SAMPLE_MS = 2000
@@ -92,8 +92,8 @@ def find_shots(
     def moments(every_ms: int) -> list[int]:
         return sorted({*range(0, duration_ms, max(every_ms, step_ms)), (duration_ms - 1) // step_ms * step_ms})
 
-    def outlines(times: list[int]) -> Iterator[tuple[int, np.ndarray]]:
-        for time, picture in read_pictures(source, times, SAMPLE_MS, 2 * OUTLINE_SIZE[0]):
+    def outlines(times: list[int], slack_ms: int = SAMPLE_MS) -> Iterator[tuple[int, np.ndarray]]:
+        for time, picture in read_pictures(source, times, slack_ms, 2 * OUTLINE_SIZE[0]):
             on_progress(max([time, *seen]) / duration_ms)
             yield time, outline_of(picture)
 
@@ -106,7 +106,8 @@ def find_shots(
             recent[:] = [known, *(index for index in recent[:REMEMBERED] if index != known)]
             seen[time] = known
 
-    if duration_ms > FIXED_AFTER * FIXED_SCAN_MS and (fixed := _fixed_framing(outlines(moments(FIXED_SCAN_MS)))):
+    is_long = duration_ms > FIXED_AFTER * FIXED_SCAN_MS
+    if is_long and (fixed := _fixed_framing(outlines(moments(FIXED_SCAN_MS), ANY_KEYFRAME_MS))):
         return [Shot(0, duration_ms, 0)], [fixed.outline]
     scan(moments(SCAN_MS))
     for before, after in pairwise(sorted(seen)):

@@ -18,7 +18,7 @@ from worker.speech.voices import SAMPLE_MS, STEP, find_speech, unlikeness
 from worker.stage import Columns
 from worker.survey import Hearing
 
-MARGIN = 2  # steps kept on either side of speech
+MARGIN = 3  # steps kept on either side of speech
 CLIP_STEPS = CLIP_MS // STEP_MS
 CUT_WITHIN = 60  # steps before a clip's greatest length
 SHORTEST_APART = 20  # steps of speech that are worth hearing apart

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.cluster.vq import kmeans, vq
+from scipy.cluster.vq import kmeans, kmeans2, vq
 from scipy.ndimage import uniform_filter1d
 
 from worker.media.shots import SAMPLE_MS
@@ -12,7 +12,6 @@ from worker.students.cues import EAR_PAIR, FACE, POINTS, SHOULDER_PAIR
 from worker.students.readings import SeatPoses
 
 POSTURE_COUNTS = range(2, 9)
-RESTARTS = 3
 FIT_MOMENTS = 400  # enough to place eight centres; the other moments join the nearest
 # Hands wander within one behaviour and the head does not. In a skeleton's order: face, shoulders, elbows, wrists.
 POINT_WEIGHTS = np.array([1] * 5 + [0.6] * 2 + [0.25] * 2 + [0.2] * 2, np.float32)[:, None]
@@ -51,14 +50,12 @@ def representative_postures(observed: np.ndarray, is_seen: np.ndarray) -> Studen
 
 
 def k_means(points: np.ndarray, count: int) -> np.ndarray:
-    """The centres, of which there may be fewer than `count`."""
-    return kmeans(points, count, RESTARTS, rng=0)[0]
+    """The centres. SciPy's first function has the better start, and its second goes on until nothing moves."""
+    return kmeans(points, kmeans2(points, count, 1, minit="++", rng=0)[0])[0]
 
 
 def separation(points: np.ndarray, centres: np.ndarray) -> float:
     """The simplified silhouette: 0 where points lie midway between two centres, 1 where they lie on one."""
-    if len(centres) < 2:
-        return 0
     distances = np.sort(np.linalg.norm(points[:, None] - centres, axis=-1), 1)
     return float(np.mean(1 - distances[:, 0] / (distances[:, 1] + 1e-9)))
 

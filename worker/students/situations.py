@@ -100,8 +100,7 @@ def _divide(clustering: np.ndarray, cluster: int, lesson: Lesson) -> Division | 
     points = lesson.combined[(clustering == cluster) & lesson.is_visible]
     if len(points) < 2 * MIN_SCENE or np.ptp(points, axis=0).max() < 0.02:
         return None
-    if len(centres := k_means(points, 2)) < 2:
-        return None
+    centres = k_means(points, 2)
     distance = float(np.linalg.norm(centres[0] - centres[1]))
     nearness = (lesson.combined - centres.mean(0)) @ (centres[1] - centres[0]) / distance**2 * lesson.is_visible
     divided, new = clustering.copy(), clustering.max() + 1
