@@ -12,6 +12,7 @@ from worker.students.cues import EAR_PAIR, FACE, POINTS, SHOULDER_PAIR
 from worker.students.readings import SeatPoses
 
 POSTURE_COUNTS = range(2, 9)
+RESTARTS = 4
 FIT_MOMENTS = 400  # enough to place eight centres; the other moments join the nearest
 # Hands wander within one behaviour and the head does not. In a skeleton's order: face, shoulders, elbows, wrists.
 POINT_WEIGHTS = np.array([1] * 5 + [0.6] * 2 + [0.25] * 2 + [0.2] * 2, np.float32)[:, None]
@@ -50,8 +51,9 @@ def representative_postures(observed: np.ndarray, is_seen: np.ndarray) -> Studen
 
 
 def k_means(points: np.ndarray, count: int) -> np.ndarray:
-    """The centres. SciPy's first function has the better start, and its second goes on until nothing moves."""
-    return kmeans(points, kmeans2(points, count, 1, minit="++", rng=0)[0])[0]
+    """The centres. SciPy's `kmeans2` has the better start, and its `kmeans` goes on until nothing moves."""
+    fits = (kmeans(points, kmeans2(points, count, 1, minit="++", rng=seed)[0]) for seed in range(RESTARTS))
+    return min(fits, key=lambda fit: fit[1])[0]
 
 
 def separation(points: np.ndarray, centres: np.ndarray) -> float:
