@@ -1,23 +1,31 @@
-"""One worker against two, on one core each: python -m benchmarks.workers VIDEO"""
+"""The wait after an upload, with one worker and with two, on one core each: python -m benchmarks.workers VIDEO"""
 
 import os
 import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import typer
 
-from benchmarks.film import show
+from benchmarks.film import Figures, show
 from benchmarks.servers import installation
-from tests.clients import serving, wait_until
+from tests.clients import serving
 
 START_UP_SECONDS = 8
+ENDED = ("Download", "could not be analysed")  # words on the lecture's page
 
 
-def analyse(video: Path, count: int) -> tuple[float, Any]:
-    """Seconds from the upload's end to the timeline, and that timeline."""
+class Waits(NamedTuple):
+    """Seconds from the upload's end."""
+
+    rough: float
+    whole: float
+    timeline: Any
+
+
+def analyse(video: Path, count: int, only_rough: bool = False) -> Waits:
     with installation() as (settings, site), serving(settings, settings.data / "log", options=["--no-worker"]):
         environment = os.environ | settings.as_environment() | {"LECTERN_CORES": "1"}
         commands = [
@@ -28,28 +36,30 @@ def analyse(video: Path, count: int) -> tuple[float, Any]:
         try:
             time.sleep(START_UP_SECONDS)
             owner = site.new_user("owner@example.edu")
-            url, started = owner.upload(video.read_bytes()).json()["url"], time.monotonic()
-            wait_until(lambda: time.sleep(0.5) or owner.get(f"{url}/exports/chapters.vtt").is_success, 6 * 3600)  # type: ignore[func-returns-value]
-            return time.monotonic() - started, owner.timeline(url)
+            with video.open("rb") as file:
+                url, started = owner.upload(file).json()["url"], time.monotonic()
+
+            def wait_for(*signs: str) -> float:
+                while not any(sign in owner.get(url).text for sign in signs):
+                    time.sleep(1)
+                return time.monotonic() - started
+
+            rough = wait_for("A first look", *ENDED)
+            return Waits(rough, 0, None) if only_rough else Waits(rough, wait_for(*ENDED), owner.timeline(url))
         finally:
             for worker in workers:
                 worker.terminate()
                 worker.wait()
 
 
-def main(video: Path) -> None:
-    (alone, first), (together, second) = analyse(video, 1), analyse(video, 2)
-    show(
-        "Seconds",
-        {
-            video.name: {
-                "one": alone,
-                "two": together,
-                "times as fast": alone / together,
-                "same result": str(first == second),
-            }
-        },
-    )
+def main(video: Path, only_rough: bool = False) -> None:
+    two = analyse(video, 2, only_rough)
+    figures: Figures = {"rough timeline, with two": two.rough}
+    if not only_rough:
+        one = analyse(video, 1)
+        figures |= {"one": one.whole, "two": two.whole, "times as fast": one.whole / two.whole}
+        figures["same result"] = str(one.timeline == two.timeline)
+    show("Seconds", {video.name: figures})
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ cli = typer.Typer(
     help="Review a lecture recording by what the class and the teacher were doing.",
     no_args_is_help=True,
     add_completion=False,
+    rich_markup_mode=None,  # drawing the help with Rich would double its time
     pretty_exceptions_enable=False,
 )
 Data = Annotated[Path | None, typer.Option(help="Folder for the database and the recordings.")]

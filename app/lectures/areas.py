@@ -44,14 +44,12 @@ class Drawing(BaseModel):
 @router.get("")
 def areas_page(request: Request, lecture: OwnLecture, recording: SeenRecording) -> Response:
     found: dict[str, list[Box]] = {kind: [] for kind in FOUND_WITH}
-    if lecture.shown and (
-        placed := placed_recordings(lecture.shown, timeline := load_summary(lecture.shown)).get(recording)
-    ):
-        found |= {
-            kind: [area.box for area in getattr(timeline, kind)]
-            for kind, track in FOUND_WITH.items()
-            if track in placed.tracks
-        }
+    if lecture.shown:
+        timeline = load_summary(lecture.shown)
+        placed = placed_recordings(lecture.shown, timeline).get(recording)
+        for kind, track in FOUND_WITH.items():
+            if placed and track in placed.tracks:
+                found[kind] = [area.box for area in getattr(timeline, kind)]
     areas = {"found": found, "drawn": vars(DRAWN_AREAS.validate_python(recording.areas or {}))}
     return page(request, "lectures/areas.html", lecture=lecture, recording=recording, areas=areas)
 

@@ -69,18 +69,13 @@ def _holds(text: str, terms: Sequence[str]) -> bool:
 
 def _marked(text: str, term: str) -> tuple[str, str, str]:
     text = " ".join(text.split())
-    start = text.lower().find(term)
-    if start < 0 or folded(text[start : start + len(term)]) != term:  # folding changed a letter, or the text's length
-        start = next(
-            (index for index in range(len(text)) if folded(text[index : index + 2 * len(term)]).startswith(term)), 0
-        )
-    end = next(
-        (
-            end
-            for end in range(start, min(len(text), start + 2 * len(term)) + 1)
-            if folded(text[start:end]).startswith(term)
-        ),
-        start,
-    )
+    start, longest = text.lower().find(term), 2 * len(term)
+
+    def begins(start: int, end: int) -> bool:
+        return folded(text[start:end]).startswith(term)
+
+    if start < 0 or not begins(start, start + len(term)):  # folding changed a letter, or the text's length
+        start = next((index for index in range(len(text)) if begins(index, index + longest)), 0)
+    end = next((end for end in range(start, start + longest + 1) if begins(start, end)), start)
     before, after = text[:start], text[end:]
     return shortened(before[::-1], AROUND)[::-1], text[start:end], shortened(after, AROUND)

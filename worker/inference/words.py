@@ -11,7 +11,7 @@ import numpy as np
 from worker.media.sound import RATE
 
 CLIP_MS = 30_000
-BATCH = 2  # clips: five are a tenth quicker, and take half a gigabyte more
+BATCH = 1  # clip: more are a tenth quicker, but each takes up to 200 MB on every core
 # Whisper writes in the style of what it is told came before, and without that it punctuates these languages seldom.
 # But told anything, it now and then repeats that or skips ahead, so second tries go without.
 STYLES = {"ja": "はい。では、これは何でしょうか？", "zh": "好。那么，这是什么呢？"}

@@ -30,12 +30,12 @@ class Hands:
         places = (points[:, WRISTS] + points[:, FINGERS]) / 2
         width = (points[:, Joint.LEFT_SHOULDER, 0] - points[:, Joint.RIGHT_SHOULDER, 0]) / path.torso
         shoulders = points[:, SHOULDERS, 0]
+        between_shoulders = np.clip(places[..., 0], shoulders.min(1)[:, None], shoulders.max(1)[:, None])
         return cls(
             path,
             places,
             lift=(middle(points, HIPS)[:, 1:] - places[..., 1]) / torso,
-            outward=(places[..., 0] - np.clip(places[..., 0], shoulders.min(1)[:, None], shoulders.max(1)[:, None]))
-            / torso,
+            outward=(places[..., 0] - between_shoulders) / torso,
             from_face=np.linalg.norm(places - middle(points, HEAD)[:, None], axis=-1) / torso,
             is_hidden=path.rows["visibility"][:, WRISTS] < 0,
             facing=np.clip(uniform_filter1d(width, 2, mode="nearest") / SHOULDER_WIDTH, -1, 1),

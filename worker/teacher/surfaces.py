@@ -42,12 +42,11 @@ def find_surfaces(looks: Sequence[Look]) -> Surfaces:
     for quad, _ in screens:
         is_unseen |= mask_of(quad, usual.shape, 1.03)
     boards = [*_boards(usual, is_unseen, looks), *doubtful]
-    return Surfaces(
-        *(
-            [np.clip((quad + 0.5) / usual.shape[1::-1], 0, 1) for quad in quads]
-            for quads in ([quad for quad, _ in screens], boards)
-        )
-    )
+
+    def as_fractions(quads: list[np.ndarray]) -> list[np.ndarray]:
+        return [np.clip((quad + 0.5) / usual.shape[1::-1], 0, 1) for quad in quads]
+
+    return Surfaces(as_fractions([quad for quad, _ in screens]), as_fractions(boards))
 
 
 def _backgrounds(looks: Sequence[Look], quantiles: Sequence[float]) -> tuple[list[np.ndarray], np.ndarray]:
@@ -116,13 +115,8 @@ def _boards(room: np.ndarray, is_unseen: np.ndarray, looks: Sequence[Look]) -> l
             continue
         inside = mask_of(fitted[0], room.shape, 0.9) & ~is_unseen
         if is_member.sum() > 0.55 * inside.sum() and _looks_like_board(fitted[0], lab[is_member], len(lab)):
-            boards.append(
-                (
-                    (is_member & inside).sum() / max(1, (is_plain & inside).sum()),
-                    (inside & ~is_plain).sum() + 0.05 * is_member.sum(),
-                    fitted[0],
-                )
-            )
+            fill = (is_member & inside).sum() / max(1, (is_plain & inside).sum())
+            boards.append((fill, (inside & ~is_plain).sum() + 0.05 * is_member.sum(), fitted[0]))
     # The outline of a wall takes in the board that hangs on it, and is the worse filled for that.
     taken, distinct = np.zeros(is_plain.shape, bool), []
     for _, marks, quad in sorted(boards, key=lambda board: -board[0]):
