@@ -133,3 +133,14 @@ def test_shots_end_at_bumps_pans_and_cuts_but_not_when_the_lights_dim(tmp_path):
     found = [(shot.start_ms // 1000, shot.end_ms // 1000, shot.framing) for shot in shots]
     assert found == [(0, 20, 0), (20, 40, 1), (40, 50, 2), (50, 62, 1), (68, 90, 3)]
     assert len(outlines) == 4
+
+
+@pytest.mark.parametrize(("away", "expected"), [((0, 0), [(0, 0)]), ((300, 330), [(0, 0), (300, 1), (330, 0)])])
+def test_a_long_recording_is_one_shot_only_if_its_camera_is_fixed(tmp_path, away, expected):
+    def camera(second):
+        is_away = int(away[0] <= second < away[1])
+        return np.roll(classroom(second, room=is_away), 150 * is_away, 1)[::2, ::2]
+
+    video = write_video(tmp_path / "a.mp4", camera, 500, rate=1, g="10", sc_threshold="0")
+    shots, _ = find_shots(source_of(video), lambda done: None)
+    assert [(shot.start_ms // 1000, shot.framing) for shot in shots] == expected

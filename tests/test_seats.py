@@ -1,6 +1,8 @@
 import numpy as np
 
-from tests.footage import SEATS, WIDTH, classroom, portrait
+from tests.footage import SEAT_SIZE, SEATS, WIDTH, classroom, portrait
+from worker.inference.pose import HEAD, SHOULDERS, kept_area
+from worker.inference.seated import regions
 from worker.look import Look
 from worker.students.seats import find_seats
 
@@ -43,3 +45,14 @@ def test_the_teacher_and_reflections_have_no_seat():
 
     seats = find_seats([look(index) for index in range(12)]) * [960, 540, 960, 540]
     assert sorted(map(tuple, seats.round())) == sorted(map(tuple, np.round(students)))
+
+
+def test_the_windowed_pose_model_agrees_with_the_whole_one(models):
+    picture, boxes = classroom(0), np.array([(x, y, x + SEAT_SIZE[0], y + SEAT_SIZE[1]) for x, y in SEATS], float)
+    corners, sides = regions(boxes)
+    poses = models.seated.read(picture, boxes)
+    for box, corner, side, points in zip(boxes, corners, sides, poses.points, strict=True):
+        whole = models.pose.read_region(picture, np.r_[corner, side], kept_area(box)).points
+        apart = np.linalg.norm(corner + side * points - whole[: len(points)], axis=1)
+        assert apart[[*HEAD, *SHOULDERS]].mean() < 0.1 * SEAT_SIZE[0]
+    assert np.allclose(models.seated.read(picture, boxes[5:]).points, poses.points[5:], atol=0.005)

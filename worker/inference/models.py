@@ -52,8 +52,8 @@ class Models:
     def face(self) -> FaceReader:
         return FaceReader(self.folder, self.threads)
 
-    @cached_property
-    def text(self) -> TextReader:
+    def new_text_reader(self) -> TextReader:
+        """Not kept, since it holds 200 MB and is needed for a few seconds of each piece."""
         return TextReader()
 
     @cached_property
@@ -62,10 +62,11 @@ class Models:
 
     def words(self, is_hard: bool) -> Recogniser:
         name = whispers(self._speech_model)[-1 if is_hard else 0].name
-        with self._loading:  # two threads must not each load so large a model
+        with self._loading:  # so large a model is held once, and one at a time
             if name not in self._recognisers:
+                self._recognisers.clear()
                 self._recognisers[name] = Recogniser(self.folder / name, self.threads)
-        return self._recognisers[name]
+            return self._recognisers[name]
 
     @cached_property
     def sentences(self) -> SentenceEncoder:

@@ -1,6 +1,5 @@
 """Reads printed text with RapidOCR, whose own package carries the models."""
 
-import threading
 from importlib.resources import files
 from typing import Any
 
@@ -26,10 +25,9 @@ class TextReader:
                 f"{step}.engine_type": EngineType.OPENVINO,
                 f"{step}.model_path": str(files("rapidocr") / "models" / name),
             }
-        self._engine, self._lock = RapidOCR(params=options), threading.Lock()
+        self._engine = RapidOCR(params=options)
 
     def read(self, picture: np.ndarray) -> list[tuple[str, np.ndarray]]:
         """The lines of an RGB picture from the top down, each with its four corners."""
-        with self._lock:
-            found: Any = self._engine(cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))
+        found: Any = self._engine(cv2.cvtColor(picture, cv2.COLOR_RGB2BGR))
         return list(zip(found.txts, found.boxes, strict=True)) if getattr(found, "txts", None) else []

@@ -2,11 +2,13 @@
 
 from collections import deque
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
 
 from worker.inference.models import Models
+from worker.inference.text import TextReader
 from worker.media.pictures import jpeg
 from worker.stage import Columns, Sample
 from worker.survey import Survey
@@ -81,7 +83,7 @@ class SlideGauge:
     def columns(self) -> Columns:
         slides = [(key, slide) for key, watch in self._watches.items() for slide in watch.slides]
         longest = sorted(slides, key=lambda found: found[1].start_ms - found[1].last_ms)[:MAX_READ]
-        rows, files, texts = [], [], []
+        rows, files, texts, reader = [], [], [], cache(self._models.new_text_reader)
         for key, slide in slides:
             is_blank = ((slide.ink > ink.STRONG) & (slide.ink != UNKNOWN)).sum() < BLANK_PIXELS
             parts = [
@@ -90,7 +92,8 @@ class SlideGauge:
             ]
             rows.append((slide.start_ms, slide.last_ms, *key, is_blank, *map(len, parts)))
             files += parts
-            texts.append(self._read(slide.picture) if not is_blank and any(slide is s for _, s in longest) else "")
+            is_read = not is_blank and any(slide is other for _, other in longest)
+            texts.append(_text_of(slide.picture, reader()) if is_read else "")
         return {
             "slides": np.array(rows, SLIDE),
             "files": np.frombuffer(b"".join(files), np.uint8),
@@ -98,13 +101,17 @@ class SlideGauge:
             "motion": np.array(self._motion, MOTION),
         }
 
-    def _read(self, picture: np.ndarray) -> str:
-        """The title, taken to be the largest line near the top, and then the rest."""
-        lines = [(text, bounds(corners) / len(picture)) for text, corners in self._models.text.read(picture)]
-        title = max(
-            lines, key=lambda line: (line[1][3] - line[1][1]) * (1 - line[1][1]) ** 2 * (len(line[0]) > 2), default=None
-        )
-        return "\n".join(line[0] for line in sorted(lines, key=lambda line: line is not title))
+
+def _text_of(picture: np.ndarray, reader: TextReader) -> str:
+    """The title, taken to be the largest line near the top, and then the rest."""
+
+    def prominence(line: tuple[str, np.ndarray]) -> float:
+        _, top, _, bottom = bounds(line[1]) / len(picture)
+        return (bottom - top) * (1 - top) ** 2 * (len(line[0]) > 2)
+
+    lines = reader.read(picture)
+    title = max(lines, key=prominence, default=None)
+    return "\n".join(line[0] for line in sorted(lines, key=lambda line: line is not title))
 
 
 class _Watch:
