@@ -15,6 +15,7 @@ from app.timeline import wording
 from app.timeline.labels import LANES, LANGUAGES, POSTURES, TRACKS, VIEWS
 from app.timeline.statistics import slide_title
 from app.web.security import csrf_token, digest
+from app.web.staleness import fingerprint
 
 _environment = Environment(
     loader=FileSystemLoader(ROOT / "templates"),
@@ -35,6 +36,7 @@ _environment.filters.update(
     counted=wording.counted,
 )
 _environment.globals.update(
+    fingerprint=fingerprint,
     TRACKS=TRACKS,
     CANCELLED=CANCELLED,
     MAX_HOURS=MAX_HOURS,

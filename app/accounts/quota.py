@@ -1,0 +1,18 @@
+"""How much an account may store. What counts is its recordings as they were uploaded, and its uploads under way."""
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from app.store.tables import Installation, Lecture, Recording, RecordingFile, Upload, User
+
+
+def quota_bytes(db: Session, user: User) -> int | None:
+    """None where there is no limit."""
+    return user.quota_bytes if user.quota_bytes is not None else db.scalar(select(Installation.quota_bytes))
+
+
+def used_bytes(db: Session, user: User) -> int:
+    files = select(func.sum(RecordingFile.size)).select_from(Lecture).join(Recording).join(RecordingFile)
+    stored = db.scalar(files.where(Lecture.owner_id == user.id, ~Lecture.is_expired))
+    arriving = db.scalar(select(func.sum(Upload.size)).filter_by(owner_id=user.id))
+    return int(stored or 0) + int(arriving or 0)

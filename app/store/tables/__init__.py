@@ -1,0 +1,47 @@
+"""The database's tables. Every change here needs a migration. Times of day are seconds since 1970."""
+
+from app.store.tables.accounts import ApiToken, Installation, Invitation, Login, LoginAttempt, User
+from app.store.tables.base import TEXT_LIMIT, Table, new_id
+from app.store.tables.imports import Import
+from app.store.tables.jobs import Job, Step
+from app.store.tables.lectures import (
+    CANCELLED,
+    Analysis,
+    Lecture,
+    MachineSpan,
+    Recording,
+    RecordingFile,
+    Role,
+    Share,
+    State,
+    Upload,
+)
+from app.store.tables.review import SituationName, StoredCorrection, StoredNote
+
+__all__ = [
+    "CANCELLED",
+    "TEXT_LIMIT",
+    "Analysis",
+    "ApiToken",
+    "Import",
+    "Installation",
+    "Invitation",
+    "Job",
+    "Lecture",
+    "Login",
+    "LoginAttempt",
+    "MachineSpan",
+    "Recording",
+    "RecordingFile",
+    "Role",
+    "Share",
+    "SituationName",
+    "State",
+    "Step",
+    "StoredCorrection",
+    "StoredNote",
+    "Table",
+    "Upload",
+    "User",
+    "new_id",
+]

@@ -1,0 +1,67 @@
+"""The installation, its accounts, and the ways into them."""
+
+import time
+
+from sqlalchemy import BigInteger, false
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.store.tables.base import Table, part_of, random_key
+
+
+class Installation(Table):
+    """One row, for what holds throughout."""
+
+    __tablename__ = "installation"
+
+    id: Mapped[str] = random_key()
+    quota_bytes: Mapped[int | None] = mapped_column(BigInteger)  # for each account; None is no limit
+
+
+class User(Table):
+    __tablename__ = "users"
+    id: Mapped[str] = random_key()
+    email: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    password_hash: Mapped[str]  # empty for an account that only single sign-on opens
+    is_admin: Mapped[bool]
+    is_suspended: Mapped[bool] = mapped_column(default=False, server_default=false())
+    sso_subject: Mapped[str | None] = mapped_column(index=True, unique=True)  # the provider and its name for them
+    quota_bytes: Mapped[int | None] = mapped_column(BigInteger)  # None leaves it to the installation's
+    tokens: Mapped[list["ApiToken"]] = relationship(
+        back_populates="user", order_by="ApiToken.created_at", passive_deletes="all"
+    )
+
+
+class ApiToken(Table):
+    __tablename__ = "api_tokens"
+    id: Mapped[str] = random_key()
+    user_id: Mapped[str] = part_of("users")
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    name: Mapped[str]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    user: Mapped[User] = relationship(back_populates="tokens")
+
+
+class Login(Table):
+    """A signed-in browser. Only hashes of tokens are stored, here and in invitations."""
+
+    __tablename__ = "logins"
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[str] = part_of("users")
+    expires_at: Mapped[float]
+    user: Mapped[User] = relationship(lazy="joined")
+
+
+class LoginAttempt(Table):
+    __tablename__ = "login_attempts"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    email_hash: Mapped[str] = mapped_column(index=True)
+    address: Mapped[str] = mapped_column(index=True)
+    made_at: Mapped[float] = mapped_column(default=time.time)
+
+
+class Invitation(Table):
+    __tablename__ = "invitations"
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    is_admin: Mapped[bool]
+    expires_at: Mapped[float]

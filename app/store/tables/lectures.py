@@ -1,0 +1,146 @@
+"""Lectures, their recordings and their analyses."""
+
+import datetime
+import enum
+import time
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, ForeignKey, false
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.store.tables.accounts import User
+from app.store.tables.base import Table, part_of, random_key
+from app.store.tables.imports import Import
+
+CANCELLED = "The analysis was cancelled."
+
+
+class Upload(Table):
+    """A file on its way in."""
+
+    __tablename__ = "uploads"
+    id: Mapped[str] = random_key()
+    owner_id: Mapped[str] = part_of("users")
+    name: Mapped[str]
+    size: Mapped[int] = mapped_column(BigInteger)
+    created_at: Mapped[float] = mapped_column(default=time.time)
+
+
+class Lecture(Table):
+    __tablename__ = "lectures"
+    id: Mapped[str] = random_key()
+    owner_id: Mapped[str] = part_of("users")
+    title: Mapped[str]
+    course: Mapped[str]
+    date: Mapped[datetime.date]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    situation_count: Mapped[int | None]  # as the instructor asked; None leaves it to the analysis
+    revision: Mapped[int] = mapped_column(default=0, server_default="0")  # counts the changes to its corrections
+    notes_revision: Mapped[int] = mapped_column(default=0, server_default="0")
+    goal: Mapped[str] = mapped_column(default="", server_default="")
+    is_expired: Mapped[bool] = mapped_column(default=False, server_default=false())  # its recordings have been erased
+    owner: Mapped[User] = relationship()
+    shares: Mapped[list["Share"]] = relationship(viewonly=True)
+    imports: Mapped[list["Import"]] = relationship(viewonly=True)
+    recordings: Mapped[list["Recording"]] = relationship(
+        back_populates="lecture", order_by="Recording.position", passive_deletes="all"
+    )
+    analyses: Mapped[list["Analysis"]] = relationship(
+        back_populates="lecture", order_by="Analysis.created_at", passive_deletes="all"
+    )
+
+    @property
+    def shown(self) -> "Analysis | None":
+        """The finished analysis. It stays in view while another runs, and if that one fails."""
+        return next((analysis for analysis in self.analyses if analysis.state == State.DONE), None)
+
+    @property
+    def latest(self) -> "Analysis":
+        return self.analyses[-1]
+
+
+class Role(enum.StrEnum):
+    OWNER = "owner"
+    CODER = "coder"  # may also write notes and correct
+    VIEWER = "viewer"
+
+
+class Share(Table):
+    __tablename__ = "shares"
+    lecture_id: Mapped[str] = mapped_column(ForeignKey("lectures.id", ondelete="CASCADE"), primary_key=True)
+    user_id: Mapped[str] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True, index=True)
+    role: Mapped[Role]
+    user: Mapped[User] = relationship(lazy="joined")
+
+
+class State(enum.StrEnum):
+    PENDING = "pending"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Recording(Table):
+    """One camera's or screen's view of a lecture."""
+
+    __tablename__ = "recordings"
+    id: Mapped[str] = random_key()
+    lecture_id: Mapped[str] = part_of("lectures")
+    position: Mapped[int]
+    view: Mapped[str | None]  # as the instructor overruled it
+    offset_ms: Mapped[int | None]  # after the first recording's start, as the instructor set it
+    language: Mapped[str | None]  # as the instructor overruled it
+    captions_name: Mapped[str | None]
+    captions: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # cues, with roles in place of names
+    areas: Mapped[Any] = mapped_column(JSON, nullable=True)  # as the instructor drew them
+    is_measured: Mapped[bool] = mapped_column(default=False)  # the shown analysis holds measurements that still serve
+    has_picture: Mapped[bool] = mapped_column(default=False)  # known once it is surveyed
+    playback: Mapped[State] = mapped_column(default=State.PENDING)
+    lecture: Mapped[Lecture] = relationship(back_populates="recordings")
+    files: Mapped[list["RecordingFile"]] = relationship(order_by="RecordingFile.position", passive_deletes="all")
+
+    @property
+    def name(self) -> str:
+        return self.files[0].name
+
+
+class RecordingFile(Table):
+    __tablename__ = "recording_files"
+    id: Mapped[str] = random_key()
+    recording_id: Mapped[str] = part_of("recordings")
+    position: Mapped[int]
+    name: Mapped[str]
+    size: Mapped[int] = mapped_column(BigInteger)
+
+
+class Analysis(Table):
+    __tablename__ = "analyses"
+    id: Mapped[str] = random_key()
+    lecture_id: Mapped[str] = part_of("lectures")
+    state: Mapped[State] = mapped_column(default=State.PENDING)
+    error: Mapped[str | None]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    duration_ms: Mapped[int | None]
+    recording_ids: Mapped[Any] = mapped_column(JSON, nullable=True)  # of the timeline's recordings, in order
+    rendering: Mapped[State | None]  # of the auto camera's video, once it is asked for
+    sketch: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # a rough timeline, while it is pending
+    summary: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # the timeline without its spans
+    groupings: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
+    # Copies from the corrected timeline, for the pages that span many lectures.
+    digest: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
+    passages: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # time, kind and text
+    words: Mapped[str | None] = mapped_column(deferred=True)  # the passages folded, one a line
+    lecture: Mapped[Lecture] = relationship(back_populates="analyses")
+
+    def fail(self, reason: str) -> None:
+        self.state, self.error, self.sketch = State.FAILED, reason, None
+
+
+class MachineSpan(Table):
+    __tablename__ = "spans"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    analysis_id: Mapped[str] = part_of("analyses")
+    track: Mapped[str]
+    start_ms: Mapped[int]
+    end_ms: Mapped[int]
+    label: Mapped[str]
+    details: Mapped[Any] = mapped_column(JSON)

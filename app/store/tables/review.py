@@ -1,0 +1,49 @@
+"""What people add to a lecture: names, corrections and notes."""
+
+import time
+from typing import Any
+
+from sqlalchemy import JSON
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from app.store.tables.accounts import User
+from app.store.tables.base import Table, part_of, random_key, written_by
+
+
+class SituationName(Table):
+    __tablename__ = "situation_names"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    lecture_id: Mapped[str] = part_of("lectures")
+    name: Mapped[str | None]
+    stretches: Mapped[Any] = mapped_column(JSON)
+
+
+class StoredCorrection(Table):
+    """Rows are only ever added, or removed by an undo, so two people who edit at once lose nothing."""
+
+    __tablename__ = "corrections"
+    id: Mapped[int] = mapped_column(primary_key=True)
+    lecture_id: Mapped[str] = part_of("lectures")
+    author_id: Mapped[str | None] = written_by()
+    revision: Mapped[int]  # those of one revision were made together, and are undone together
+    track: Mapped[str]
+    start_ms: Mapped[int]
+    end_ms: Mapped[int]
+    label: Mapped[str | None]
+    text: Mapped[str | None]
+    action: Mapped[str]
+
+
+class StoredNote(Table):
+    """On the clock of the lecture's first recording."""
+
+    __tablename__ = "notes"
+    id: Mapped[str] = random_key()
+    lecture_id: Mapped[str] = part_of("lectures")
+    author_id: Mapped[str | None] = written_by()
+    parent_id: Mapped[str | None]  # of the note that opens its thread
+    start_ms: Mapped[int]
+    end_ms: Mapped[int | None]
+    text: Mapped[str]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    author: Mapped[User | None] = relationship(lazy="joined")

@@ -1,0 +1,26 @@
+"""No form may overwrite a newer state that it has not seen.
+
+A form carries, in its `seen` field, the fingerprint of the values that it showed. Its route locks the row, reads those
+values again, and calls `require_unchanged`.
+"""
+
+import json
+from typing import Annotated
+
+from fastapi import Form, HTTPException
+
+from app.web.security import digest
+
+Seen = Annotated[str, Form(max_length=64)]
+
+
+def fingerprint(*values: object) -> str:
+    return digest(json.dumps(values, sort_keys=True, default=str))
+
+
+def require_unchanged(seen: str, what: str, *values: object) -> None:
+    """`what` completes the sentence "Someone has changed …"."""
+    if seen != fingerprint(*values):
+        raise HTTPException(
+            409, f"Someone has changed {what} since this page was opened, so nothing was saved. Reload it to see."
+        )

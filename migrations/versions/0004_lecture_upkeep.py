@@ -1,0 +1,8 @@
+"""Erasures, picture tracks and turns at the workers"""
+
+revision = "0004"
+down_revision = "0003"
+
+
+def upgrade() -> None:
+    pass
