@@ -59,3 +59,10 @@ def _recording(recording_id: str, lecture: SeenLecture) -> Recording:
 
 
 SeenRecording = Annotated[Recording, Depends(_recording)]
+
+
+def still_there(lecture: Lecture, recording: Recording) -> Recording:
+    """For use under the lecture's lock: another request may have removed it while this one waited."""
+    if recording not in lecture.recordings:
+        raise HTTPException(404, "This recording has been removed.")
+    return recording

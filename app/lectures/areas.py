@@ -5,19 +5,22 @@ from typing import Annotated
 from fastapi import APIRouter, Request, Response
 from pydantic import AfterValidator, BaseModel, Field
 from sqlalchemy import delete
+from sqlalchemy.orm import Session
 
-from app.lectures.access import OwnLecture, SeenRecording
-from app.lectures.reanalysis import reanalysing
+from app.lectures.access import OwnLecture, SeenRecording, still_there
+from app.lectures.reanalysis import drop_analyses, reanalysing
 from app.review.player import placed_recordings
-from app.store.files import remove
+from app.store import Store
+from app.store.erasure import erase_with_commit
 from app.store.results import load_summary
-from app.store.tables import Analysis, Job, State
+from app.store.tables import Job, Recording, State
 from app.timeline import previews
 from app.timeline.areas import DRAWN_AREAS
 from app.timeline.labels import SITUATION, SLIDES, TEACHER
 from app.timeline.model import Box
 from app.web.dependencies import Database, Storage
 from app.web.pages import page
+from app.web.staleness import fingerprint, require_unchanged
 
 router = APIRouter(prefix="/lectures/{lecture_id}/recordings/{recording_id}/areas")
 FOUND_WITH = {"seats": SITUATION.key, "boards": TEACHER.key, "screens": SLIDES.key}
@@ -35,6 +38,7 @@ Drawn = Annotated[Box, AfterValidator(_within_picture)]
 
 
 class Drawing(BaseModel):
+    seen: str = ""  # the fingerprint of the areas that the page began with
     excluded: list[Drawn] = Field([], max_length=50)
     seats: list[Drawn] | None = Field(None, max_length=300)
     boards: list[Drawn] | None = Field(None, max_length=8)
@@ -50,24 +54,28 @@ def areas_page(request: Request, lecture: OwnLecture, recording: SeenRecording) 
         for kind, track in FOUND_WITH.items():
             if placed and track in placed.tracks:
                 found[kind] = [area.box for area in getattr(timeline, kind)]
-    areas = {"found": found, "drawn": vars(DRAWN_AREAS.validate_python(recording.areas or {}))}
+    drawn = DRAWN_AREAS.validate_python(recording.areas or {})
+    areas = {"found": found, "drawn": vars(drawn), "seen": fingerprint(recording.areas)}
     return page(request, "lectures/areas.html", lecture=lecture, recording=recording, areas=areas)
 
 
 @router.post("", status_code=204)
 def redraw(db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, drawing: Drawing) -> None:
     with reanalysing(db, store, lecture):
-        before = DRAWN_AREAS.validate_python(recording.areas or {}).excluded
-        recording.areas, recording.is_measured = drawing.model_dump(), False
-        if set(drawing.excluded) != set(before):
-            db.execute(delete(Job).filter_by(recording_id=recording.id, analysis_id=None))
-            recording.playback = State.PENDING
-            store.media.playback(recording).unlink(missing_ok=True)
-        if set(drawing.excluded) - set(before):
+        require_unchanged(drawing.seen, "these areas", still_there(lecture, recording).areas)
+        excluded_before = set(DRAWN_AREAS.validate_python(recording.areas or {}).excluded)
+        recording.areas, recording.is_measured = drawing.model_dump(exclude={"seen"}), False
+        if set(drawing.excluded) != excluded_before:
+            _erase_playback(db, store, recording)
+        if set(drawing.excluded) - excluded_before:
             # Every figure and picture may hold something of whoever is there, so none outlives this request.
-            (store.media.recording(recording) / previews.COVER).unlink(missing_ok=True)
-            for analysis in db.scalars(delete(Analysis).filter_by(lecture_id=lecture.id).returning(Analysis)):
-                remove(store.media.analysis(analysis))
-            db.expire(lecture, ["analyses"])
+            erase_with_commit(db, store, store.media.recording(recording) / previews.COVER)
+            drop_analyses(db, store, lecture)
             for other in lecture.recordings:
                 other.is_measured = False
+
+
+def _erase_playback(db: Session, store: Store, recording: Recording) -> None:
+    db.execute(delete(Job).filter_by(recording_id=recording.id, analysis_id=None))
+    recording.playback, recording.fallback = State.PENDING, None
+    erase_with_commit(db, store, store.media.playback(recording), store.media.fallback(recording))

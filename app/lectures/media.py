@@ -6,9 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, HTTPException, Path
 from fastapi.responses import FileResponse
 
-from app.lectures.access import SeenRecording, ShownAnalysis
+from app.lectures.access import SeenLecture, SeenRecording, ShownAnalysis, still_there
+from app.lectures.reanalysis import changing
+from app.store.queue import wake_workers
+from app.store.tables import Job, State, Step
 from app.timeline import previews
-from app.web.dependencies import Storage
+from app.web.dependencies import Database, Storage
 
 CHUNK_BYTES = 2**20  # each chunk waits for a thread, which on a busy server costs more than reading it
 router = APIRouter(prefix="/lectures/{lecture_id}")
@@ -17,6 +20,26 @@ router = APIRouter(prefix="/lectures/{lecture_id}")
 @router.get("/recordings/{recording_id}/video")
 def video(store: Storage, recording: SeenRecording) -> FileResponse:
     return _file(store.media.playback(recording), "The video is not ready yet.")
+
+
+@router.get("/recordings/{recording_id}/fallback")
+def fallback_video(store: Storage, recording: SeenRecording) -> FileResponse:
+    return _file(store.media.fallback(recording), "The video has not been converted.")
+
+
+@router.post("/recordings/{recording_id}/fallback")
+def ask_for_fallback(db: Database, store: Storage, lecture: SeenLecture, recording: SeenRecording) -> dict[str, State]:
+    """A browser that cannot play the video asks for a copy in H.264, and asks again until that is done."""
+    if lecture.is_expired or recording.playback != State.DONE:
+        raise HTTPException(409, "There is no video to convert.")
+    if recording.fallback is not None:
+        return {"state": recording.fallback}
+    with changing(db, store, lecture):
+        if still_there(lecture, recording).fallback is None:
+            recording.fallback = State.PENDING
+            db.add(Job(recording=recording, step=Step.FALLBACK))
+    wake_workers(store.queue, 1)
+    return {"state": State.PENDING}
 
 
 @router.get("/recordings/{recording_id}/cover")

@@ -1,32 +1,43 @@
-"""Starts a lecture's analysis anew after a change to its recordings."""
+"""Changes to a lecture, one at a time, and the new analysis that a change to its recordings starts."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from fastapi import HTTPException
-from sqlalchemy import delete
+from sqlalchemy import ColumnElement, delete
 from sqlalchemy.orm import Session
 
 from app.store import Store
-from app.store.files import remove
+from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.jobs import lock_lecture, start_analysis
 from app.store.queue import wake_workers
 from app.store.tables import Analysis, Lecture, State
 
 
 @contextmanager
-def reanalysing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
-    """Commits the changes made inside. An unfinished analysis is dropped; the finished one stays until replaced."""
+def changing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
+    """Locks the lecture and reads it afresh. Commits the changes made inside, and removes the files that they doom."""
     if lock_lecture(db, lecture.id) is None:
         raise HTTPException(404, "This lecture has been deleted.")
-    if lecture.is_expired:
-        raise HTTPException(409, "This lecture’s recordings have been erased, at the end of their retention.")
-    unfinished = delete(Analysis).filter_by(lecture_id=lecture.id).where(Analysis.state != State.DONE)
-    dropped = [store.media.analysis(analysis) for analysis in db.scalars(unfinished.returning(Analysis))]
     db.expire_all()
     yield
-    start_analysis(db, lecture)
     db.commit()
-    for folder in dropped:
-        remove(folder)
+    finish_erasures(store)
+
+
+@contextmanager
+def reanalysing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
+    """Commits the changes made inside. An unfinished analysis is dropped; the finished one stays until replaced."""
+    with changing(db, store, lecture):
+        if lecture.is_expired:
+            raise HTTPException(409, "This lecture’s recordings have been erased, at the end of their retention.")
+        drop_analyses(db, store, lecture, Analysis.state != State.DONE)
+        yield
+        start_analysis(db, lecture)
     wake_workers(store.queue, 1)
+
+
+def drop_analyses(db: Session, store: Store, lecture: Lecture, *which: ColumnElement[bool]) -> None:
+    dropped = db.scalars(delete(Analysis).filter_by(lecture_id=lecture.id).where(*which).returning(Analysis)).all()
+    erase_with_commit(db, store, *map(store.media.analysis, dropped))
+    db.expire(lecture, ["analyses"])

@@ -5,15 +5,18 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Form, HTTPException, Response
 from sqlalchemy import delete
 
-from app.lectures.access import OwnLecture, SeenRecording
-from app.lectures.reanalysis import reanalysing
+from app.lectures.access import OwnLecture, SeenRecording, still_there
+from app.lectures.forgetting import forget
+from app.lectures.reanalysis import changing, reanalysing
 from app.settings import MAX_HOURS
-from app.store.files import remove
+from app.store.erasure import erase_with_commit
 from app.store.tables import Recording
 from app.timeline.captions import CUES, MAX_BYTES, NotCaptions, read_captions
+from app.timeline.labels import SPEAKER, TRANSCRIPT
 from app.timeline.model import View
 from app.web.dependencies import Database, Filename, Storage, small_file
 from app.web.pages import go_to
+from app.web.staleness import Seen, require_unchanged
 
 router = APIRouter(prefix="/lectures/{lecture_id}/recordings/{recording_id}")
 MAX_OFFSET_SECONDS = MAX_HOURS * 3600
@@ -30,12 +33,14 @@ def change_recording(
     view: Annotated[View | None, Form()] = None,
     offset: Offset = None,
     language: Annotated[Literal["en", "ja", "zh"] | None, Form()] = None,
+    seen: Seen = "",
 ) -> Response:
-    offset_ms = None if offset is None else round(offset * 1000)
-    if (view, language, offset_ms) != (recording.view, recording.language, recording.offset_ms):
+    wanted = (view, language, None if offset is None else round(offset * 1000))
+    if wanted != recording.settings:
         with reanalysing(db, store, lecture):
+            require_unchanged(seen, "this recording’s settings", *still_there(lecture, recording).settings)
             recording.is_measured &= (view, language) == (recording.view, recording.language)
-            recording.view, recording.language, recording.offset_ms = view, language, offset_ms
+            recording.view, recording.language, recording.offset_ms = wanted
     return go_to(f"/lectures/{lecture.id}")
 
 
@@ -48,25 +53,31 @@ def set_captions(
     except NotCaptions as error:
         raise HTTPException(422, str(error)) from None
     with reanalysing(db, store, lecture):
+        still_there(lecture, recording)
         recording.captions, recording.captions_name = CUES.dump_python(cues), filename
 
 
 @router.post("/captions/delete")
-def remove_captions(db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording) -> Response:
+def remove_captions(
+    db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, seen: Seen = ""
+) -> Response:
     with reanalysing(db, store, lecture):
+        require_unchanged(seen, "this recording’s captions", still_there(lecture, recording).captions_name)
         recording.captions, recording.captions_name, recording.is_measured = None, None, False
+        forget(db, store, recording, (SPEAKER.key, TRANSCRIPT.key))
     return go_to(f"/lectures/{lecture.id}")
 
 
 @router.post("/delete")
 def delete_recording(db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording) -> Response:
-    if recording is lecture.recordings[0]:
-        raise HTTPException(409, "The first recording sets the lecture's clock. Delete the lecture to remove it.")
-    with reanalysing(db, store, lecture):
-        shown = lecture.shown
-        db.execute(delete(Recording).filter_by(id=recording.id))
+    # A refused recording is in no analysis, so one that is under way can go on.
+    with (changing if recording.refusal else reanalysing)(db, store, lecture):
+        if still_there(lecture, recording) is lecture.recordings[0]:
+            raise HTTPException(409, "The first recording sets the lecture's clock. Delete the lecture to remove it.")
+        for removed in [own for own in lecture.recordings if recording in (own, own.holder)]:
+            forget(db, store, removed)
+            measurements = [store.media.measurements(analysis, removed) for analysis in lecture.analyses]
+            erase_with_commit(db, store, store.media.recording(removed), *measurements)
+            db.execute(delete(Recording).filter_by(id=removed.id))
         db.expire(lecture, ["recordings"])
-        remove(store.media.recording(recording))
-        if shown:
-            remove(store.media.measurements(shown, recording))
     return go_to(f"/lectures/{lecture.id}")

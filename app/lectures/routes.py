@@ -9,12 +9,12 @@ from sqlalchemy import delete
 from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries
-from app.lectures.reanalysis import reanalysing
-from app.store.files import remove
-from app.store.jobs import lock_lecture
+from app.lectures.reanalysis import changing, reanalysing
+from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
 from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
+from app.web.staleness import Seen, require_unchanged
 
 router = APIRouter()
 
@@ -37,13 +37,16 @@ def library_entry(request: Request, db: Database, lecture: SeenLecture) -> Respo
 @router.post("/lectures/{lecture_id}/details")
 def change_details(
     db: Database,
+    store: Storage,
     lecture: OwnLecture,
     title: Annotated[Line, Form()] = "",
     course: Annotated[Line, Form()] = "",
     date: Annotated[datetime.date | None, Form()] = None,
+    seen: Seen = "",
 ) -> Response:
-    lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
-    db.commit()
+    with changing(db, store, lecture):
+        require_unchanged(seen, "the title, course or date", lecture.title, lecture.course, lecture.date)
+        lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
     return go_to(f"/lectures/{lecture.id}")
 
 
@@ -52,24 +55,22 @@ def analyse_again(db: Database, store: Storage, lecture: OwnLecture) -> Response
     with reanalysing(db, store, lecture):
         for recording in lecture.recordings:
             recording.is_measured = False
+            if recording.fallback == State.FAILED:
+                recording.fallback = None
     return go_to(f"/lectures/{lecture.id}")
 
 
 @router.post("/lectures/{lecture_id}/cancel")
 def cancel_analysis(db: Database, store: Storage, lecture: OwnLecture) -> Response:
-    lock_lecture(db, lecture.id)
-    if (analysis := lecture.latest).state == State.PENDING:
-        db.execute(delete(Job).filter_by(analysis_id=analysis.id))
-        analysis.fail(CANCELLED)
-        remove(store.media.analysis(analysis))
-    db.commit()
+    with changing(db, store, lecture):
+        if (analysis := lecture.latest).state == State.PENDING:
+            db.execute(delete(Job).filter_by(analysis_id=analysis.id))
+            analysis.fail(CANCELLED)
+            erase_with_commit(db, store, store.media.analysis(analysis))
     return go_to(f"/lectures/{lecture.id}")
 
 
 @router.post("/lectures/{lecture_id}/delete")
 def delete_lecture(db: Database, store: Storage, lecture: OwnLecture) -> Response:
-    # The rows go first, which ends the workers' leases; if the files cannot go, the rows come back.
-    db.execute(delete(Lecture).filter_by(id=lecture.id))
-    remove(store.media.lectures / lecture.id)
-    db.commit()
+    erase_lectures(db, store, Lecture.id == lecture.id)
     return go_to("/")

@@ -8,10 +8,12 @@ from sqlalchemy.orm import Session
 
 from app.accounts.access import CurrentUser
 from app.lectures.access import CodedLecture, OwnLecture, ShownAnalysis
+from app.lectures.reanalysis import changing
 from app.store.results import load_summary
 from app.store.tables import Lecture, Role, StoredNote
-from app.web.dependencies import Database, Paragraph, Time
+from app.web.dependencies import Database, Paragraph, Storage, Time
 from app.web.pages import go_to
+from app.web.staleness import Seen, require_unchanged
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
 
@@ -57,9 +59,12 @@ def delete_note(request: Request, db: Database, user: CurrentUser, lecture: Code
 
 
 @router.post("/goal")
-def set_goal(db: Database, lecture: OwnLecture, goal: Annotated[Paragraph, Form()] = "") -> Response:
-    lecture.goal = goal
-    db.commit()
+def set_goal(
+    db: Database, store: Storage, lecture: OwnLecture, goal: Annotated[Paragraph, Form()] = "", seen: Seen = ""
+) -> Response:
+    with changing(db, store, lecture):
+        require_unchanged(seen, "the goal", lecture.goal)
+        lecture.goal = goal
     return go_to(f"/lectures/{lecture.id}/report#goal")
 
 

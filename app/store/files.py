@@ -1,5 +1,6 @@
 """Where files lie. All that derives from a lecture is inside its folder, under names that no user chose."""
 
+import os
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,10 +32,14 @@ class MediaFolder:
         return self.lectures / recording.lecture_id / f"recording-{recording.id}"
 
     def originals(self, recording: Recording) -> list[Path]:
-        return [self.recording(recording) / f"original-{file.position}" for file in recording.files]
+        holder = recording.holder
+        return [self.recording(holder) / f"original-{file.position}" for file in holder.files]
 
     def playback(self, recording: Recording) -> Path:
         return self.recording(recording) / "playback.mp4"
+
+    def fallback(self, recording: Recording) -> Path:
+        return self.recording(recording) / "playback-h264.mp4"
 
     def analysis(self, analysis: Analysis) -> Path:
         return self.lectures / analysis.lecture_id / f"analysis-{analysis.id}"
@@ -44,6 +49,9 @@ class MediaFolder:
 
     def rendering(self, analysis: Analysis) -> Path:
         return self.analysis(analysis) / "auto-camera.mp4"
+
+    def described_moves(self, analysis: Analysis) -> Path:
+        return self.analysis(analysis) / "moves.npz"
 
     def measurements(self, analysis: Analysis, recording: Recording) -> Path:
         return self.analysis(analysis) / recording.id
@@ -55,10 +63,19 @@ def move_into(folder: Path, files: list[Path]) -> None:
         file.replace(folder / file.name)
 
 
-def remove(folder: Path) -> None:
-    """Remove a folder that may be gone already. Any other failure is raised, because deletion is a promise."""
+def write_through(folder: Path) -> None:
+    """Has a folder's files reach the disk, so that no committed row names a file that a power cut has emptied."""
+    for path in folder.rglob("*"):
+        if path.is_file():
+            with path.open("rb") as file:
+                os.fsync(file.fileno())
+
+
+def remove(path: Path) -> None:
+    """Remove a file or folder that may be gone already. Any other failure is raised, because deletion is a promise."""
+    if not path.is_dir():
+        return path.unlink(missing_ok=True)
     try:
-        shutil.rmtree(folder)
-    except FileNotFoundError:
-        if folder.exists():
-            remove(folder)
+        shutil.rmtree(path)
+    except FileNotFoundError:  # another process is removing it too
+        remove(path)

@@ -3,19 +3,24 @@
 import os
 import socket
 import time
+from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Select, Update, and_, case, exists, func, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
-from app.store.tables import Analysis, Job, Lecture, State, Step, new_id
+from app.store.tables import Analysis, Job, Lecture, Recording, State, Step, new_id
 
 MAX_FAILURES = 3
 MAX_TRIES = 12  # a restart is no fault of the job in hand, unless that job brings the machine down every time
-ENCODING = (Step.TRANSCODE, Step.RENDER)
+ENCODING = (Step.TRANSCODE, Step.FALLBACK, Step.RENDER)
+TURN_MEMORY_SECONDS = 3600  # an owner whose last job began longer ago counts as never served
+Query = TypeVar("Query", bound=Select)
 
 
 def start_analysis(db: Session, lecture: Lecture) -> None:
-    """Recordings that are measured already are only labelled again."""
+    """Recordings that are measured already are only labelled again. Those that were refused are tried again."""
+    for recording in lecture.recordings:
+        recording.refusal = None
     analysis = Analysis(lecture=lecture)
     db.add(Job(analysis=analysis, step=Step.LABEL))
     unmeasured = [recording for recording in lecture.recordings if not recording.is_measured]
@@ -93,15 +98,34 @@ def _is_ready() -> ColumnElement[bool]:
 
 
 def _most_urgent(worker: str) -> Select[str]:
-    """Lectures take turns piece by piece, so a short one does not wait behind a long one.
+    """Owners take turns, so that nobody waits behind a colleague's whole term.
 
-    Encoding video is slow: it comes last, and a worker does one at a time so that it always has room for results.
+    An owner's own lectures take turns piece by piece, so a short one does not wait behind a long one. Encoding video
+    is slow: it comes last of an owner's jobs, and a worker does one at a time so that it always has room for results.
     """
     other = aliased(Job)
     is_encoding = exists().where(other.worker == worker, other.step.in_(ENCODING), other.leased_until > time.time())
+    turns = (
+        _with_lectures(select(Lecture.owner_id, func.max(Job.started_at).label("last_at")))
+        .where(Job.started_at > time.time() - TURN_MEMORY_SECONDS)
+        .group_by(Lecture.owner_id)
+        .subquery()
+    )
+    patience = case((Job.step.in_(ENCODING), 2), (Job.step == Step.MEASURE, 1), else_=0)
     return (
-        select(Job.id)
+        _with_lectures(select(Job.id))
+        .outerjoin(turns, turns.c.owner_id == Lecture.owner_id)
         .where(_is_ready(), or_(Job.step.not_in(ENCODING), ~is_encoding))
-        .order_by(case((Job.step.in_(ENCODING), 2), (Job.step == Step.MEASURE, 1), else_=0), Job.piece, Job.created_at)
+        .order_by(func.coalesce(turns.c.last_at, 0), patience, Job.piece, Job.created_at)
         .limit(1)
+    )
+
+
+def _with_lectures(columns: Query) -> Query:
+    """Joins each job to its lecture, by way of its analysis or its recording."""
+    return (
+        columns.select_from(Job)
+        .outerjoin(Analysis, Analysis.id == Job.analysis_id)
+        .outerjoin(Recording, Recording.id == Job.recording_id)
+        .join(Lecture, Lecture.id == func.coalesce(Analysis.lecture_id, Recording.lecture_id))
     )

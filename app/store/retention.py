@@ -7,7 +7,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.store import Store
-from app.store.files import remove
+from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.jobs import lock_lecture
 from app.store.results import load_summary
 from app.store.tables import Job, Lecture, State
@@ -19,10 +19,15 @@ log = logging.getLogger(__name__)
 def expire_recordings(store: Store, keep_days: float) -> None:
     is_due = Lecture.created_at < time.time() - keep_days * DAY_SECONDS
     with store.session() as db:
-        for lecture in db.scalars(select(Lecture).filter_by(is_expired=False).where(is_due)).all():
-            if lock_lecture(db, lecture.id) is not None and lecture.latest.state != State.PENDING:
+        for lecture_id in db.scalars(select(Lecture.id).filter_by(is_expired=False).where(is_due)).all():
+            db.expire_all()  # what an earlier round loaded may be out of date
+            if lock_lecture(db, lecture_id) is None:
+                continue
+            lecture = db.get_one(Lecture, lecture_id)
+            if lecture.latest.state != State.PENDING:
                 _expire(db, store, lecture)
             db.commit()
+            finish_erasures(store)
 
 
 def _expire(db: Session, store: Store, lecture: Lecture) -> None:
@@ -30,15 +35,12 @@ def _expire(db: Session, store: Store, lecture: Lecture) -> None:
     db.execute(delete(Job).where(Job.recording_id.in_([recording.id for recording in lecture.recordings])))
     lecture.is_expired = True
     for recording in lecture.recordings:
-        recording.has_picture, recording.playback = False, State.DONE
-        remove(store.media.recording(recording))
+        recording.has_picture, recording.playback, recording.fallback = False, State.DONE, None
+        erase_with_commit(db, store, store.media.recording(recording))
     for analysis in lecture.analyses:
         analysis.rendering = None
-        store.media.rendering(analysis).unlink(missing_ok=True)
-        for recording in lecture.recordings:
-            remove(store.media.measurements(analysis, recording))
         boards = {state.picture for state in load_summary(analysis).board_states} if analysis.summary else set()
-        for picture in store.media.pictures(analysis).glob("*"):
-            if picture.name not in boards:
-                picture.unlink()
+        pictures = [path for path in store.media.pictures(analysis).glob("*") if path.name not in boards]
+        measurements = [store.media.measurements(analysis, recording) for recording in lecture.recordings]
+        erase_with_commit(db, store, store.media.rendering(analysis), *measurements, *pictures)
     log.info("The recordings of lecture %s have reached the end of their retention", lecture.id)

@@ -9,6 +9,7 @@ from sqlalchemy import delete, select
 
 from app.settings import Settings
 from app.store import Store
+from app.store.erasure import empty_log, finish_erasures
 from app.store.files import remove
 from app.store.jobs import count_ready, lock_lecture
 from app.store.queue import wake_workers
@@ -34,6 +35,8 @@ def sweep(store: Store) -> None:
     for folder in folders:
         if folder.name not in leases:
             remove(folder)
+    finish_erasures(store)
+    empty_log(store.engine)  # of deleted notes and the like
 
 
 def tidy(store: Store, keep_days: float | None) -> None:

@@ -5,7 +5,7 @@ const NAMES = { excluded: "Excluded", seats: "Seat", boards: "Board", screens: "
 const SMALLEST = 0.02;
 const KEY_STEP = 0.005;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const { found, drawn } = JSON.parse(one("#areas").textContent);
+const { found, drawn, seen } = JSON.parse(one("#areas").textContent);
 const [form, canvas, video] = ["main form", ".canvas", "video"].map((selector) => one(selector));
 const boxes = new Map();
 const touched = new Set(Object.keys(NAMES).filter((kind) => drawn[kind]));
@@ -78,7 +78,7 @@ form.addEventListener("submit", (event) => {
 });
 
 async function save(areas) {
-  if (await post(form, location.pathname, areas)) location.assign(form.dataset.back);
+  if (await post(form, location.pathname, { ...areas, seen })) location.assign(form.dataset.back);
 }
 
 for (const kind of ["screens", "boards", "seats", "excluded"]) for (const box of drawn[kind] ?? found[kind]) add(kind, box);

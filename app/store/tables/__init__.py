@@ -3,7 +3,7 @@
 from app.store.tables.accounts import ApiToken, Installation, Invitation, Login, LoginAttempt, User
 from app.store.tables.base import TEXT_LIMIT, Table, new_id
 from app.store.tables.imports import Import
-from app.store.tables.jobs import Job, Step
+from app.store.tables.jobs import Erasure, Job, Step
 from app.store.tables.lectures import (
     CANCELLED,
     Analysis,
@@ -23,6 +23,7 @@ __all__ = [
     "TEXT_LIMIT",
     "Analysis",
     "ApiToken",
+    "Erasure",
     "Import",
     "Installation",
     "Invitation",

@@ -17,6 +17,7 @@ class Step(enum.StrEnum):
     CODE = "code"  # the behaviours alone, after a correction
     REMUX = "remux"
     TRANSCODE = "transcode"
+    FALLBACK = "fallback"  # H.264, for a browser that cannot play the first copy
     RENDER = "render"
 
 
@@ -38,7 +39,7 @@ class Job(Table):
     worker: Mapped[str | None]
     process: Mapped[int | None]  # which of that worker's
     created_at: Mapped[float] = mapped_column(default=time.time)
-    started_at: Mapped[float | None]
+    started_at: Mapped[float | None] = mapped_column(index=True)
     analysis: Mapped[Analysis | None] = relationship()
     recording: Mapped[Recording | None] = relationship()
 
@@ -47,3 +48,12 @@ class Job(Table):
         subject = self.analysis or self.recording
         assert subject is not None
         return subject.lecture_id
+
+
+class Erasure(Table):
+    """A file or folder that is to go. The row is committed with the change that dooms it, and outlives any crash."""
+
+    __tablename__ = "erasures"
+
+    id: Mapped[str] = random_key()
+    path: Mapped[str]  # within the media folder

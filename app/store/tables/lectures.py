@@ -50,6 +50,10 @@ class Lecture(Table):
     )
 
     @property
+    def usable_recordings(self) -> list["Recording"]:
+        return [recording for recording in self.recordings if recording.refusal is None]
+
+    @property
     def shown(self) -> "Analysis | None":
         """The finished analysis. It stays in view while another runs, and if that one fails."""
         return next((analysis for analysis in self.analyses if analysis.state == State.DONE), None)
@@ -95,12 +99,30 @@ class Recording(Table):
     is_measured: Mapped[bool] = mapped_column(default=False)  # the shown analysis holds measurements that still serve
     has_picture: Mapped[bool] = mapped_column(default=False)  # known once it is surveyed
     playback: Mapped[State] = mapped_column(default=State.PENDING)
+    fallback: Mapped[State | None]  # of a copy in H.264, once a browser has failed to play the first
+    refusal: Mapped[str | None]  # why the latest analysis left it out
+    # A file may hold several picture tracks. Each further one is a recording with no files of its own.
+    picture_track: Mapped[int] = mapped_column(default=0, server_default="0")
+    holder_id: Mapped[str | None]  # of the recording whose files hold it
+    has_listed_tracks: Mapped[bool] = mapped_column(default=False, server_default=false())
     lecture: Mapped[Lecture] = relationship(back_populates="recordings")
     files: Mapped[list["RecordingFile"]] = relationship(order_by="RecordingFile.position", passive_deletes="all")
 
     @property
+    def settings(self) -> tuple[str | None, str | None, int | None]:
+        return self.view, self.language, self.offset_ms
+
+    @property
+    def holder(self) -> "Recording":
+        """The recording that has the files: itself, unless it is a further picture track."""
+        if self.holder_id is None:
+            return self
+        return next(other for other in self.lecture.recordings if other.id == self.holder_id)
+
+    @property
     def name(self) -> str:
-        return self.files[0].name
+        name = self.holder.files[0].name
+        return f"{name}, picture {self.picture_track + 1}" if self.picture_track else name
 
 
 class RecordingFile(Table):
