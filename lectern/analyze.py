@@ -3,8 +3,10 @@
 import gc
 import tempfile
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -27,7 +29,10 @@ from worker.media.probe import NotARecording, probe
 from worker.media.source import Source
 from worker.pipeline import list_pieces, measure_piece
 from worker.stage import Abandoned
+from worker.survey import Survey
 from worker.surveying import Told, survey_recording
+
+MAX_PICTURE_TRACKS = 4  # as many as a lecture has recordings
 
 
 def analyze_files(
@@ -37,7 +42,7 @@ def analyze_files(
         fail(f"--language {language}: that is no language code that Whisper knows, such as en, ja or zh.")
     cues = _read_captions(captions) if captions else []
     try:
-        source = probe(files, [file.name for file in files])
+        sources = _probe_tracks(files)
         out.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out).close()  # better refused now than after the analysis
     except NotARecording as error:
@@ -46,7 +51,7 @@ def analyze_files(
         fail(f"{out}: the results cannot be written there: {error.strerror}.")
     ensure_models(settings)
     with progress_bars() as bars, tempfile.TemporaryDirectory(prefix="lectern-") as folder:
-        result = run_pipeline(source, Told(view, language, bool(cues)), cues, settings, Path(folder), bars)
+        result = run_pipeline(sources, Told(view, language, bool(cues)), cues, settings, Path(folder), bars)
     timeline = result.timeline
     result.save_pictures(out / "pictures")
     for name, export in EXPORTS.items():
@@ -55,6 +60,16 @@ def analyze_files(
     for caveat in timeline.warnings + timeline.unassessed:
         typer.echo(caveat, err=True)
     typer.echo(f"Wrote report.pdf, {', '.join(EXPORTS)} in {out}")
+
+
+def _probe_tracks(files: list[Path]) -> list[Source]:
+    """One recording for each picture track."""
+    names = [file.name for file in files]
+    first = probe(files, names)
+    if (tracks := first.media.picture_tracks) > MAX_PICTURE_TRACKS:
+        warning = f"{names[0]} has {tracks} picture tracks: only the first {MAX_PICTURE_TRACKS} were analysed."
+        first = replace(first, media=replace(first.media, warnings=(*first.media.warnings, warning)))
+    return [first, *(probe(files, names, track) for track in range(1, min(tracks, MAX_PICTURE_TRACKS)))]
 
 
 def _read_captions(path: Path) -> list[Cue]:
@@ -68,23 +83,35 @@ def _read_captions(path: Path) -> list[Cue]:
 
 
 def run_pipeline(
-    source: Source, told: Told, cues: list[Cue], settings: Settings, folder: Path, bars: Progress
+    sources: list[Source], told: Told, cues: list[Cue], settings: Settings, folder: Path, bars: Progress
 ) -> Result:
-    surveying, measuring, labelling = (bars.add_task(step.name, total=1) for step in STEPS.values())
-    _measure(source, told, Models(settings), folder, bars, surveying, measuring)
+    """Analyses a recording's picture tracks as one lecture. The told view and the captions are the first's."""
+    surveying, measuring, labelling = (bars.add_task(step.name, total=len(sources)) for step in STEPS.values())
+    models = Models(settings)
+    recordings = []
+    for track, source in enumerate(sources):
+        own_folder = folder / str(track)
+        own_folder.mkdir()
+        own_told, own_cues = (told, cues) if track == 0 else (Told(), [])
+        survey = survey_recording(source, own_told, models, own_folder, partial(_show, bars, surveying, track))
+        _show(bars, surveying, track, 1)
+        _measure(source, survey, models, own_folder, partial(_show, bars, measuring, track))
+        recordings.append(Measured(source.paths[0].name, source.paths, own_folder, 0, own_cues, told.language))
+    del models
     gc.collect()  # those models go before the sentence model comes
-    result = label_lecture([Measured(source.paths[0].name, source.paths, folder, None, cues, told.language)])
-    timeline, _ = code_behaviours(result.timeline, [folder], Models(settings))
-    bars.update(labelling, completed=1)
+    result = label_lecture(recordings)
+    timeline, _ = code_behaviours(result.timeline, [recording.folder for recording in recordings], Models(settings))
+    bars.update(labelling, completed=len(sources))
     return replace(result, timeline=corrected(timeline, []))
 
 
-def _measure(
-    source: Source, told: Told, models: Models, folder: Path, bars: Progress, surveying: TaskID, measuring: TaskID
-) -> None:
-    survey = survey_recording(source, told, models, folder, lambda done: bars.update(surveying, completed=done))
-    bars.update(surveying, completed=1)
+def _show(bars: Progress, task: TaskID, tracks_done: int, share_done: float) -> None:
+    bars.update(task, completed=tracks_done + share_done)
 
+
+def _measure(
+    source: Source, survey: Survey, models: Models, folder: Path, on_progress: Callable[[float], None]
+) -> None:
     progress = [0.0] * len(list_pieces(survey))
     is_abandoned = threading.Event()
 
@@ -93,7 +120,7 @@ def _measure(
             if is_abandoned.is_set():
                 raise Abandoned
             progress[piece] = done
-            bars.update(measuring, completed=sum(progress) / len(progress))
+            on_progress(sum(progress) / len(progress))
 
         measure_piece(source, piece, models, folder, folder, report)
         report(1)
@@ -103,4 +130,4 @@ def _measure(
             list(pool.map(measure, range(len(progress))))
         finally:
             is_abandoned.set()  # Ctrl-C must not wait for the pieces in hand
-    bars.update(measuring, completed=1)
+    on_progress(1)

@@ -74,7 +74,7 @@ def _situations(
 
 def _speakers(source: Source, times: list[int], models: Models, on_progress: Callable[[float], None]) -> list[Span]:
     """By their nearness to the microphone alone."""
-    if not source.media.has_sound:
+    if not source.media.is_listened_to:
         return []
     heard = [listen(source, Hearing([t, t + GLANCE_MS], [], None, 0, False), 0, models, on_progress) for t in times]
     columns = {name: np.concatenate([own[name] for own in heard]) for name in heard[0]}

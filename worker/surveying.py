@@ -61,8 +61,10 @@ def survey_recording(
 
 
 def _hear(source: Source, told: Told, models: Models) -> Hearing | None:
+    if not source.media.is_listened_to:
+        return None
     try:
-        return survey_sound(source, models, told.language, not told.has_captions) if source.media.has_sound else None
+        return survey_sound(source, models, told.language, not told.has_captions)
     except Exception:
         log.exception("The survey of the sound failed")
         return None

@@ -31,15 +31,20 @@ def needs_transcoding(source: Source) -> bool:
 
 
 def write_playback_copy(
-    source: Source, target: Path, on_progress: Callable[[float], None], reframe: Reframe | None = None
+    source: Source,
+    target: Path,
+    on_progress: Callable[[float], None],
+    reframe: Reframe | None = None,
+    must_be_h264: bool = False,
 ) -> None:
+    """Copies the streams that browsers play, and encodes the others. `must_be_h264` also encodes VP9 and AV1."""
     with av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output:
         video = _writer(
             source,
             output,
             "video_stream",
             partial(VideoEncoder, reframe=reframe, excluded=source.excluded),
-            may_copy=not (reframe or source.excluded),
+            may_copy=not (reframe or source.excluded or (must_be_h264 and _video_codec(source) != "h264")),
         )
         gains = stereo_gains(source)
         audio = _writer(
@@ -56,6 +61,14 @@ def write_playback_copy(
         for encoder in (video, audio):
             if isinstance(encoder, Encoder):
                 output.mux(encoder.stream.encode(None))
+
+
+def _video_codec(source: Source) -> str | None:
+    path, part = next(iter(source))
+    if part.video_stream is None:
+        return None
+    with open_media(path) as container:
+        return container.streams[part.video_stream].codec_context.codec.canonical_name
 
 
 def _is_unbroken(source: Source) -> bool:

@@ -33,6 +33,8 @@ class Part:
 class Media:
     parts: tuple[Part, ...]
     warnings: tuple[str, ...]
+    picture_tracks: int = 1  # how many views the files hold side by side; also 1 where they hold only sound
+    picture_track: int = 0  # the one that the parts' video streams belong to
 
     @property
     def duration_ms(self) -> int:
@@ -45,6 +47,11 @@ class Media:
     @property
     def has_sound(self) -> bool:
         return any(part.audio_stream is not None for part in self.parts)
+
+    @property
+    def is_listened_to(self) -> bool:
+        """All picture tracks play with the files' sound, but it is analysed only with the first."""
+        return self.has_sound and self.picture_track == 0
 
 
 @dataclass(frozen=True)
