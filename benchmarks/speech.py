@@ -31,7 +31,7 @@ VOICED = "en-contract-law"
 
 def hear(path: Path, models: Models) -> Timeline:
     with measured(path, None, models) as folder:
-        timeline = label_lecture([Measured(path.name, [path], folder)]).timeline
+        timeline = label_lecture([Measured(path.name, [path], folder)]).result.timeline
         return corrected(code_behaviours(timeline, [folder], models)[0], [])
 
 

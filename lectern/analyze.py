@@ -99,7 +99,7 @@ def run_pipeline(
         recordings.append(Measured(source.paths[0].name, source.paths, own_folder, 0, own_cues, told.language))
     del models
     gc.collect()  # those models go before the sentence model comes
-    result = label_lecture(recordings)
+    result = label_lecture(recordings).result
     timeline, _ = code_behaviours(result.timeline, [recording.folder for recording in recordings], Models(settings))
     bars.update(labelling, completed=len(sources))
     return replace(result, timeline=corrected(timeline, []))

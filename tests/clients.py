@@ -29,6 +29,17 @@ class Visitor(TestClient):
     def submit(self, path, **fields):
         return self.post(path, data={"csrf_token": self.token()} | fields, headers={"Accept": "text/html"})
 
+    def save(self, page, action, **fields):
+        """Opens a page, and sends the form on it that may not overwrite a newer state."""
+        return self.submit(action, seen=self.seen(page, action), **fields)
+
+    def seen(self, page, action):
+        return re.search(rf'action="{action}".*?name="seen" value="(\w+)"', self.get(page).text, re.DOTALL)[1]
+
+    def draw(self, recording, **areas):
+        seen = re.search(r'"seen":"(\w+)"', self.get(f"{recording}/areas").text)[1]
+        return self.act(f"{recording}/areas", json={"seen": seen} | areas)
+
     def act(self, path, **content):
         return self.post(path, headers={"X-CSRF-Token": self.token()}, **content)
 

@@ -59,9 +59,8 @@ def expected(name, method, path):
     if name not in ("owner", "viewer", "coder"):
         return "hidden"
     rest = path.removeprefix(LECTURE)
-    needs = (
-        "coder" if rest.startswith(CODERS) else "owner" if method != "GET" or rest.endswith(OWNERS_PAGES) else "viewer"
-    )
+    is_looking = (method == "GET" and not rest.endswith(OWNERS_PAGES)) or rest.endswith("/fallback")
+    needs = "coder" if rest.startswith(CODERS) else "viewer" if is_looking else "owner"
     ranks = ["viewer", "coder", "owner"]
     return "let in" if ranks.index(name) >= ranks.index(needs) else "refused"
 

@@ -22,7 +22,7 @@ SHOWN = """video => {
 def test_each_form_plays_upright_and_a_click_lands_on_its_moment(settings, site, owner, new_page, tmp_path):
     urls = {name: owner.upload(write_form(tmp_path, name).read_bytes()).json()["url"] for name in FORMS}
     for url in urls.values():
-        owner.submit(owner.recordings(url)[0], view="screen")  # the quickest to analyse
+        owner.save(url, owner.recordings(url)[0], view="screen")  # the quickest to analyse
     site.work()
     page = new_page()
     with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):

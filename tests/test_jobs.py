@@ -75,6 +75,21 @@ def test_lectures_take_turns_and_transcoding_never_fills_a_worker(site, owner, l
     assert take(site, "two").step == Step.TRANSCODE
 
 
+def test_owners_take_turns_however_many_lectures_one_has_queued(site, owner, lesson):
+    colleague = site.new_user("b@example.edu")
+    queued = [(owner, Step.MEASURE)] * 5 + [(colleague, Step.MEASURE), (colleague, Step.TRANSCODE)]
+    ids = [site.lecture_with(person, lesson).rpartition("/")[2] for person, _ in queued]
+    with site.store.session() as db, db.begin():
+        for lecture_id, (_, step) in zip(ids, queued, strict=True):
+            recording = (lecture := db.get(Lecture, lecture_id)).recordings[0]
+            if step == Step.TRANSCODE:
+                db.add(Job(recording=recording, step=step))
+            else:
+                db.add_all(Job(analysis=lecture.latest, recording=recording, step=step, piece=i) for i in range(2))
+    is_colleagues = [job.lecture_id in ids[5:] for job in iter(lambda: take(site), None)]
+    assert is_colleagues[:7] == [False, True, False, True, False, True, False]
+
+
 def test_deleting_a_lecture_during_its_analysis_leaves_nothing(site, owner, lecture_video, monkeypatch):
     url = owner.upload(lecture_video.read_bytes()).json()["url"]
     deletions = []

@@ -86,7 +86,7 @@ def test_the_list_groups_by_course_with_the_newest_first(site, owner, lesson):
     ]:
         site.lecture_with(owner, lesson, title=title, course=course, date=date)
     url = site.lecture_with(owner, lesson)
-    owner.submit(f"{url}/details", title="L4", course="Optics", date="2026-10-08")
+    owner.save(url, f"{url}/details", title="L4", course="Optics", date="2026-10-08")
     assert re.findall(r">(L\d)<", owner.get("/").text) == ["L4", "L1", "L3", "L2"]
 
 

@@ -49,7 +49,7 @@ def test_several_views_make_one_timeline(site, owner, teacher_video, tmp_path):
     )
 
     first, second = owner.recordings(url)
-    owner.submit(second, view="", offset="2")
+    owner.save(url, second, view="", offset="2")
     assert slides(analysis()) == [(2, "Waves"), (17, "Particles")]
 
     assert owner.submit(f"{first}/delete").status_code == 409
@@ -70,6 +70,6 @@ def test_several_views_make_one_timeline(site, owner, teacher_video, tmp_path):
     assert lit[0] / lit[1] == pytest.approx((x1 - x0) ** -2, rel=0.03), "the screen is enlarged as the shot says"
     assert x1 - x0 < 0.97
 
-    owner.submit(first, view="students")
+    owner.save(url, first, view="students")
     overruled = analysis()
     assert (overruled["view"], "teacher" in overruled["tracks"]) == ("students", False)

@@ -34,7 +34,7 @@ class Coding:
         )
         elsewhere = []
         for other in db.scalars(others.order_by(Lecture.created_at.desc()).limit(LECTURES_LEARNED_FROM)):
-            if other.shown and (path := store.media.analysis(other.shown) / DESCRIBED).exists():
+            if other.shown and (path := store.media.described_moves(other.shown)).exists():
                 coded = coded_spans(load_summary(other.shown), load_corrections(db, other))
                 elsewhere.append(Examples.of(Described.load(path), coded))
         return cls(lecture.revision, load_corrections(db, lecture), elsewhere)

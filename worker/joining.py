@@ -8,12 +8,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from app.timeline.captions import Cue
+from app.timeline.contents import pictures_of, with_tracks_of
 from app.timeline.labels import CAMERA, SITUATION, SLIDES, SPEAKER, TEACHER, TRANSCRIPT, VIEWS
 from app.timeline.model import ClassBand, Placed, Result, Timeline
 from app.timeline.spans import shifted
 from worker.media.alignment import find_offset, onsets
 from worker.media.source import Source
-from worker.pipeline import label_recording
+from worker.pipeline import KEPT_FROM_EARLIER, UNMEASURED, Labelled, has_failed, label_recording
 from worker.speech import stage as speech
 from worker.stage import Stage
 from worker.students.stage import STUDENTS
@@ -27,7 +28,6 @@ class Part(NamedTuple):
 
     limits: list[str]  # that it may name as not assessed, the whole stage first
     tracks: list[str]
-    fields: list[str]
     rank: Callable[[Timeline], float]  # of a recording as its source; the lowest wins
 
 
@@ -42,10 +42,10 @@ def _by_words(timeline: Timeline) -> float:
 
 
 PARTS = (
-    Part([STUDENTS.name], [SITUATION.key], ["seats", "situations", "band"], _by_view(STUDENTS)),
-    Part([TEACHING.name], [TEACHER.key, CAMERA.key], ["boards", "board_states", "stance"], _by_view(TEACHING)),
-    Part([SLIDE_SHOW.name], [SLIDES.key], ["screens"], _by_view(SLIDE_SHOW)),
-    Part([speech.NAME, speech.WHO], [SPEAKER.key, TRANSCRIPT.key], ["language", "has_sound"], _by_words),
+    Part([STUDENTS.name], [SITUATION.key], _by_view(STUDENTS)),
+    Part([TEACHING.name], [TEACHER.key, CAMERA.key], _by_view(TEACHING)),
+    Part([SLIDE_SHOW.name], [SLIDES.key], _by_view(SLIDE_SHOW)),
+    Part([speech.NAME, speech.WHO], [SPEAKER.key, TRANSCRIPT.key], _by_words),
 )
 
 
@@ -57,18 +57,26 @@ class Measured:
     offset_ms: int | None = None  # after the first recording's start, as the instructor set it
     captions: Sequence[Cue] = ()
     language: str | None = None
+    holder: int | None = None  # of a further picture track: the place in the list of the recording that holds it
+    earlier: Result | None = None  # what the analysis before read from it, on its own clock
 
 
-def label_lecture(recordings: Sequence[Measured]) -> Result:
-    offsets = [(0, None), *(_offset(recordings[0], recording) for recording in recordings[1:])]
+class Joined(NamedTuple):
+    result: Result
+    failed: list[int]  # the recordings in which a stage failed
+
+
+def label_lecture(recordings: Sequence[Measured]) -> Joined:
+    offsets = _offsets(recordings)
     starts = [offset - min(offset for offset, _ in offsets) for offset, _ in offsets]
-    own = [label_recording(recording.folder, recording.captions, recording.language) for recording in recordings]
+    labelled = [label_recording(recording.folder, recording.captions, recording.language) for recording in recordings]
+    own = [_mended(*pair) for pair in zip(labelled, recordings, strict=True)]
     placed = [
         Placed(start, result.timeline.duration_ms, result.timeline.aspect, result.timeline.view, how)
         for result, start, (_, how) in zip(own, starts, offsets, strict=True)
     ]
     duration_ms = max(place.start_ms + place.duration_ms for place in placed)
-    results = [_delayed(result, start, duration_ms) for result, start in zip(own, starts, strict=True)]
+    results = [delayed(result, start, duration_ms) for result, start in zip(own, starts, strict=True)]
     warnings = [warning for result in results for warning in result.timeline.warnings] + [
         f"{recording.name} could not be aligned by its sound, and is taken to start with the first recording."
         for recording, place in zip(recordings[1:], placed[1:], strict=True)
@@ -81,14 +89,54 @@ def label_lecture(recordings: Sequence[Measured]) -> Result:
         ranks = [(part.limits[0] in result.timeline.not_assessed, part.rank(result.timeline)) for result in results]
         best = ranks.index(min(ranks))
         source = results[best].timeline
-        found = {track: source.tracks[track] for track in part.tracks if track in source.tracks}
-        placed[best].tracks.extend(found)
+        placed[best].tracks.extend(track for track in part.tracks if track in source.tracks)
         limits = timeline.not_assessed | {what: why for what, why in source.not_assessed.items() if what in part.limits}
-        fields = {name: getattr(source, name) for name in part.fields}
-        timeline = replace(timeline, tracks=timeline.tracks | found, not_assessed=limits, **fields)
+        timeline = replace(with_tracks_of(timeline, source, part.tracks), not_assessed=limits)
         groupings = results[best].groupings if SITUATION.key in part.tracks else joined.groupings
         joined = Result(timeline, groupings, joined.pictures | results[best].pictures)
-    return joined
+    # A picture of a source that was passed over would outlive that recording's removal.
+    pictures = {name: picture for name, picture in joined.pictures.items() if name in pictures_of(timeline)}
+    return Joined(replace(joined, pictures=pictures), [index for index, each in enumerate(labelled) if each.failed])
+
+
+def read_from(result: Result, index: int) -> Result:
+    """The part of a lecture's result that came from one of its recordings, on that recording's clock."""
+    placed = result.timeline.recordings[index]
+    blank = Timeline(placed.view, result.timeline.duration_ms, warnings=result.timeline.warnings)
+    timeline = with_tracks_of(blank, result.timeline, placed.tracks)
+    groupings = result.groupings if SITUATION.key in placed.tracks else []
+    return delayed(Result(timeline, groupings, result.pictures), -placed.start_ms, placed.duration_ms)
+
+
+def _mended(labelled: Labelled, recording: Measured) -> Result:
+    """Where a stage has failed, what it gave in the analysis before stands, unless it failed no less then."""
+    result, earlier = labelled.result, recording.earlier
+    for part in PARTS:
+        name, timeline = part.limits[0], result.timeline
+        if earlier is None or name not in labelled.failed or part.tracks[0] not in earlier.timeline.tracks:
+            continue
+        if has_failed(earlier.timeline, name) and name not in timeline.not_assessed:
+            continue
+        limits = {what: why for what, why in timeline.not_assessed.items() if what not in part.limits}
+        warnings = [warning for warning in timeline.warnings if not warning.startswith(f"{name} {UNMEASURED}")]
+        warnings += [warning for warning in earlier.timeline.warnings if warning.startswith(f"{name} {UNMEASURED}")]
+        timeline = replace(timeline, not_assessed=limits, warnings=[*warnings, KEPT_FROM_EARLIER.format(name)])
+        groupings = earlier.groupings if SITUATION.key in part.tracks else result.groupings
+        result = Result(
+            with_tracks_of(timeline, earlier.timeline, part.tracks), groupings, earlier.pictures | result.pictures
+        )
+    return result
+
+
+def _offsets(recordings: Sequence[Measured]) -> list[tuple[int, Literal["sound", "hand"] | None]]:
+    """After the first recording's start, with how each was found."""
+    offsets: list[tuple[int, Literal["sound", "hand"] | None]] = [(0, None)]
+    for recording in recordings[1:]:
+        if recording.holder is not None and recording.offset_ms is None:
+            offsets.append((offsets[recording.holder][0], "sound"))  # which the tracks of a file share
+        else:
+            offsets.append(_offset(recordings[0], recording))
+    return offsets
 
 
 def _offset(first: Measured, other: Measured) -> tuple[int, Literal["sound", "hand"] | None]:
@@ -105,7 +153,7 @@ def _onsets(recording: Measured) -> np.ndarray:
     return np.load(path)
 
 
-def _delayed(result: Result, by_ms: int, duration_ms: int) -> Result:
+def delayed(result: Result, by_ms: int, duration_ms: int) -> Result:
     timeline = result.timeline
     states = [
         replace(
@@ -124,6 +172,7 @@ def _delayed(result: Result, by_ms: int, duration_ms: int) -> Result:
 def _padded(band: ClassBand, by_ms: int, duration_ms: int) -> ClassBand:
     def pad(counts: list[int]) -> list[int]:
         steps = -(-duration_ms // band.step_ms)
-        return ([0] * round(by_ms / band.step_ms) + counts + [0] * steps)[:steps]
+        delay = round(by_ms / band.step_ms)
+        return ([0] * delay + counts[max(0, -delay) :] + [0] * steps)[:steps]
 
     return ClassBand(band.step_ms, pad(band.seats), {posture: pad(counts) for posture, counts in band.counts.items()})

@@ -10,6 +10,7 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session
 
 from app.store import Store
+from app.store.files import write_through
 from app.store.jobs import lock_lecture, update_leased
 from app.store.tables import Job
 from worker.stage import Abandoned
@@ -25,6 +26,7 @@ class LeaseLost(Abandoned):
 class Lease:
     def __init__(self, store: Store, job: Job) -> None:
         self._store, self._job = store, job
+        self.scratch = store.media.scratch / str(job.lease)  # for the job's unfinished files
         self._progress = 0.0
         self._is_lost = False
         self._has_ended = threading.Event()
@@ -38,9 +40,10 @@ class Lease:
     @contextmanager
     def ending(self, **values: object) -> Iterator[tuple[Session, Job]]:
         """The one transaction in which a job's outcome is written, if the lease is still ours."""
+        write_through(self.scratch)
         with self._store.session() as db, db.begin():
             lock_lecture(db, self._job.lecture_id)  # before the job, as the web does, so that the two cannot deadlock
-            if not update_leased(db, self._job, lease=None, leased_until=0, **values):
+            if not update_leased(db, self._job, **({"lease": None, "leased_until": 0} | values)):
                 raise LeaseLost
             yield db, db.get_one(Job, self._job.id)
 

@@ -34,6 +34,8 @@ from worker.teacher.stage import TEACHING
 STAGES: tuple[Stage, ...] = (STUDENTS, TEACHING, SLIDE_SHOW)
 SUBJECTS = {"students": "the students from the front", "teacher": "the front of the room", "screen": "a screen"}
 SOUND = "sound"
+UNMEASURED = "could not be measured from"
+KEPT_FROM_EARLIER = "{}: the new analysis failed in this part, so it is shown as it was before."
 FAILED = "This part of the analysis failed; the log has the cause."
 log = logging.getLogger(__name__)
 
@@ -59,11 +61,13 @@ def measure_piece(
         return _watch(source, survey, piece.number, models, surveyed, folder, on_progress)
     assert survey.hearing is not None
     try:
-        _save(listen(source, survey.hearing, piece.number, models, on_progress), folder, SOUND, piece.number)
+        columns = listen(source, survey.hearing, piece.number, models, on_progress)
     except Abandoned:
         raise
     except Exception:
         log.exception("Listening failed")
+    else:
+        _save(columns, folder, SOUND, piece.number)
 
 
 def _watch(
@@ -90,12 +94,20 @@ def _watch(
             framing = framing_of(time_ms, small)
         _feed(gauges, Sample(time_ms, picture, framing))
     sheets.save(folder)
+    measured = {}
     for stage, gauge in list(gauges.items()):
         with _dropping_failed(stage, gauges):
-            _save(gauge.columns(), folder, stage.key, piece)
+            measured[stage.key] = gauge.columns()
+    for key, columns in measured.items():  # a full disk is no fault of a stage
+        _save(columns, folder, key, piece)
 
 
-def label_recording(folder: Path, captions: Sequence[Cue] = (), language: str | None = None) -> Result:
+class Labelled(NamedTuple):
+    result: Result
+    failed: set[str]  # the names of the stages that failed, wholly or in some pieces
+
+
+def label_recording(folder: Path, captions: Sequence[Cue] = (), language: str | None = None) -> Labelled:
     survey = Survey.load(folder)
     media = survey.media
     result = Result(Timeline(survey.view, media.duration_ms, survey.aspect, list(media.warnings)))
@@ -104,10 +116,19 @@ def label_recording(folder: Path, captions: Sequence[Cue] = (), language: str | 
     try:
         columns, warnings = _gather(folder, SOUND, speech.NAME, _sound_spans(survey))
         timeline = replace(result.timeline, warnings=result.timeline.warnings + warnings)
-        return replace(result, timeline=speech.label_speech(survey, columns, captions, language, timeline))
+        result = replace(result, timeline=speech.label_speech(survey, columns, captions, language, timeline))
     except Exception:
         log.exception("Labelling the speech failed")
-        return replace(result, timeline=result.timeline.without(speech.NAME, FAILED))
+        result = replace(result, timeline=result.timeline.without(speech.NAME, FAILED))
+    failed = {name for name in (*(stage.name for stage in STAGES), speech.NAME) if has_failed(result.timeline, name)}
+    if media.is_listened_to and survey.hearing is None:
+        failed.add(speech.NAME)
+    return Labelled(result, failed)
+
+
+def has_failed(timeline: Timeline, name: str) -> bool:
+    has_gaps = any(warning.startswith(f"{name} {UNMEASURED}") for warning in timeline.warnings)
+    return has_gaps or timeline.not_assessed.get(name) == FAILED
 
 
 def _why_not(stage: Stage, survey: Survey) -> str | None:
@@ -122,6 +143,8 @@ def _label_stage(stage: Stage, survey: Survey, folder: Path, result: Result) -> 
     if (reason := _why_not(stage, survey)) is None:
         try:
             columns, warnings = gather_pictured(folder, stage, survey)
+            if not columns:
+                return replace(result, timeline=result.timeline.without(stage.name, FAILED))
             warned = replace(result.timeline, warnings=result.timeline.warnings + warnings)
             return stage.label(survey, columns, replace(result, timeline=warned))
         except Exception:
@@ -174,7 +197,7 @@ def _gather(folder: Path, key: str, what: str, spans: list[tuple[int, int]]) -> 
         with np.load(path) as arrays:
             for name in arrays:
                 parts[name].append(arrays[name])
-    warnings = [f"{what} could not be measured from {', '.join(missing)}."] if missing else []
+    warnings = [f"{what} {UNMEASURED} {', '.join(missing)}."] if missing else []
     return {name: np.concatenate(arrays) for name, arrays in parts.items()}, warnings
 
 

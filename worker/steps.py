@@ -6,31 +6,37 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.store import Store
-from app.store.files import move_into, remove
+from app.store.erasure import erase_with_commit, finish_erasures
+from app.store.files import move_into
 from app.store.jobs import ask_for_coding
 from app.store.results import load_timeline, machine_timeline, save_result, save_timeline
 from app.store.tables import Analysis, Job, Recording, State, Step
 from app.timeline import previews
 from app.timeline.areas import DRAWN_AREAS, DrawnAreas
 from app.timeline.captions import CUES
+from app.timeline.contents import with_tracks_of
 from app.timeline.labels import CAMERA, SITUATION
-from app.timeline.model import View
+from app.timeline.model import GROUPINGS, Result, View
+from worker.coding.coder import NAME as CODING
+from worker.coding.stage import with_earlier_coding
 from worker.coding_jobs import Coding
 from worker.inference.models import Models
-from worker.joining import Measured, label_lecture
+from worker.joining import Measured, label_lecture, read_from
 from worker.lease import Lease
 from worker.media.playback import needs_transcoding, write_playback_copy
 from worker.media.probe import probe
 from worker.media.source import Source
-from worker.pipeline import list_pieces, measure_piece
+from worker.pipeline import has_failed, list_pieces, measure_piece
 from worker.sketch import sketch_recording
 from worker.survey import Survey
 from worker.surveying import Told, survey_recording
 from worker.teacher.rendering import reframe
+
+MAX_PICTURE_TRACKS = 4
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,7 @@ class Steps:
             Step.CODE: self._code,
             Step.REMUX: self._copy_for_playback,
             Step.TRANSCODE: self._copy_for_playback,
+            Step.FALLBACK: self._copy_for_playback,
             Step.RENDER: self._render,
         }
         steps[job.step](job, lease, scratch)
@@ -70,6 +77,7 @@ class Steps:
             pieces = range(len(list_pieces(survey)))
             db.add_all(Job(analysis=analysis, recording=recording, step=Step.MEASURE, piece=piece) for piece in pieces)
             _ask_for_playback_copy(db, recording, copying)
+            _list_picture_tracks(db, analysis, recording, source.media.picture_tracks)
 
     def _sketch(self, job: Job, lease: Lease, scratch: Path) -> None:
         view = cast(View | None, _subjects(job)[1].view)
@@ -88,12 +96,15 @@ class Steps:
     def _label(self, job: Job, lease: Lease, scratch: Path) -> None:
         with self.store.session() as db:
             analysis = db.get_one(Analysis, job.analysis_id)
-            ids = [recording.id for recording in analysis.lecture.recordings]
-            recordings = [self._gathered(analysis, recording, scratch) for recording in analysis.lecture.recordings]
-            coding = Coding.read(db, self.store, analysis.lecture)
-        result = label_lecture(recordings)
+            lecture = analysis.lecture
+            ids = [recording.id for recording in lecture.usable_recordings]
+            earlier = lecture.shown and load_result(db, self.store, lecture.shown)
+            recordings = [self._gathered(analysis, own, earlier, scratch) for own in lecture.usable_recordings]
+            coding = Coding.read(db, self.store, lecture)
+        result, failed = label_lecture(recordings)
         folders = [recording.folder for recording in recordings]
-        result = replace(result, timeline=coding.apply(result.timeline, folders, self.models, scratch))
+        coded = coding.apply(result.timeline, folders, self.models, scratch)
+        result = replace(result, timeline=with_earlier_coding(coded, earlier.timeline) if earlier else coded)
         result.save_pictures(scratch / self.store.media.pictures(analysis).name)
         with lease.ending(state=State.DONE) as (db, job):
             analysis = db.get_one(Analysis, job.analysis_id)
@@ -104,14 +115,13 @@ class Steps:
             _code_again_if_changed(db, analysis, coding)
             save_result(db, analysis, result)
             analysis.recording_ids = ids
-            for recording in analysis.lecture.recordings:
-                recording.is_measured = True
+            for index, recording_id in enumerate(ids):
+                db.get_one(Recording, recording_id).is_measured = index not in failed
             analysis.state, analysis.sketch = State.DONE, None
-            outdated = [other for other in analysis.lecture.analyses if other is not analysis]
-            for other in outdated:
-                db.delete(other)
-        for other in outdated:
-            remove(self.store.media.analysis(other))
+            for outdated in (other for other in analysis.lecture.analyses if other is not analysis):
+                erase_with_commit(db, self.store, self.store.media.analysis(outdated))
+                db.delete(outdated)
+        finish_erasures(self.store)
 
     def _code(self, job: Job, lease: Lease, scratch: Path) -> None:
         with self.store.session() as db:
@@ -122,19 +132,29 @@ class Steps:
         with lease.ending(state=State.DONE) as (db, job):
             analysis = db.get_one(Analysis, job.analysis_id)
             move_into(folder, list(scratch.iterdir()))
-            now = machine_timeline(db, analysis)  # its situations may have been regrouped meanwhile
-            situations = {key: spans for key, spans in now.tracks.items() if key == SITUATION.key}
-            save_timeline(db, analysis, replace(coded, tracks=coded.tracks | situations, situations=now.situations))
-            db.delete(job)
+            if not has_failed(coded, CODING):
+                now = machine_timeline(db, analysis)  # its situations may have been regrouped meanwhile
+                save_timeline(db, analysis, with_tracks_of(coded, now, [SITUATION.key]))
+            # The latest stays, as the record of its owner's turn.
+            db.execute(delete(Job).filter_by(analysis_id=analysis.id, step=Step.CODE).where(Job.id != job.id))
             _code_again_if_changed(db, analysis, coding)
 
-    def _gathered(self, analysis: Analysis, recording: Recording, scratch: Path) -> Measured:
+    def _gathered(self, analysis: Analysis, recording: Recording, earlier: Result | None, scratch: Path) -> Measured:
         """A copy of a recording's measurements, from the shown analysis if this one did not need its own."""
-        shown = analysis.lecture.shown
+        lecture, shown = analysis.lecture, analysis.lecture.shown
         folder = self.store.media.measurements(shown if shown and recording.is_measured else analysis, recording)
-        copy = shutil.copytree(folder, scratch / folder.name)
-        told = (recording.offset_ms, CUES.validate_python(recording.captions or []), recording.language)
-        return Measured(recording.name, self.store.media.originals(recording), copy, *told)
+        earlier_ids = shown.recording_ids if shown else []
+        was_read = earlier and recording.id in earlier_ids
+        return Measured(
+            name=recording.name,
+            paths=self.store.media.originals(recording),
+            folder=shutil.copytree(folder, scratch / folder.name),
+            offset_ms=recording.offset_ms,
+            captions=CUES.validate_python(recording.captions or []),
+            language=recording.language,
+            holder=lecture.usable_recordings.index(recording.holder) if recording.picture_track else None,
+            earlier=read_from(earlier, earlier_ids.index(recording.id)) if earlier and was_read else None,
+        )
 
     def _render(self, job: Job, lease: Lease, scratch: Path) -> None:
         with self.store.session() as db:
@@ -154,16 +174,40 @@ class Steps:
 
     def _copy_for_playback(self, job: Job, lease: Lease, scratch: Path) -> None:
         assert job.recording is not None
-        target = self.store.media.playback(job.recording)
-        write_playback_copy(self._probe(job), scratch / target.name, lease.report)
+        is_fallback = job.step == Step.FALLBACK
+        target = (self.store.media.fallback if is_fallback else self.store.media.playback)(job.recording)
+        write_playback_copy(self._probe(job), scratch / target.name, lease.report, must_be_h264=is_fallback)
         with lease.ending(state=State.DONE) as (db, job):
             move_into(target.parent, [scratch / target.name])
-            db.get_one(Recording, job.recording_id).playback = State.DONE
+            recording = db.get_one(Recording, job.recording_id)
+            if is_fallback:
+                recording.fallback = State.DONE
+            else:
+                recording.playback = State.DONE
 
     def _probe(self, job: Job) -> Source:
         assert job.recording is not None
-        source = probe(self.store.media.originals(job.recording), [file.name for file in job.recording.files])
-        return replace(source, excluded=_areas(job.recording).excluded)
+        recording = job.recording
+        names = [file.name for file in recording.holder.files]
+        source = probe(self.store.media.originals(recording), names, recording.picture_track)
+        return replace(source, excluded=_areas(recording).excluded)
+
+
+def load_result(db: Session, store: Store, analysis: Analysis) -> Result:
+    pictures = {path.name: path.read_bytes() for path in store.media.pictures(analysis).glob("*")}
+    return Result(machine_timeline(db, analysis), GROUPINGS.validate_python(analysis.groupings), pictures)
+
+
+def _list_picture_tracks(db: Session, analysis: Analysis, recording: Recording, count: int) -> None:
+    """Makes a recording of each further picture track. Only once, so that one that is removed stays removed."""
+    if recording.has_listed_tracks or recording.picture_track:
+        return
+    recording.has_listed_tracks = True
+    lecture = analysis.lecture
+    for track in range(1, min(count, MAX_PICTURE_TRACKS)):
+        position = max(other.position for other in lecture.recordings) + 1
+        further = Recording(lecture=lecture, position=position, picture_track=track, holder_id=recording.id)
+        db.add(Job(analysis=analysis, recording=further, step=Step.SURVEY))
 
 
 def _areas(recording: Recording) -> DrawnAreas:

@@ -23,6 +23,7 @@ STEPS = {
     Step.CODE: "Following a correction",
     Step.REMUX: "Copying a video for browsers",
     Step.TRANSCODE: "Converting a video for browsers",
+    Step.FALLBACK: "Converting a video for one browser",
     Step.RENDER: "Auto camera videos",
 }
 

@@ -19,7 +19,8 @@ def changing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
     """Locks the lecture and reads it afresh. Commits the changes made inside, and removes the files that they doom."""
     if lock_lecture(db, lecture.id) is None:
         raise HTTPException(404, "This lecture has been deleted.")
-    db.expire_all()
+    for row in (*lecture.recordings, *lecture.analyses, lecture):
+        db.expire(row)
     yield
     db.commit()
     finish_erasures(store)

@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from app.timeline.contents import CODED, with_tracks_of
 from app.timeline.corrections import Correction, with_corrections
 from app.timeline.labels import BEHAVIOUR, LINK, TEACHER
-from app.timeline.links import with_links
-from app.timeline.model import Span, Timeline
+from app.timeline.links import STEP_MS, with_links
+from app.timeline.model import LinkCues, Span, Timeline
+from app.timeline.spans import clipped, shifted
 from worker.coding.coder import LIMITS, NAME, Taught, code_lecture
 from worker.coding.learner import Described, Examples
 from worker.coding.sight import Figure
 from worker.inference.models import Models
-from worker.pipeline import FAILED, gather_pictured
+from worker.pipeline import FAILED, KEPT_FROM_EARLIER, gather_pictured, has_failed
 from worker.survey import Survey
 from worker.teacher import path
 from worker.teacher.stage import TEACHING
@@ -44,6 +46,29 @@ def code_behaviours(
     return with_links(replace(coded, tracks=tracks, situations=timeline.situations)), described
 
 
+def with_earlier_coding(timeline: Timeline, earlier: Timeline) -> Timeline:
+    """If coding has failed, the behaviours and links of the analysis before stand."""
+    if not has_failed(timeline, NAME) or BEHAVIOUR.key not in earlier.tracks:
+        return timeline
+    delay_ms = timeline.first_ms - earlier.first_ms
+    behaviours = clipped(shifted(earlier.tracks[BEHAVIOUR.key], delay_ms), 0, timeline.duration_ms)
+    cues = earlier.link_cues and _delayed_cues(earlier.link_cues, delay_ms, timeline.duration_ms)
+    kept = replace(earlier, tracks={BEHAVIOUR.key: behaviours}, link_cues=cues)
+    limits = {what: why for what, why in timeline.not_assessed.items() if what not in LIMITS}
+    limits |= {what: why for what, why in earlier.not_assessed.items() if what in LIMITS}
+    timeline = replace(timeline, not_assessed=limits, warnings=[*timeline.warnings, KEPT_FROM_EARLIER.format(NAME)])
+    return with_links(with_tracks_of(timeline, kept, CODED))
+
+
+def _delayed_cues(cues: LinkCues, by_ms: int, duration_ms: int) -> LinkCues:
+    steps, delay, nothing = -(-duration_ms // STEP_MS), round(by_ms / STEP_MS), [[0.0] * len(LINK.labels)]
+
+    def moved(rows: list[list[float]]) -> list[list[float]]:
+        return rows and (nothing * delay + rows[max(0, -delay) :] + nothing * steps)[:steps]
+
+    return LinkCues(moved(cues.within), moved(cues.opens))
+
+
 def coded_spans(timeline: Timeline, corrections: Sequence[Correction]) -> list[Span]:
     """The behaviours that people gave."""
     return with_corrections(replace(timeline, tracks={}), corrections).tracks.get(BEHAVIOUR.key, [])
@@ -53,6 +78,7 @@ def _figure(timeline: Timeline, folders: Sequence[Path]) -> Figure | None:
     for placed, folder in zip(timeline.recordings, folders, strict=True):
         if TEACHER.key in placed.tracks and folder.is_dir():
             survey = Survey.load(folder)
-            rows = gather_pictured(folder, TEACHING, survey)[0]["path"]
+            if not len(rows := gather_pictured(folder, TEACHING, survey)[0].get("path", ())):
+                continue  # its track was kept from an earlier analysis
             return Figure.of(path.Path.from_rows(rows, survey.media.duration_ms), survey, placed.start_ms)
     return None
