@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 MAX_HOURS = 6
 MAX_PIXELS = 4096 * 2304
+SQLITE_NAME = "lectern.db"
 SpeechModel = Literal["auto", "tiny", "base", "small"]
 
 
@@ -47,6 +48,10 @@ class Settings(BaseSettings):
     def max_upload_bytes(self) -> int:
         return int(self.max_upload_gb * 10**9)
 
+    @property
+    def sign_on_domains(self) -> list[str]:
+        return self.oidc_domains.lower().replace(",", " ").split()
+
     @field_validator("data", "models")
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
@@ -54,7 +59,7 @@ class Settings(BaseSettings):
 
     @property
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.data / 'lectern.db'}"
+        return self.database_url or f"sqlite:///{self.data / SQLITE_NAME}"
 
     @property
     def broker(self) -> str:

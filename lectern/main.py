@@ -68,46 +68,43 @@ def fetch_models() -> None:
 @cli.command()
 def reset_password(email: str, data: Data = None) -> None:
     """Give an account a new password, and sign it out everywhere."""
-    from app.accounts.service import AccountError, find_user, set_password
-    from lectern.terminal import fail, load_settings, open_store
+    from lectern import operate
+    from lectern.terminal import load_settings
 
-    with open_store(load_settings(data=data)).session() as db, db.begin():
-        if (user := find_user(db, email)) is None:
-            fail(f"There is no account for {email}.")
-        try:
-            set_password(db, user, typer.prompt("New password", hide_input=True, confirmation_prompt=True))
-        except AccountError as error:
-            fail(str(error))
-    typer.echo(f"The password of {email} is changed.")
+    operate.reset_password(load_settings(data=data), email)
 
 
 @cli.command()
 def backup(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")], data: Data = None) -> None:
     """Copy the database and all recordings. The server may be running."""
     from lectern import operate
+    from lectern.terminal import load_settings
 
-    operate.back_up(data, folder)
+    operate.back_up(load_settings(data=data), folder)
 
 
 @cli.command()
 def restore(folder: Annotated[Path, typer.Argument(help="A backup.")], data: Data = None) -> None:
     """Fill an empty installation from a backup."""
     from lectern import operate
+    from lectern.terminal import load_settings
 
-    operate.restore(data, folder)
+    operate.restore(load_settings(data=data), folder)
 
 
 @cli.command()
 def move_database(url: Annotated[str, typer.Argument(help="Of an empty database.")], data: Data = None) -> None:
-    """Copy the database into another, as from SQLite to PostgreSQL. Stop the server first."""
+    """Move the database into another, as from SQLite to PostgreSQL. Stop the server first."""
     from lectern import operate
+    from lectern.terminal import load_settings
 
-    operate.move_database(data, url)
+    operate.move_database(load_settings(data=data), url)
 
 
 @cli.command()
 def check(data: Data = None) -> None:
     """Check that this machine can use the database, the queue and the data folder."""
     from lectern import operate
+    from lectern.terminal import load_settings
 
-    operate.check(data)
+    operate.check(load_settings(data=data))

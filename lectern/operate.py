@@ -1,4 +1,4 @@
-"""The operator's commands: back up, restore, move the database, and check the set-up."""
+"""The operator's commands: back up, restore, move the database, reset a password, and check the set-up."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,54 +9,70 @@ import typer
 from kombu.exceptions import OperationalError
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.store import Store, copying
+from app.accounts.service import AccountError, find_user, set_password
+from app.settings import Settings
+from app.store import Store, backups, copying
 from app.store.database import connect
+from app.store.installation import folder_id, tie
+from app.store.queue import reach_queue
 from app.timeline.wording import counted
-from lectern.terminal import BAD_SURROUNDINGS, fail, load_settings, open_store
+from lectern.terminal import BAD_SURROUNDINGS, fail, open_store
 
 
 @contextmanager
 def _explaining() -> Iterator[None]:
     try:
         yield
-    except copying.CannotCopy as error:
+    except (copying.CannotCopy, AccountError) as error:
         fail(str(error))
     except OSError as error:
         fail(f"{error.filename or 'A file'}: {error.strerror}.", BAD_SURROUNDINGS)
-    except (SQLAlchemyError, OperationalError) as error:
-        fail(f"The database or the queue cannot be used: {str(error).splitlines()[0]}", BAD_SURROUNDINGS)
+    except SQLAlchemyError as error:
+        fail(f"The database cannot be used: {str(error).splitlines()[0]}", BAD_SURROUNDINGS)
+    except OperationalError as error:
+        fail(f"The queue cannot be reached: {error}", BAD_SURROUNDINGS)
 
 
-def back_up(data: Path | None, folder: Path) -> None:
+def back_up(settings: Settings, folder: Path) -> None:
     with _explaining():
-        typer.echo(f"Backed up {counted(copying.back_up(_existing(data), folder), 'lecture')} in {folder}")
+        count = backups.back_up(_open_existing(settings), folder)
+    typer.echo(f"Backed up {counted(count, 'lecture')} in {folder}")
 
 
-def restore(data: Path | None, folder: Path) -> None:
+def restore(settings: Settings, folder: Path) -> None:
     with _explaining():
-        typer.echo(f"Restored {counted(copying.restore(folder, open_store(load_settings(data=data))), 'lecture')}")
+        store = open_store(settings)
+        copying.require_empty(store.engine)
+        tie(settings.data, store.engine)  # first, or the files of an interrupted restore would look like a stranger's
+        count = backups.restore(folder, store)
+    typer.echo(f"Restored {counted(count, 'lecture')}")
 
 
-def move_database(data: Path | None, url: str) -> None:
+def move_database(settings: Settings, url: str) -> None:
     with _explaining():
-        count = len(copying.copy_database(_existing(data).engine, connect(url)))
+        count = copying.move_database(settings, _open_existing(settings), connect(url))
     typer.echo(f"Copied {counted(count, 'lecture')}. Set LECTERN_DATABASE_URL to the new database, and start Lectern.")
 
 
-def check(data: Path | None) -> None:
-    store = open_store(load_settings(data=data))
-    with (
-        _explaining(),
-        tempfile.TemporaryFile(dir=store.media.root),
-        store.queue.connection_for_write(connect_timeout=5) as queue,
-    ):
-        queue.ensure_connection(max_retries=0)
-    typer.echo("The database, the queue and the data folder can be used.")
+def reset_password(settings: Settings, email: str) -> None:
+    with _explaining(), _open_existing(settings).session() as db, db.begin():
+        if (user := find_user(db, email)) is None:
+            fail(f"There is no account for {email}.")
+        set_password(db, user, typer.prompt("New password", hide_input=True, confirmation_prompt=True))
+    typer.echo(f"The password of {email} is changed.")
 
 
-def _existing(data: Path | None) -> Store:
-    """A mistyped folder would otherwise give an empty copy, and no error."""
-    settings = load_settings(data=data)
+def check(settings: Settings) -> None:
+    store = open_store(settings)
+    with _explaining(), tempfile.TemporaryFile(dir=store.media.root), reach_queue(store.queue):
+        typer.echo("The database, the queue and the data folder can be used.")
+
+
+def _open_existing(settings: Settings) -> Store:
+    """A mistyped folder or a forgotten database would otherwise give an empty copy, and no error."""
     if not (settings.data / "media").is_dir():
         fail(f"{settings.data} is not a Lectern data folder. Name it with --data.")
-    return open_store(settings)
+    store = open_store(settings)
+    if folder_id(settings.data) is None:
+        fail("The database has no accounts. Set LECTERN_DATABASE_URL as it is set for the server.")
+    return store

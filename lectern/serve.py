@@ -9,6 +9,8 @@ import uvicorn
 
 from app.accounts.service import invite_first_account
 from app.settings import Settings
+from app.store import Store
+from app.store.installation import in_use
 from app.store.queue import wake_workers
 from app.web.application import create_app
 from lectern.terminal import BAD_SURROUNDINGS, ensure_models, fail, open_store, start_logging
@@ -18,7 +20,12 @@ from lectern.work import working
 def run_server(settings: Settings, with_worker: bool) -> None:
     start_logging()
     listener = _listen(settings)
-    store = open_store(settings)
+    store = open_store(settings, despite_doubt=True)
+    with in_use(store.media):
+        _serve(settings, store, listener, with_worker)
+
+
+def _serve(settings: Settings, store: Store, listener: socket.socket, with_worker: bool) -> None:
     if with_worker:
         ensure_models(settings)
     with store.session() as db, db.begin():

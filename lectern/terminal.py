@@ -58,17 +58,20 @@ def ensure_models(settings: Settings) -> None:
         )
 
 
-def open_store(settings: Settings) -> "Store":
-    from sqlalchemy.exc import ArgumentError, OperationalError
+def open_store(settings: Settings, despite_doubt: bool = False) -> "Store":
+    """Ends the command unless the database is the data folder's own."""
+    from alembic.util import CommandError
+    from sqlalchemy.exc import ArgumentError, DatabaseError
 
-    from app.store import Store
-    from app.store.database import migrate
+    from app.store.installation import WrongDatabase, open_installation
 
     try:
-        store = Store.open(settings)
-        migrate(store.engine)
+        return open_installation(settings, despite_doubt)
+    except WrongDatabase as error:
+        fail(str(error))
     except OSError as error:
         fail(f"The data folder {settings.data} cannot be used: {error.strerror}.", BAD_SURROUNDINGS)
-    except (ArgumentError, OperationalError) as error:
+    except (ArgumentError, DatabaseError) as error:
         fail(f"The database cannot be opened: {str(error).splitlines()[0]}", BAD_SURROUNDINGS)
-    return store
+    except CommandError as error:
+        fail(f"The database seems to be that of a later version of Lectern: {error}", BAD_SURROUNDINGS)

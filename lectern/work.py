@@ -16,6 +16,7 @@ from sqlalchemy.exc import OperationalError
 
 from app.settings import Settings
 from app.store import Store
+from app.store.installation import in_use
 from app.store.jobs import hand_back, record_crash, worker_name
 from lectern.terminal import ensure_models, open_store, start_logging
 
@@ -25,8 +26,9 @@ log = logging.getLogger("worker")
 
 def run_worker(settings: Settings) -> None:
     start_logging()
+    store = open_store(settings, despite_doubt=True)
     ensure_models(settings)
-    with working(settings, open_store(settings)):
+    with in_use(store.media), working(settings, store):
         threading.Event().wait()
 
 

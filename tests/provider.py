@@ -18,6 +18,8 @@ KEY = RSAKey.generate_key(auto_kid=True)
 class Provider(BaseHTTPRequestHandler):
     def do_GET(self):
         address, issuer = urlsplit(self.path), self.server.issuer
+        if address.path == "/userinfo":
+            return self.answer(self.server.profile)
         if address.path == "/authorize":
             asked, code = dict(parse_qsl(address.query)), secrets.token_hex()
             self.server.codes[code] = asked
@@ -26,7 +28,7 @@ class Provider(BaseHTTPRequestHandler):
             )
         endpoints = {"authorization_endpoint": "authorize", "token_endpoint": "token", "jwks_uri": "keys"}
         described = {"issuer": issuer} | {name: f"{issuer}/{path}" for name, path in endpoints.items()}
-        return self.answer(KeySet([KEY]).as_dict() if address.path == "/keys" else described)
+        return self.answer(KeySet([KEY]).as_dict() if address.path == "/keys" else described | self.server.described)
 
     def do_POST(self):
         sent = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
@@ -53,6 +55,7 @@ class Provider(BaseHTTPRequestHandler):
 def providing():
     with ThreadingHTTPServer(("127.0.0.1", 0), Provider) as server:
         server.issuer, server.codes = f"http://127.0.0.1:{server.server_port}", {}
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        server.described, server.profile = {}, {}  # more metadata, and the answer of /userinfo
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()

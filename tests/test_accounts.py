@@ -37,6 +37,56 @@ def test_only_an_administrator_invites(site, owner):
     assert (colleague.get("/").status_code, colleague.get("/admin").status_code) == (200, 403)
 
 
+def link_from(admin, **fields):
+    return re.search(r"/join/[\w-]+", admin.submit("/admin/invitations", **fields).text)[0]
+
+
+def open_links(admin):
+    return re.findall(r'name="invitation" value="(\w+)"', admin.get("/admin").text)
+
+
+@pytest.mark.parametrize("actions", [("suspend", "resume"), ("demote", "promote"), ("suspend", "erase")])
+def test_invitations_end_with_their_makers_standing(site, actions):
+    admin, leaver = (site.new_user(f"{name}@example.edu", is_admin=True) for name in ("admin", "leaver"))
+    links = [link_from(admin), link_from(leaver, is_admin="true"), site.invitation()]  # the last has no known maker
+    for action in actions:
+        assert admin.submit("/admin/accounts", email="leaver@example.edu", action=action).status_code == 303
+        assert [site.visitor().get(link).status_code for link in links] == [200, 404, 404]
+
+
+def test_invitations_are_listed_and_revoked(site):
+    admin = site.new_user("admin@example.edu", is_admin=True)
+    links = [link_from(admin, invitee=name) for name in ("Ada", "<b>Grace")]
+    assert re.search("&lt;b&gt;Grace.*Made by admin.*7 days.*Ada", admin.get("/admin").text, re.S)
+    newest, oldest = open_links(admin)
+    assert [admin.submit("/admin/invitations/revoke", invitation=newest).status_code for _ in range(2)] == [303, 409]
+    assert ([site.visitor().get(link).status_code for link in links], open_links(admin)) == ([200, 404], [oldest])
+
+
+@pytest.mark.parametrize(
+    ("page", "path", "field"),
+    [("/admin", "/admin/invitations", "invitation"), ("/account", "/account/tokens", "token_id")],
+)
+def test_reloading_makes_no_second_secret(site, page, path, field):
+    admin = site.new_user("admin@example.edu", is_admin=True)
+
+    def key_in(response):
+        return re.search(r'name="form_key" value="(\w+)"', response.text)[1]
+
+    def listed():
+        return re.findall(rf'name="{field}" value="(\w+)"', admin.get(page).text)
+
+    key = key_in(admin.get(page))
+    answer, reloaded = admin.submit(path, form_key=key), admin.submit(path, form_key=key)
+    assert "was made already" in admin.get(reloaded.headers["Location"]).text
+    [made] = listed()
+    admin.submit(f"{path}/revoke", **{field: made})
+    admin.submit(path, form_key=key)
+    assert listed() == [], "nor does it bring a revoked one back"
+    admin.submit(path, form_key=key_in(answer))
+    assert len(listed()) == 1
+
+
 def test_a_refused_form_says_why_and_keeps_the_invitation(site, owner):
     link, visitor = site.invitation(), site.visitor()
     for email, password, cause in [

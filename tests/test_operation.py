@@ -1,18 +1,17 @@
 import re
-from urllib.parse import urlsplit
+import socket
 
-import httpx2
 import pytest
 from sqlalchemy import update
 from typer.testing import CliRunner
 
 from app.settings import Settings
-from app.store import Store
+from app.store import Store, database, queue
 from app.store.sweep import tidy
 from app.store.tables import Lecture
+from app.web.staleness import fingerprint
 from lectern.main import cli
 from tests.clients import PASSWORD, Site
-from tests.provider import providing
 from tests.talks import spans, talk
 from tests.test_access import token_of
 from tests.test_lectures import files_of
@@ -20,43 +19,6 @@ from tests.test_lectures import files_of
 
 def run(settings, *arguments):
     return CliRunner().invoke(cli, list(map(str, arguments)), env=settings.as_environment())
-
-
-def signed_in(settings, models):
-    visitor = Site(settings, Store.open(settings), models).visitor()
-    assert visitor.submit("/login", email="a@example.edu", password=PASSWORD).status_code == 303
-    return visitor
-
-
-def test_moving_backing_up_and_restoring_lose_nothing(settings, store, models, tmp_path):
-    """From SQLite into the set-up under test, out into a backup, and into a new installation."""
-    first = settings.model_copy(update={"database_url": f"sqlite:///{tmp_path / 'first.db'}"})
-    assert run(first, "check").exit_code == 0
-    site = Site(first, Store.open(first), models)
-    owner = site.new_user("a@example.edu")
-    url = site.lecture_with(owner, talk(), title="光学")
-    owner.correct(url, "behavior", 0, 10, "praise")
-    owner.submit(f"{url}/notes", text="Too fast", start_ms=5000)
-
-    assert "Copied 1 lecture" in run(first, "move-database", settings.database).output
-    assert "has accounts already" in run(first, "move-database", settings.database).output
-    moved = signed_in(settings, models)
-    assert moved.timeline(url) == owner.timeline(url)
-    assert moved.correct(url, "behavior", 10, 20, "emphasis").status_code == 204
-
-    assert "Backed up 1 lecture" in run(settings, "backup", tmp_path / "backup").output
-    fresh = Settings(data=tmp_path / "fresh")
-    refused = [
-        run(settings, "backup", tmp_path / "backup"),
-        run(fresh, "backup", tmp_path / "b"),
-        run(fresh, "restore", tmp_path),
-    ]
-    assert [result.exit_code for result in [*refused, run(settings, "restore", tmp_path / "backup")]] == [2] * 4
-    assert "Restored 1 lecture" in run(fresh, "restore", tmp_path / "backup").output
-    restored = signed_in(fresh, models)
-    assert restored.timeline(url) == moved.timeline(url)
-    assert all(text in restored.get(url).text for text in ("光学", "Too fast"))
-    assert [path.read_bytes() for path in files_of(Store.open(fresh))] == [b"recording"]
 
 
 def test_after_the_retention_period_the_video_goes_and_the_timeline_stays(site, owner, teacher_video):
@@ -98,43 +60,60 @@ def test_an_administrator_counts_suspends_and_erases_but_sees_nothing(site, owne
     assert re.search("A former colleague.*Well paced", admin.get(theirs).text, re.S)
 
 
+def test_the_erase_dialog_erases_its_own_row_only(site, owner):
+    admin, other = site.new_user("admin@example.edu", is_admin=True), site.new_user("other@example.edu")
+    for person, email in ((owner, "owner@example.edu"), (other, "other@example.edu")):
+        person.upload(b"recording")
+        admin.submit("/admin/accounts", email=email, action="suspend")
+    _, owners_row = re.findall(r'data-opens="erase-(\w+)"', admin.get("/admin").text)
+
+    def erase(typed):
+        return admin.submit("/admin/accounts", account_id=owners_row, email=typed, action="erase").status_code
+
+    assert (erase("other@example.edu"), len(files_of(site.store))) == (422, 2)
+    assert (erase("Owner@example.edu"), len(files_of(site.store))) == (303, 1)
+    assert set(re.findall(r"(\w+)@example.edu", admin.get("/admin").text)) == {"admin", "other"}
+
+
+def test_quotas_for_all_and_for_one(site, owner):
+    admin = site.new_user("admin@example.edu", is_admin=True)
+    owner.upload(b"recording")
+    assert "take 9 Bytes. Your account has no limit" in owner.get("/account").text
+    owners_row = re.findall(r'data-opens="quota-(\w+)"', admin.get("/admin").text)[1]
+
+    def set_quota(quota, was, **account):
+        return admin.submit("/admin/quota", quota=quota, seen=fingerprint(was), **account).status_code
+
+    def quota_of(person):
+        return re.findall(r"of your ([\d.]+ \w+)", person.get("/account").text)
+
+    assert set_quota("2.5", None) == set_quota("0", None, account_id=owners_row) == 303
+    assert (quota_of(admin), quota_of(owner)) == (["2.5 GB"], ["0 Bytes"])
+    assert re.findall(r'name="quota" value="(.*?)"', admin.get("/admin").text) == ["2.5", "", "0"]
+    assert set_quota("9", None) == 409, "a page that has not seen the new quota"
+    assert {set_quota(bad, 0, account_id=owners_row) for bad in ("-1", "nan", "1e30", "plenty")} == {422}
+    assert (set_quota("", 0, account_id=owners_row), quota_of(owner)) == (303, ["2.5 GB"])
+    assert (set_quota("", 2_500_000_000), quota_of(owner)) == (303, [])
+
+
 @pytest.fixture
-def provider():
-    with providing() as server:
-        yield server
+def silent_port(monkeypatch):
+    """Of a server that accepts connections and never answers."""
+    monkeypatch.setitem(queue.REDIS_OPTIONS, "socket_timeout", 0.1)
+    monkeypatch.setattr(database, "CONNECT_SECONDS", 2)  # the least that the driver takes
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        yield server.getsockname()[1]
 
 
-def test_single_sign_on(settings, store, models, provider):
-    sso = {
-        "oidc_issuer": provider.issuer,
-        "oidc_client_id": "lectern",
-        "oidc_client_secret": "secret",
-        "oidc_domains": "example.edu",
-    }
-    site = Site(settings.model_copy(update=sso), store, models)
-    owner = site.new_user("owner@example.edu")
+def test_a_silent_queue_holds_up_neither_an_upload_nor_the_check(tmp_path, models, silent_port):
+    settings = Settings(data=tmp_path, broker_url=f"redis://127.0.0.1:{silent_port}/0")
+    result = run(settings, "check")
+    assert (result.exit_code, "The queue cannot be reached" in result.output) == (1, True)
+    site = Site(settings, Store.open(settings), models)
+    assert site.new_user("a@example.edu").upload(b"recording").status_code == 201
 
-    def callback(visitor, subject, email, start="/sso?next=/account", **claims):
-        provider.person = {"sub": subject, "email": email} | claims
-        back = urlsplit(httpx2.get(visitor.get(start).headers["Location"], trust_env=False).json()["location"])
-        return f"{back.path}?{back.query}"
 
-    def sign_on(*identity, **claims):
-        visitor = site.visitor()
-        status = visitor.get(callback(visitor, *identity, **claims)).status_code
-        return status, re.findall(r"\w+@example\.\w+", visitor.get("/account").text)[:1]
-
-    assert sign_on("1", "new@example.edu") == sign_on("1", "renamed@example.edu") == (303, ["new@example.edu"])
-    assert (
-        sign_on("2", "outsider@example.com") == sign_on("3", "claimed@example.edu", email_verified=False) == (403, [])
-    )
-    assert sign_on("4", "owner@example.edu") == (409, []), "an address alone opens no account"
-    for forged in ({"aud": "another-client"}, {"nonce": "replayed"}, {"iss": "https://example.com"}, {"exp": 1}):
-        assert sign_on("1", "new@example.edu", **forged) == (400, [])
-    assert site.visitor().get(callback(site.visitor(), "1", "new@example.edu")).status_code == 400
-    assert site.visitor().submit("/login", email="new@example.edu", password=PASSWORD).status_code == 400
-
-    connect = re.search(r'href="(/sso[^"]+)">Connect', owner.get("/account").text)[1].replace("&amp;", "&")
-    owner.get(callback(owner, "4", "owner@example.edu", connect))
-    assert sign_on("4", "owner@example.edu") == (303, ["owner@example.edu"])
-    site.app.state.store.engine.dispose()
+def test_a_silent_database_is_given_up(tmp_path, silent_port):
+    url = f"postgresql+psycopg://lectern@127.0.0.1:{silent_port}/lectern"
+    result = run(Settings(data=tmp_path, database_url=url), "check")
+    assert (result.exit_code, "timeout" in result.output) == (1, True)

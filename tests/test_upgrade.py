@@ -1,13 +1,17 @@
 import datetime
 import json
+import time
 
+import pytest
 from sqlalchemy import MetaData, insert
 
+from app.accounts.invitations import find_invitation
 from app.accounts.service import log_in
 from app.store import Store
 from app.store.database import migrate
 from app.store.sweep import tidy
 from app.store.tables import User
+from app.web.security import digest
 from tests.clients import Site
 from tests.talks import spans
 
@@ -58,13 +62,31 @@ ROWS = [
 ]
 
 
-def test_what_the_first_release_stored_opens_whole(settings, models):
+def store_as_released(settings, rows, revision="0003"):
+    """Leaves the data folder and the database as a released version would have."""
     store = Store.open(settings)
-    migrate(store.engine, "0001")
+    migrate(store.engine, revision)
     (tables := MetaData()).reflect(store.engine)
     with store.engine.begin() as connection:
-        for name, row in ROWS:
+        for name, row in rows:
             connection.execute(insert(tables.tables[name]), row)
+    store.engine.dispose()
+    return store
+
+
+@pytest.mark.parametrize("is_anyone_suspended", [False, True])
+def test_a_released_invitation_lasts_unless_a_suspended_account_may_have_made_it(settings, is_anyone_suspended):
+    invitation = {"token_hash": digest("token"), "is_admin": True, "expires_at": time.time() + 600}
+    user = ROWS[0][1] | {"is_suspended": is_anyone_suspended}
+    store = store_as_released(settings, [("users", user), ("invitations", invitation)])
+    migrate(store.engine)
+    with store.session() as db:
+        assert (find_invitation(db, "token") is None) == is_anyone_suspended
+    store.engine.dispose()
+
+
+def test_what_the_first_release_stored_opens_whole(settings, models):
+    store = store_as_released(settings, ROWS, "0001")
     migrate(store.engine)
     tidy(store, None)
 

@@ -7,8 +7,10 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Query, Request, Res
 
 from app.accounts import service
 from app.accounts.access import CurrentUser
+from app.accounts.invitations import find_invitation
+from app.accounts.quota import quota_bytes, used_bytes
 from app.accounts.service import MIN_PASSWORD, AccountError
-from app.store.tables import Invitation, User
+from app.store.tables import Invitation, User, new_id
 from app.web.dependencies import Database, Line
 from app.web.pages import go_to, page
 from app.web.security import browser_token, new_token
@@ -24,8 +26,10 @@ def _destination(path: Annotated[str, Query(alias="next")] = "/") -> str:
 
 
 def _invitation(token: str, db: Database) -> Invitation:
-    if (invitation := service.find_invitation(db, token)) is None:
-        raise HTTPException(404, "This link has been used or has expired. Ask your administrator for a new one.")
+    if (invitation := find_invitation(db, token)) is None:
+        raise HTTPException(
+            404, "This link has been used or revoked, or has expired. Ask your administrator for a new one."
+        )
     return invitation
 
 
@@ -74,8 +78,8 @@ def join(
 
 
 @router.get("/account")
-def account_page(request: Request, _user: CurrentUser) -> Response:
-    return page(request, "accounts/account.html", min_password=MIN_PASSWORD)
+def show_account(request: Request, db: Database, user: CurrentUser) -> Response:
+    return account_page(request, db, user)
 
 
 @router.post("/account")
@@ -86,9 +90,22 @@ def change_password(
         service.authenticate(db, user.email, current, _client_address(request))
         service.set_password(db, user, password)
     except AccountError as error:
-        return page(request, "accounts/account.html", error.status, min_password=MIN_PASSWORD, error=error)
+        return account_page(request, db, user, error.status, error=error)
     start_login(request, db, user)
-    return page(request, "accounts/account.html", min_password=MIN_PASSWORD, is_changed=True)
+    return account_page(request, db, user, is_changed=True)
+
+
+def account_page(request: Request, db: Database, user: User, status: int = 200, **values: object) -> Response:
+    return page(
+        request,
+        "accounts/account.html",
+        status,
+        min_password=MIN_PASSWORD,
+        used_bytes=used_bytes(db, user),
+        quota_bytes=quota_bytes(db, user),
+        form_key=new_id(),
+        **values,
+    )
 
 
 def start_login(request: Request, db: Database, user: User) -> None:

@@ -1,4 +1,4 @@
-"""Accounts, invitations and logins. Callers commit, except where a docstring says otherwise."""
+"""Accounts and logins. Callers commit, except where a docstring says otherwise."""
 
 import time
 from functools import cache
@@ -7,11 +7,11 @@ from pwdlib import PasswordHash
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
+from app.accounts.invitations import invite, revoke_invitation
 from app.store.tables import ApiToken, Invitation, Login, LoginAttempt, User
 from app.web.security import COOKIE_SECONDS, digest, new_token
 
 MIN_PASSWORD = 10
-INVITATION_DAYS = 7
 ATTEMPT_MINUTES = 15
 ATTEMPTS_PER_ACCOUNT = 8
 ATTEMPTS_PER_ADDRESS = 100  # a whole campus may share one address
@@ -38,22 +38,12 @@ def find_user(db: Session, email: str) -> User | None:
     return db.scalar(select(User).filter_by(email=_canonical(email)))
 
 
-def invite(db: Session, is_admin: bool) -> str:
-    token = new_token()
-    db.add(Invitation(token_hash=digest(token), is_admin=is_admin, expires_at=time.time() + INVITATION_DAYS * 86400))
-    return token
-
-
 def invite_first_account(db: Session) -> str | None:
     """A link's token while there is no account. It replaces any that was printed before."""
     if has_accounts(db):
         return None
     db.execute(delete(Invitation))
     return invite(db, is_admin=True)
-
-
-def find_invitation(db: Session, token: str) -> Invitation | None:
-    return db.scalar(select(Invitation).filter_by(token_hash=digest(token)).where(Invitation.expires_at > time.time()))
 
 
 def join(db: Session, invitation: Invitation, email: str, name: str, password: str) -> User:
@@ -65,8 +55,8 @@ def join(db: Session, invitation: Invitation, email: str, name: str, password: s
     user = User(
         email=_canonical(email), name=name or local, password_hash=_hash(password), is_admin=invitation.is_admin
     )
-    if not db.scalar(delete(Invitation).filter_by(token_hash=invitation.token_hash).returning(Invitation.token_hash)):
-        raise AccountError("This invitation has just been used.")
+    if not revoke_invitation(db, invitation.token_hash):
+        raise AccountError("This invitation has just been used or revoked.")
     db.add(user)
     db.flush()
     return user

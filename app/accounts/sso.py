@@ -1,6 +1,9 @@
 """Single sign-on by OpenID Connect. An account is known by its provider's subject, never by its email address."""
 
 import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import httpx2
@@ -12,6 +15,7 @@ from starlette.middleware.sessions import SessionMiddleware
 
 from app.accounts import service
 from app.accounts.routes import Destination, start_login
+from app.accounts.sso_claims import Claims, Issuer, email_of, why_domain_is_refused, why_email_is_unproven
 from app.settings import Settings
 from app.store.tables import TEXT_LIMIT, User
 from app.timeline.wording import one_line
@@ -22,6 +26,10 @@ from app.web.security import browser_token, csrf_token, digest
 router = APIRouter(prefix="/sso")
 FLOW_SECONDS = 600
 UNREACHABLE = "Your institution’s sign-on service could not be reached. Try again, or tell your administrator."
+MISCONFIGURED = "Single sign-on is not set up rightly on this server. Tell your administrator, whose log has the cause."
+INTERRUPTED = "The sign-on was cancelled or has expired. Go back to the sign-in page and try again."
+UNPROVEN = "Your sign-on service did not confirm your email address. Ask your administrator for an invitation."
+NO_ACCOUNT = "You have no account here. Ask your administrator for an invitation."
 log = logging.getLogger(__name__)
 
 
@@ -31,11 +39,13 @@ def set_up(app: FastAPI, settings: Settings) -> None:
         return
     from authlib.integrations.starlette_client import OAuth
 
+    issuer = app.state.issuer = Issuer.from_setting(settings.oidc_issuer)
     app.state.provider = OAuth().register(
         "provider",
         client_id=settings.oidc_client_id,
         client_secret=settings.oidc_client_secret,
-        server_metadata_url=f"{settings.oidc_issuer.rstrip('/')}/.well-known/openid-configuration",
+        server_metadata_url=f"{issuer.url}/.well-known/openid-configuration",
+        issuer=issuer.template,
         client_kwargs={"scope": "openid email profile", "code_challenge_method": "S256"},
     )
     # Holds the state, the nonce and the code verifier while the browser is away.
@@ -65,60 +75,85 @@ async def begin_sign_on(
 ) -> Response:
     """Only the account page knows the token that connects the signed-in account."""
     request.session.update(next=destination, connects=connect if connect == digest(csrf_token(request)) else None)
-    try:
+    with _explaining_failures():
         return await provider.authorize_redirect(request, f"{site}/sso/callback")
-    except httpx2.HTTPError as error:
-        log.warning("The sign-on provider cannot be reached: %s", error)
-        raise HTTPException(502, UNREACHABLE) from None
 
 
 @router.get("/callback")
 async def finish_sign_on(request: Request, db: Database, settings: Config, provider: Provider) -> Response:
-    from authlib.common.errors import AuthlibBaseError
-
-    try:
-        token = await provider.authorize_access_token(request)
+    issuer: Issuer = request.app.state.issuer
+    with _explaining_failures():
+        token = await provider.authorize_access_token(request, claims_options=issuer.claims_options())
+        if not token.get("userinfo"):
+            raise _refusal(502, MISCONFIGURED, "the provider sent no ID token")
         claims = dict(token["userinfo"])
-        if "email" not in claims and (more := await provider.userinfo(token=token))["sub"] == claims["sub"]:
-            claims = dict(more) | claims
-    except (AuthlibBaseError, KeyError) as error:
-        log.warning("A sign-on was refused: %s", type(error).__name__)
-        raise HTTPException(
-            400, "The sign-on was cancelled or has expired. Go back to the sign-in page and try again."
-        ) from None
-    except httpx2.HTTPError:
-        raise HTTPException(502, UNREACHABLE) from None
-    await to_thread.run_sync(lambda: start_login(request, db, _account(request, db, settings, claims)))
+        # Entra's proof of an address holds only for the one in the token.
+        if not claims.get("email") and not issuer.template and "userinfo_endpoint" in provider.server_metadata:
+            profile = await provider.userinfo(token=token)  # Authlib checks that it is the same subject's
+            claims = dict(profile) | claims | {"email": profile.get("email")}
+    await to_thread.run_sync(lambda: start_login(request, db, _account(request, db, settings, issuer, claims)))
     return go_to(request.session.pop("next", "/"))
 
 
-def _account(request: Request, db: Session, settings: Settings, claims: dict[str, Any]) -> User:
-    subject = f"{claims['iss']} {claims['sub']}"
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
+    """Turns whatever goes wrong with the provider into a refusal."""
+    from authlib.common.errors import AuthlibBaseError
+    from authlib.integrations.base_client.errors import InvalidIDTokenError, MismatchingIssuerError
+
+    try:
+        yield
+    except MismatchingIssuerError as error:
+        cause = f"LECTERN_OIDC_ISSUER must be the issuer that the provider states. {error.description}"
+        raise _refusal(502, MISCONFIGURED, cause) from None
+    except InvalidIDTokenError as error:
+        raise _refusal(400, INTERRUPTED, f"the ID token is not valid ({error})") from None
+    except AuthlibBaseError as error:
+        # A provider's description may name the person, so only the error's code and Entra's number for it are kept.
+        codes = re.findall(r"^\w{1,60}$", str(error.error)) + re.findall(r"AADSTS\d{1,9}", str(error.description))[:1]
+        raise _refusal(400, INTERRUPTED, f"the exchange with the provider ended in: {' '.join(codes)}") from None
+    except httpx2.HTTPError as error:
+        raise _refusal(502, UNREACHABLE, f"the provider cannot be reached: {error!r}") from None
+    except (ValueError, RuntimeError) as error:  # not JSON, or without an endpoint
+        cause = f"the provider's answer is not OpenID Connect ({type(error).__name__}); check LECTERN_OIDC_ISSUER"
+        raise _refusal(502, MISCONFIGURED, cause) from None
+
+
+def _account(request: Request, db: Session, settings: Settings, issuer: Issuer, claims: Claims) -> User:
+    subject = issuer.subject(claims)
     user = db.scalar(select(User).filter_by(sso_subject=subject))
     is_connecting = request.session.pop("connects", None) == digest(csrf_token(request))
     if is_connecting and (own := service.logged_in_user(db, browser_token(request))):
         if user and user is not own:
-            raise HTTPException(409, "That sign-on belongs to another account here.")
+            raise _refusal(409, "That sign-on belongs to another account here.", "it is connected to another account")
         user, own.sso_subject = own, subject
-    if user:
-        if user.is_suspended:
-            raise HTTPException(403, service.SUSPENDED)
-        return user
-    email = one_line(str(claims.get("email", ""))).lower()
+    if user is None:
+        return _new_account(db, settings, issuer, claims)
+    if user.is_suspended:
+        raise _refusal(403, service.SUSPENDED, "the account is suspended")
+    return user
+
+
+def _new_account(db: Session, settings: Settings, issuer: Issuer, claims: Claims) -> User:
+    if cause := why_email_is_unproven(issuer, claims):
+        raise _refusal(403, UNPROVEN, cause)
+    email = email_of(claims)
     if service.find_user(db, email):
-        raise HTTPException(
-            409, f"{email} has an account already. Sign in with its password, and connect it under Account."
-        )
-    local, _, domain = email.rpartition("@")
-    if (
-        not local
-        or domain not in settings.oidc_domains.lower().replace(",", " ").split()
-        or claims.get("email_verified") in (False, "false")
-    ):
-        raise HTTPException(403, "You have no account here. Ask your administrator for an invitation.")
+        message = f"{email} has an account already. Sign in with its password, and connect it under Account."
+        raise _refusal(409, message, "the email address has an account that is not connected to this sign-on")
+    if cause := why_domain_is_refused(issuer, claims, settings.sign_on_domains):
+        raise _refusal(403, NO_ACCOUNT, cause)
     if not service.has_accounts(db):
-        raise HTTPException(403, "The first account is made with the link that Lectern printed when it started.")
-    name = one_line(str(claims.get("name", "")))[:TEXT_LIMIT] or local
-    db.add(user := User(email=email, name=name, password_hash="", is_admin=False, sso_subject=subject))
+        message = "The first account is made with the link that Lectern printed when it started."
+        raise _refusal(403, message, "there is no administrator yet")
+    name = one_line(str(claims.get("name") or ""))[:TEXT_LIMIT] or email.rpartition("@")[0]
+    user = User(email=email, name=name, password_hash="", is_admin=False, sso_subject=issuer.subject(claims))
+    db.add(user)
     db.flush()
     return user
+
+
+def _refusal(status: int, message: str, cause: str) -> HTTPException:
+    """`message` is for the person. `cause` is logged for the operator, and names nobody."""
+    log.warning("A sign-on was refused: %s", cause)
+    return HTTPException(status, message)

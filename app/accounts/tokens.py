@@ -6,6 +6,7 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from sqlalchemy import delete
 
 from app.accounts.access import CurrentUser
+from app.accounts.resending import FormKey, is_resent
 from app.accounts.routes import account_page
 from app.store.tables import ApiToken
 from app.web.dependencies import Database, Line
@@ -17,13 +18,17 @@ MAX_TOKENS = 20
 
 
 @router.post("")
-def create_token(request: Request, db: Database, user: CurrentUser, name: Annotated[Line, Form()] = "") -> Response:
+def create_token(
+    request: Request, db: Database, user: CurrentUser, name: Annotated[Line, Form()] = "", form_key: FormKey = None
+) -> Response:
+    if is_resent(db, form_key):
+        return go_to("/account?resent=1#tokens")
     if len(user.tokens) >= MAX_TOKENS:
         raise HTTPException(409, f"An account has at most {MAX_TOKENS} tokens. Revoke one first.")
-    request.state.new_token = f"lectern_{new_token()}"
-    user.tokens.append(ApiToken(token_hash=digest(request.state.new_token), name=name or "Unnamed"))
+    token = f"lectern_{new_token()}"
+    user.tokens.append(ApiToken(token_hash=digest(token), name=name or "Unnamed"))
     db.commit()
-    return account_page(request, user)
+    return account_page(request, db, user, new_token=token)
 
 
 @router.post("/revoke")

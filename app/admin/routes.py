@@ -1,59 +1,30 @@
-"""The administrator's page: accounts, the queue and storage. It counts lectures, and shows nothing of any."""
+"""What administrators do: invite, change accounts' standing, and set quotas."""
 
-import shutil
-import time
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
-from sqlalchemy import case, delete, func, select
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
 
-from app.accounts import service
+from app.accounts import invitations, service
 from app.accounts.access import Administrator
-from app.store.files import remove
-from app.store.tables import Analysis, Job, Lecture, Recording, RecordingFile, State, Step, Upload, User
+from app.accounts.resending import FormKey, is_resent
+from app.admin.overview import GIGABYTE, overview_page
+from app.store import Store
+from app.store.erasure import erase_lectures
+from app.store.tables import Installation, Lecture, Upload, User
 from app.web.dependencies import Database, Line, SiteAddress, Storage
-from app.web.pages import go_to, page
+from app.web.pages import go_to
+from app.web.staleness import Seen, require_unchanged
 
 router = APIRouter(prefix="/admin")
-STEPS = {
-    Step.SURVEY: "Looking at a recording",
-    Step.SKETCH: "Rough timelines",
-    Step.MEASURE: "Pieces to watch or listen to",
-    Step.LABEL: "Building a timeline",
-    Step.CODE: "Following a correction",
-    Step.REMUX: "Copying a video for browsers",
-    Step.TRANSCODE: "Converting a video for browsers",
-    Step.RENDER: "Auto camera videos",
-}
+MAX_QUOTA_GB = 10**6  # beyond any disk, and well within the column
+Field = Annotated[Line, Form()]
 
 
 @router.get("")
 def admin_page(request: Request, db: Database, store: Storage, _admin: Administrator) -> Response:
-    stored = (
-        select(Lecture.owner_id, func.sum(RecordingFile.size))
-        .select_from(Lecture)
-        .join(Recording)
-        .join(RecordingFile)
-        .where(~Lecture.is_expired)
-    )
-    is_running = Job.leased_until > time.time()
-    pending = select(Job.step).filter_by(state=State.PENDING)
-    queue = pending.add_columns(func.count(), func.count(case((is_running, 1))), func.min(Job.created_at))
-    return page(
-        request,
-        "admin.html",
-        people=db.scalars(select(User).order_by(User.name)).all(),
-        counts=dict(db.execute(select(Lecture.owner_id, func.count()).group_by(Lecture.owner_id)).all()),
-        sizes={owner: int(size) for owner, size in db.execute(stored.group_by(Lecture.owner_id))},
-        queue=[
-            (STEPS[step], count - running, running, 1000 * (time.time() - since))
-            for step, count, running, since in db.execute(queue.group_by(Job.step))
-        ],
-        workers=db.scalar(select(func.count(Job.worker.distinct())).where(is_running)),
-        failed=db.scalar(select(func.count()).select_from(Analysis).filter_by(state=State.FAILED)),
-        disk=shutil.disk_usage(store.media.root),
-        days=service.INVITATION_DAYS,
-    )
+    return overview_page(request, db, store)
 
 
 @router.post("/invitations")
@@ -64,10 +35,22 @@ def invite(
     admin: Administrator,
     site: SiteAddress,
     is_admin: Annotated[bool, Form()] = False,
+    invitee: Field = "",
+    form_key: FormKey = None,
 ) -> Response:
-    request.state.link = f"{site}/join/{service.invite(db, is_admin)}"
+    if is_resent(db, form_key):
+        return go_to("/admin?resent=1")
+    token = invitations.invite(db, is_admin, admin, invitee)
     db.commit()
-    return admin_page(request, db, store, admin)
+    return overview_page(request, db, store, link=f"{site}/join/{token}")
+
+
+@router.post("/invitations/revoke")
+def revoke_invitation(db: Database, _admin: Administrator, invitation: Field) -> Response:
+    if not invitations.revoke_invitation(db, invitation):
+        raise HTTPException(409, "That link has been used or revoked meanwhile. Look for a new account in the list.")
+    db.commit()
+    return go_to("/admin")
 
 
 @router.post("/accounts")
@@ -75,25 +58,61 @@ def change_account(
     db: Database,
     store: Storage,
     admin: Administrator,
-    email: Annotated[Line, Form()],
+    email: Field,
     action: Annotated[Literal["suspend", "resume", "promote", "demote", "erase"], Form()],
+    account_id: Annotated[Line | None, Form()] = None,
 ) -> Response:
+    """`account_id` is that of the row whose form was sent. To erase, the administrator types its `email`."""
     if (user := service.find_user(db, email)) is None:
-        raise HTTPException(422, f"There is no account for {email}.")
+        raise HTTPException(422, f"There is no account for {email}, so nothing was changed.")
+    if account_id not in (None, user.id):
+        raise HTTPException(422, f"{email} is not the address of the account that you chose, so nothing was changed.")
     if user.id == admin.id:
         raise HTTPException(409, "Ask another administrator to change your own account.")
+    if action == "erase":
+        _erase(db, store, user)
+        return go_to("/admin")
+    if user.is_admin and action in ("suspend", "demote"):
+        invitations.revoke_invitations_of(db, user)
+    if action == "suspend":
+        service.sign_out_everywhere(db, user)
     if action in ("suspend", "resume"):
         user.is_suspended = action == "suspend"
-        service.sign_out_everywhere(db, user)
-    elif action in ("promote", "demote"):
-        user.is_admin = action == "promote"
-    elif not user.is_suspended:
-        raise HTTPException(409, "Suspend an account before erasing it.")
     else:
-        for lecture_id in db.scalars(delete(Lecture).filter_by(owner_id=user.id).returning(Lecture.id)):
-            remove(store.media.lectures / lecture_id)
-        for upload in db.scalars(select(Upload).filter_by(owner_id=user.id)):
-            store.media.upload(upload).unlink(missing_ok=True)
-        db.execute(delete(User).filter_by(id=user.id))
+        user.is_admin = action == "promote"
     db.commit()
     return go_to("/admin")
+
+
+@router.post("/quota")
+def set_quota(
+    db: Database,
+    _admin: Administrator,
+    seen: Seen,
+    quota: Annotated[float | None, Form(ge=0, le=MAX_QUOTA_GB, allow_inf_nan=False)] = None,
+    account_id: Annotated[Line | None, Form()] = None,
+) -> Response:
+    """In gigabytes, for one account or as the default for all. An empty field removes it."""
+    table = User if account_id else Installation
+    row = update(User).filter_by(id=account_id) if account_id else update(Installation)
+    locked = db.execute(row.values(quota_bytes=table.quota_bytes).returning(table.quota_bytes)).one_or_none()
+    if locked is None:
+        raise HTTPException(409, "That account has been erased.")
+    require_unchanged(seen, "this quota", locked.quota_bytes)
+    db.execute(row.values(quota_bytes=None if quota is None else round(quota * GIGABYTE)))
+    db.commit()
+    return go_to("/admin")
+
+
+def _erase(db: Session, store: Store, user: User) -> None:
+    """Commits."""
+    # The update locks the row, so that nobody lets them in again meanwhile.
+    still_suspended = update(User).filter_by(id=user.id, is_suspended=True).values(is_suspended=True)
+    if db.scalar(still_suspended.returning(User.id)) is None:
+        raise HTTPException(409, "Suspend an account before erasing it.")
+    for upload in db.scalars(select(Upload).filter_by(owner_id=user.id)):
+        store.media.upload(upload).unlink(missing_ok=True)
+    # The row goes with the commit. Any sooner, it would take its lectures' rows along, and leave their files.
+    with db.no_autoflush:
+        db.delete(user)
+        erase_lectures(db, store, Lecture.owner_id == user.id)

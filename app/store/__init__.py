@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from app.settings import Settings
 from app.store.database import connect
 from app.store.files import MediaFolder
+from app.store.private_files import make_folder
 from app.store.queue import celery_app
 
 
@@ -21,9 +22,10 @@ class Store:
 
     @classmethod
     def open(cls, settings: Settings) -> "Store":
+        """Takes the database on trust. Commands begin with `open_installation`, which does not."""
         media = MediaFolder(settings.data / "media")
         for folder in (settings.data, media.root, media.scratch, media.uploads, media.lectures):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_folder(folder)
         return cls(connect(settings.database), media, celery_app(settings.broker), settings.lease_seconds)
 
     def session(self) -> Session:

@@ -1,90 +1,64 @@
-"""Backups, and moving to another database. A backup is a data folder of its own, with an SQLite database."""
+"""Copying one database into another, and moving an installation to the copy."""
 
-import shutil
-import tempfile
-from contextlib import suppress
-from pathlib import Path
+from sqlalchemy import Connection, Engine, Integer, func, insert, select, text, update
+from sqlalchemy import Table as SqlTable
 
-from sqlalchemy import Engine, Integer, func, insert, select, text
-
+from app.settings import Settings
 from app.store import Store
-from app.store.database import connect, migrate
-from app.store.files import MediaFolder, remove
-from app.store.tables import Lecture, Table, User
+from app.store.database import migrate, remove_sqlite, sqlite_file
+from app.store.evidence import read_database
+from app.store.installation import alone, tie
+from app.store.tables import Installation, Lecture, Table
 
-DATABASE = "lectern.db"
 ROWS_AT_ONCE = 200  # some hold megabytes
 
 
 class CannotCopy(Exception):
-    """Nothing has been changed. The message says why."""
+    """The message says why, for the operator."""
 
 
-def back_up(store: Store, folder: Path) -> int:
-    """Safe while the server runs. Gives the number of lectures."""
-    if folder.exists() and any(folder.iterdir()):
-        raise CannotCopy(f"{folder} is not empty.")
-    if folder.resolve().is_relative_to(store.media.root):
-        raise CannotCopy(f"{folder} lies inside the folder that it would copy.")
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lectures, unfinished = MediaFolder(folder / "media").lectures, folder / "unfinished.db"
-    # Files are copied before and after the database, so that whatever its snapshot names is in one of the two.
-    _copy_files(store.media.lectures, lectures)
-    copy = connect(f"sqlite:///{unfinished}")
-    ids = copy_database(store.engine, copy)
-    copy.dispose()
-    _copy_files(store.media.lectures, lectures)
-    for stray in (path for path in lectures.iterdir() if path.name not in ids):
-        remove(stray)
-    unfinished.rename(folder / DATABASE)
-    return len(ids)
-
-
-def restore(folder: Path, store: Store) -> int:
-    if not (folder / DATABASE).is_file():
-        raise CannotCopy(f"{folder} is no finished backup: it has no {DATABASE}.")
-    _require_empty(store.engine)
-    _copy_files(MediaFolder(folder / "media").lectures, store.media.lectures)
-    with tempfile.TemporaryDirectory(dir=store.media.root) as scratch:  # an older backup is migrated, but not in place
-        backup = connect(f"sqlite:///{shutil.copy(folder / DATABASE, scratch)}")
-        migrate(backup)
-        ids = copy_database(backup, store.engine)
-        backup.dispose()
-    return len(ids)
+def move_database(settings: Settings, store: Store, target: Engine) -> int:
+    """Gives the number of lectures. The data folder then refuses its old database, and an SQLite one is deleted."""
+    require_empty(target)
+    if read_database(target).has_folder:
+        raise CannotCopy("The database to fill belongs to a data folder already. Give a new one.")
+    try:
+        with alone(store.media):
+            lectures = copy_database(store.engine, target)
+            tie(settings.data, target)
+            store.engine.dispose()
+            if old_file := sqlite_file(store.engine):  # it would keep whatever people delete from now on
+                remove_sqlite(old_file)
+    except BlockingIOError:
+        raise CannotCopy("Lectern is running, and what it stores meanwhile would be lost. Stop it first.") from None
+    return len(lectures)
 
 
 def copy_database(source: Engine, target: Engine) -> set[str]:
-    """All of one moment, or nothing. Gives the ids of the lectures."""
+    """All of one moment, or nothing. The target keeps its own id. Gives the ids of the lectures."""
+    require_empty(target)
     migrate(target)
-    _require_empty(target)
     with source.connect() as reading, target.begin() as writing:
         is_sqlite = source.dialect.name == "sqlite"
         reading.exec_driver_sql("BEGIN" if is_sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         for table in Table.metadata.sorted_tables:
-            writing.execute(table.delete())  # the first account's invitation
-            for rows in (
-                reading.execute(select(table), execution_options={"yield_per": ROWS_AT_ONCE}).mappings().partitions()
-            ):
-                writing.execute(insert(table), [dict(row) for row in rows])
-            if target.dialect.name == "postgresql" and "id" in table.c and isinstance(table.c.id.type, Integer):
-                following = select(func.coalesce(func.max(table.c.id), 0) + 1).scalar_subquery()
-                writing.execute(
-                    select(func.setval(func.pg_get_serial_sequence(table.name, "id"), following, text("false")))
-                )
+            if table.name != Installation.__tablename__:
+                _copy_table(table, reading, writing)
+        writing.execute(update(Installation).values(quota_bytes=reading.scalar(select(Installation.quota_bytes))))
         return set(writing.scalars(select(Lecture.id)))
 
 
-def _require_empty(engine: Engine) -> None:
-    with engine.connect() as connection:
-        if connection.scalar(select(User.id).limit(1)):
-            raise CannotCopy("The database to fill has accounts already, and is left as it is. Give an empty one.")
+def require_empty(engine: Engine) -> None:
+    if read_database(engine).accounts:
+        raise CannotCopy("The database to fill has accounts already, and is left as it is. Give an empty one.")
 
 
-def _copy_files(source: Path, target: Path) -> None:
-    target.mkdir(parents=True, exist_ok=True)
-    for path in source.rglob("*"):
-        with suppress(FileNotFoundError):  # deleted meanwhile
-            copy = target / path.relative_to(source)
-            if path.is_file() and not (copy.exists() and copy.stat().st_mtime == path.stat().st_mtime):
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy2(path, copy)
+def _copy_table(table: SqlTable, reading: Connection, writing: Connection) -> None:
+    writing.execute(table.delete())  # the first account's invitation
+    rows = reading.execute(select(table), execution_options={"yield_per": ROWS_AT_ONCE})
+    for batch in rows.mappings().partitions():
+        writing.execute(insert(table), [dict(row) for row in batch])
+    is_numbered = "id" in table.c and isinstance(table.c.id.type, Integer)
+    if is_numbered and writing.dialect.name == "postgresql":
+        following = select(func.coalesce(func.max(table.c.id), 0) + 1).scalar_subquery()
+        writing.execute(select(func.setval(func.pg_get_serial_sequence(table.name, "id"), following, text("false"))))

@@ -2,7 +2,7 @@
 
 import time
 
-from sqlalchemy import BigInteger, false
+from sqlalchemy import BigInteger, String, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.store.tables.base import Table, part_of, random_key
@@ -13,7 +13,8 @@ class Installation(Table):
 
     __tablename__ = "installation"
 
-    id: Mapped[str] = random_key()
+    id: Mapped[str] = random_key()  # of this very database: a copy gets another
+    has_folder: Mapped[bool] = mapped_column(default=False, server_default=false())  # a data folder holds the id
     quota_bytes: Mapped[int | None] = mapped_column(BigInteger)  # for each account; None is no limit
 
 
@@ -65,3 +66,14 @@ class Invitation(Table):
     token_hash: Mapped[str] = mapped_column(primary_key=True)
     is_admin: Mapped[bool]
     expires_at: Mapped[float]
+    maker_id: Mapped[str | None] = part_of("users")  # None for the first account's, and those of versions up to 0.2
+    invitee: Mapped[str] = mapped_column(default="", server_default="")  # as its maker noted
+    maker: Mapped[User | None] = relationship()
+
+
+class SentForm(Table):
+    """A form that must not count again if the browser sends it again."""
+
+    __tablename__ = "sent_forms"
+    key: Mapped[str] = mapped_column(String(32), primary_key=True)
+    sent_at: Mapped[float] = mapped_column(default=time.time)
