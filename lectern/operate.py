@@ -13,7 +13,7 @@ from app.accounts.service import AccountError, find_user, set_password
 from app.settings import Settings
 from app.store import Store, backups, copying
 from app.store.database import connect
-from app.store.installation import folder_id, tie
+from app.store.installation import folder_id
 from app.store.queue import reach_queue
 from app.timeline.wording import counted
 from lectern.terminal import BAD_SURROUNDINGS, fail, open_store
@@ -41,10 +41,7 @@ def back_up(settings: Settings, folder: Path) -> None:
 
 def restore(settings: Settings, folder: Path) -> None:
     with _explaining():
-        store = open_store(settings)
-        copying.require_empty(store.engine)
-        tie(settings.data, store.engine)  # first, or the files of an interrupted restore would look like a stranger's
-        count = backups.restore(folder, store)
+        count = backups.restore(folder, settings, open_store(settings))
     typer.echo(f"Restored {counted(count, 'lecture')}")
 
 

@@ -89,9 +89,8 @@ def test_a_released_folder_is_not_tied_to_the_sqlite_file_left_in_it(named, tmp_
     assert (opens(named), opens(forgetful(named), despite_doubt=True)) == (True, False)
 
 
+@pytest.mark.parametrize("settings", ["postgresql+redis"], indirect=True)
 def test_a_leftover_that_looks_current_yields_to_its_copy_on_a_server(settings):
-    if not settings.database_url:
-        pytest.skip("only a server's database takes over")
     put_lectures(settings, "a/recording-1")
     released(forgetful(settings), ["a"])
     released(settings, ["a"])

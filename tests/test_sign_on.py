@@ -5,6 +5,7 @@ import httpx2
 import pytest
 
 from app.accounts import sso_claims
+from app.settings import Settings
 from tests.clients import PASSWORD, Site
 from tests.provider import providing
 
@@ -26,6 +27,12 @@ class SignOn:
         visitor = self.site.visitor()
         status = visitor.get(self.callback(visitor, *identity, **claims)).status_code
         return status, re.findall(r"\w+@example\.\w+", visitor.get("/account").text)[:1]
+
+
+@pytest.fixture
+def settings(tmp_path):
+    """One database is enough here."""
+    return Settings(data=tmp_path / "data")
 
 
 @pytest.fixture

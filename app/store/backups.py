@@ -14,7 +14,7 @@ from sqlalchemy import Engine, select
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session, selectinload
 
-from app.settings import SQLITE_NAME
+from app.settings import SQLITE_NAME, Settings
 from app.store import Store
 from app.store.copying import CannotCopy, copy_database, require_empty
 from app.store.database import connect, migrate, remove_sqlite
@@ -52,7 +52,7 @@ def back_up(store: Store, folder: Path) -> int:
     return count
 
 
-def restore(folder: Path, store: Store) -> int:
+def restore(folder: Path, settings: Settings, store: Store) -> int:
     """Gives the number of lectures. Nothing is restored from a backup that is not whole."""
     if not (folder / SQLITE_NAME).is_file():
         raise CannotCopy(f"{folder} is no finished backup: it has no {SQLITE_NAME}.")
@@ -62,6 +62,7 @@ def restore(folder: Path, store: Store) -> int:
         for sizes in (_needed_files(backup), _listed_files(folder)):
             if lacking := _lacking(lectures, sizes):
                 raise CannotCopy(f"Nothing was restored, because in {lectures} {_describe(lacking)}.")
+        tie(settings.data, store.engine)  # first, or an interrupted restore's files would look like a stranger's
         Mirror(lectures, store.media.lectures).update()
         return len(copy_database(backup, store.engine))
 
@@ -104,7 +105,8 @@ def _needed_files(engine: Engine) -> dict[Path, int | None]:
     with Session(engine) as db:
         kept = select(Recording).join(Lecture).where(~Lecture.is_expired).options(selectinload(Recording.files))
         for recording in db.scalars(kept):
-            needed.update(zip(media.originals(recording), (file.size for file in recording.files), strict=True))
+            if recording.files:
+                needed.update(zip(media.originals(recording), (file.size for file in recording.files), strict=True))
             if recording.playback == State.DONE:
                 needed[media.playback(recording)] = 1
         for analysis in db.scalars(select(Analysis)):

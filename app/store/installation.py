@@ -95,7 +95,7 @@ def _locked(folder: Path, operation: int) -> Iterator[None]:
 
 def _mention_leftover(file: Path, engine: Engine) -> None:
     if file.exists() and sqlite_file(engine) != file.resolve():
-        log.warning("%s is no longer used, and still holds what people have deleted since. Delete it.", file)
+        log.warning("%s is no longer used. It keeps what people delete, so remove it once all is well.", file)
 
 
 def _refusal(settings: Settings, engine: Engine) -> str:
