@@ -28,7 +28,7 @@ def test_the_report_tells_the_lecture_links_its_moments_and_shows_no_face(lesson
     assert "Most students looked ahead for 9 min (60%)" in text
     assert "Lectern found 20 seats" in text
     links = {note.get_object()["/A"]["/URI"] for page in pdf.pages for note in page.get("/Annots", [])}
-    assert "http://site/lectures/1?t=490" in links  # just before the hands go up
+    assert "http://site/lectures/1?t=490&first=0" in links  # just before the hands go up
     assert not any(page.images for page in pdf.pages)
     assert not re.search("attention|engage|interest|bored|understand", text, re.IGNORECASE)
 

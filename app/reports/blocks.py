@@ -71,7 +71,17 @@ def only(*choices: tuple[Track, Label | int]) -> str:
 
 
 def between(start_ms: int, end_ms: int | None = None) -> str:
-    return f"t={start_ms // 1000}" + ("" if end_ms is None else f"&until={-(-end_ms // 1000)}")
+    """Plays from a moment, or a stretch, to the millisecond: a scene seldom starts on a whole second."""
+    return f"t={_seconds(start_ms)}" + ("" if end_ms is None else f"&until={_seconds(end_ms)}")
+
+
+def link_clock(first_ms: int) -> str:
+    """Ends every query: says when the first recording began, so that the link outlives a shift of the clock."""
+    return f"first={_seconds(first_ms)}"
+
+
+def _seconds(time_ms: int) -> str:
+    return str(time_ms / 1000).removesuffix(".0")
 
 
 def time_cell(start_ms: int, end_ms: int | None = None) -> Cell:

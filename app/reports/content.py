@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from app.reports.blocks import Block, Cell, Section, Table, Text, time_cell
+from app.reports.blocks import Block, Cell, Section, Table, Text, link_clock, time_cell
 from app.reports.comparison import Compared, compare
 from app.reports.protocol_sections import protocol_sections
 from app.reports.room_sections import room_sections
@@ -41,6 +41,7 @@ class Report:
     moments: Table
     reflections: list[str]
     sections: list[Section]
+    link_clock: str  # for the end of each cell's query
 
 
 def build_report(timeline: Timeline, about: About) -> Report:
@@ -63,6 +64,7 @@ def build_report(timeline: Timeline, about: About) -> Report:
         Table([], moments, [1, 9]),
         reflections(timeline),
         [*sections, Section("Method, and what was not assessed", _method(timeline))],
+        link_clock(timeline.first_ms),
     )
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 
 from fastapi import HTTPException
 from sqlalchemy import delete, func, insert, select
@@ -12,7 +11,7 @@ from app.store import Store
 from app.store.jobs import ask_for_coding, lock_lecture
 from app.store.queue import wake_workers
 from app.store.results import refresh_digest
-from app.store.tables import Analysis, Import, Job, Lecture, Step, StoredCorrection, User
+from app.store.tables import Analysis, Job, Lecture, Step, StoredCorrection, User
 from app.timeline.corrections import Correction
 from app.timeline.labels import CAMERA
 
@@ -27,11 +26,10 @@ def correcting(db: Session, store: Store, analysis: Analysis) -> Iterator[int]:
         raise HTTPException(404, "This lecture has been deleted.")
     db.expire(lecture)  # a new analysis may have taken the place of this one meanwhile
     lecture.revision = revision + 1
-    shots = select(func.count()).select_from(StoredCorrection).filter_by(lecture_id=lecture.id, track=CAMERA.key)
-    shots_before = db.scalar(shots)
+    shots_before = _state_of_shots(db, lecture)
     yield lecture.revision
     if lecture.shown:
-        if db.scalar(shots) != shots_before:  # the auto camera's video no longer matches
+        if _state_of_shots(db, lecture) != shots_before:  # the auto camera's video no longer matches
             db.execute(delete(Job).filter_by(analysis_id=lecture.shown.id, step=Step.RENDER))
             lecture.shown.rendering = None
         refresh_digest(db, lecture.shown)
@@ -41,20 +39,22 @@ def correcting(db: Session, store: Store, analysis: Analysis) -> Iterator[int]:
 
 
 def store_corrections(db: Session, lecture: Lecture, author: User, corrections: Sequence[Correction]) -> None:
+    """Call it inside `correcting`. What the author had undone can no longer be redone."""
+    db.execute(delete(StoredCorrection).filter_by(lecture_id=lecture.id, author_id=author.id, is_undone=True))
     count = db.scalar(select(func.count()).select_from(StoredCorrection).filter_by(lecture_id=lecture.id)) or 0
     if count + len(corrections) > MAX_CORRECTIONS:
         raise HTTPException(409, f"A lecture holds at most {MAX_CORRECTIONS:,} corrections.")
     origin = {"lecture_id": lecture.id, "author_id": author.id, "revision": lecture.revision}
     if corrections:
-        db.execute(insert(StoredCorrection), [origin | asdict(correction) for correction in corrections])
-
-
-def last_revision_by(db: Session, lecture: Lecture, author: User) -> int | None:
-    """Imports are withdrawn on their own page."""
-    imported = select(Import.revision).filter_by(lecture_id=lecture.id).where(Import.revision.is_not(None))
-    own = select(func.max(StoredCorrection.revision)).filter_by(lecture_id=lecture.id, author_id=author.id)
-    return db.scalar(own.where(StoredCorrection.revision.not_in(imported)))
+        db.execute(insert(StoredCorrection), [origin | vars(correction) for correction in corrections])
 
 
 def remove_corrections(db: Session, lecture: Lecture, revision: int | None) -> None:
     db.execute(delete(StoredCorrection).filter_by(lecture_id=lecture.id, revision=revision))
+
+
+def _state_of_shots(db: Session, lecture: Lecture) -> tuple[int, int | None]:
+    """Changes whenever a correction of the camera is added, removed, undone or redone."""
+    summary = select(func.count(), func.max(StoredCorrection.revision))
+    count, latest = db.execute(summary.filter_by(lecture_id=lecture.id, track=CAMERA.key, is_undone=False)).one()
+    return count, latest

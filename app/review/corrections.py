@@ -1,20 +1,24 @@
-"""Correcting a lecture's tracks, and undoing it."""
+"""Correcting a lecture's tracks, and undoing and redoing it."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from fastapi import APIRouter, Body, HTTPException
+from fastapi import APIRouter, Body, HTTPException, Query
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
+from sqlalchemy.orm import Session
 
 from app.accounts.access import CurrentUser
 from app.lectures.access import CodedLecture, ShownAnalysis
-from app.review.correcting import correcting, last_revision_by, remove_corrections, store_corrections
+from app.review.correcting import correcting, store_corrections
+from app.review.history import has_changed_since, next_to_toggle, set_undone
 from app.store.results import load_summary
-from app.timeline.corrections import Action, Correction
-from app.timeline.labels import TRACKS
+from app.store.tables import Lecture, User
+from app.timeline.labels import TRACKS, TRANSCRIPT
+from app.timeline.strokes import Action, Correction
 from app.timeline.wording import one_line
 from app.web.dependencies import Database, Storage, Time
 
 router = APIRouter(prefix="/lectures/{lecture_id}/corrections")
+Revision = Annotated[int | None, Query(ge=0, lt=2**31)]
 
 
 class Stroke(BaseModel):
@@ -25,7 +29,8 @@ class Stroke(BaseModel):
     end_ms: Time
     label: str | None = None
     text: Annotated[str, StringConstraints(min_length=1, max_length=2000), AfterValidator(one_line)] | None = None
-    action: Action = "paint"
+    action: Literal["paint", "grow", "split", "extend"] = "paint"
+    anchor_ms: Time | None = None
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
@@ -33,7 +38,18 @@ class Stroke(BaseModel):
             raise ValueError("there is no such track or label")
         if self.end_ms <= self.start_ms and self.action != "split":
             raise ValueError("a span must end after it starts")
+        if self.action in ("grow", "extend") and self.label is None:
+            raise ValueError("a span that grows needs its label")
+        if self.action == "grow" and self.anchor_ms is None:
+            raise ValueError("a span that grows needs a moment within it")
+        if self.text and not self.label and self.track != TRANSCRIPT.key:
+            raise ValueError("only a sentence can have a text and no label")
         return self
+
+    def stored(self, first_ms: int) -> Correction:
+        action: Action = "assign" if self.action == "paint" else self.action
+        correction = Correction(self.track, self.start_ms, self.end_ms, self.label, self.text, action, self.anchor_ms)
+        return correction.shifted(-first_ms)
 
 
 @router.post("", status_code=204)
@@ -44,22 +60,54 @@ def correct(
     lecture: CodedLecture,
     analysis: ShownAnalysis,
     strokes: Annotated[list[Stroke], Body(), Field(min_length=1, max_length=10)],
+    seen: Revision = None,
+    first_ms: Annotated[int | None, Query()] = None,
 ) -> None:
-    timeline = load_summary(analysis)
-    if any(stroke.start_ms >= timeline.duration_ms for stroke in strokes):
-        raise HTTPException(422, "That time lies after the lecture’s end.")
-    corrections = [
-        Correction(s.track, s.start_ms - timeline.first_ms, s.end_ms - timeline.first_ms, s.label, s.text, s.action)
-        for s in strokes
-    ]
+    """`seen` is the revision that the page showed, and `first_ms` when the first recording began on its clock."""
     with correcting(db, store, analysis):
+        timeline = load_summary(lecture.shown or analysis)
+        if first_ms not in (None, timeline.first_ms):
+            raise HTTPException(409, "The lecture’s recordings have moved, so nothing was saved. Reload the page.")
+        if any(stroke.start_ms >= timeline.duration_ms for stroke in strokes):
+            raise HTTPException(422, "That time lies after the lecture’s end.")
+        corrections = [stroke.stored(timeline.first_ms) for stroke in strokes]
+        if seen is not None and any(has_changed_since(db, lecture, seen, each) for each in corrections):
+            raise HTTPException(
+                409, "Someone has just changed this stretch, so nothing was saved. Look at their change, and try again."
+            )
         store_corrections(db, lecture, user, corrections)
 
 
 @router.post("/undo", status_code=204)
-def undo(db: Database, store: Storage, user: CurrentUser, lecture: CodedLecture, analysis: ShownAnalysis) -> None:
-    """Takes back this person's own last correction, whatever others have done since."""
+def undo(
+    db: Database,
+    store: Storage,
+    user: CurrentUser,
+    lecture: CodedLecture,
+    analysis: ShownAnalysis,
+    revision: Revision = None,
+) -> None:
+    """Takes back this person's own last correction, whatever others have done since. The page names its `revision`."""
     with correcting(db, store, analysis):
-        if (revision := last_revision_by(db, lecture, user)) is None:
-            raise HTTPException(409, "You have no correction left to undo.")
-        remove_corrections(db, lecture, revision)
+        _toggle(db, lecture, user, revision, "undo")
+
+
+@router.post("/redo", status_code=204)
+def redo(
+    db: Database,
+    store: Storage,
+    user: CurrentUser,
+    lecture: CodedLecture,
+    analysis: ShownAnalysis,
+    revision: Revision = None,
+) -> None:
+    with correcting(db, store, analysis):
+        _toggle(db, lecture, user, revision, "redo")
+
+
+def _toggle(db: Session, lecture: Lecture, user: User, named: int | None, verb: Literal["undo", "redo"]) -> None:
+    if (revision := next_to_toggle(db, lecture, user, is_undone=verb == "redo")) is None:
+        raise HTTPException(409, f"You have no correction left to {verb}.")
+    if named not in (None, revision):
+        raise HTTPException(409, "You have made another change elsewhere, so nothing was changed here. Look again.")
+    set_undone(db, lecture, revision, is_undone=verb == "undo")

@@ -27,6 +27,7 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placed]) -> dict[str
 
     return {
         "duration": timeline.duration_ms,
+        "first": timeline.first_ms,
         "language": timeline.language,
         "recordings": [
             {

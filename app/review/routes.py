@@ -1,38 +1,44 @@
-"""A lecture's page, and the changes that an instructor makes to its situations."""
+"""A lecture's page."""
 
-from typing import Annotated, Any
+from dataclasses import asdict
+from typing import Any
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
-from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
+from app.accounts.access import CurrentUser
+from app.lectures.access import SeenLecture
 from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
 from app.reports.content import learning_note
 from app.reports.strips import strips, ticks
+from app.review import situations as situation_routes
+from app.review.history import History
 from app.review.player import placed_recordings, player_data
+from app.review.situations import can_divide, situations_version
 from app.store import results
 from app.store.jobs import is_being_coded
-from app.store.tables import Analysis, Lecture, SituationName, State
+from app.store.tables import Analysis, Lecture, State, User
 from app.timeline.class_findings import visibility_note
 from app.timeline.drawing import band_chart, class_figure, stance_chart
 from app.timeline.findings import main_findings, moments_to_rewatch
 from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
 from app.timeline.model import TIMELINE
-from app.timeline.names import stretches_of
+from app.timeline.situations import count_situations
 from app.timeline.statistics import summarise_situations, summarise_track
 from app.timeline.talk import find_questions
 from app.timeline.teacher_findings import stance_note
-from app.web.dependencies import Database, Line
-from app.web.pages import go_to, page
+from app.web.dependencies import Database
+from app.web.pages import page
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
+router.include_router(situation_routes.router)
 
 
 @router.get("")
-def lecture_page(request: Request, db: Database, lecture: SeenLecture) -> Response:
+def lecture_page(request: Request, db: Database, user: CurrentUser, lecture: SeenLecture) -> Response:
     if lecture.shown:
-        return page(request, "review/review.html", 200, **_status(db, lecture) | _review(db, lecture.shown))
+        return page(request, "review/review.html", 200, **_status(db, lecture) | _review(db, user, lecture.shown))
     if lecture.latest.sketch:
         return page(request, "review/sketch.html", 200, **_status(db, lecture) | _sketch(lecture))
     return page(request, "review/lecture.html", 200, **_status(db, lecture))
@@ -41,37 +47,6 @@ def lecture_page(request: Request, db: Database, lecture: SeenLecture) -> Respon
 @router.get("/status")
 def status(request: Request, db: Database, lecture: SeenLecture) -> Response:
     return page(request, "review/status.html", 200, **_status(db, lecture))
-
-
-@router.post("/situations/count")
-def choose_count(
-    db: Database, _lecture: CodedLecture, analysis: ShownAnalysis, count: Annotated[int, Form(ge=1, le=100)]
-) -> Response:
-    results.regroup(db, analysis, count)
-    db.commit()
-    return go_to(f"/lectures/{analysis.lecture_id}")
-
-
-@router.post("/situations/name")
-def name_situation(
-    db: Database,
-    _lecture: CodedLecture,
-    analysis: ShownAnalysis,
-    cluster: Annotated[int, Form()],
-    version: Annotated[str, Form()],
-    name: Annotated[Line, Form()] = "",
-) -> Response:
-    timeline = results.load_timeline(db, analysis)
-    if version != _version(analysis) or all(situation.cluster != cluster for situation in timeline.situations):
-        raise HTTPException(409, "The situations have changed since this page was opened. Reload it and try again.")
-    db.add(SituationName(lecture_id=analysis.lecture_id, name=name or None, stretches=stretches_of(timeline, cluster)))
-    db.commit()
-    return go_to(f"/lectures/{analysis.lecture_id}")
-
-
-def _version(analysis: Analysis) -> str:
-    """Changes whenever a cluster's number may come to mean another situation."""
-    return f"{analysis.id}-{analysis.lecture.situation_count}-{analysis.lecture.revision}"
 
 
 def _status(db: Session, lecture: Lecture) -> dict[str, Any]:
@@ -89,19 +64,18 @@ def _sketch(lecture: Lecture) -> dict[str, Any]:
     return {"strips": strips(timeline), "ticks": ticks(timeline), "player": player}
 
 
-def _review(db: Session, analysis: Analysis) -> dict[str, Any]:
+def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
     timeline = results.load_timeline(db, analysis)
     situations = summarise_situations(timeline)
     placed = placed_recordings(analysis, timeline)
-    count, possible = results.count_situations(results.load_summary(analysis)), results.situation_counts(analysis)
     return {
         "timeline": timeline,
-        "version": _version(analysis),
+        "version": situations_version(timeline),
         "situations": situations,
         "figures": {s.cluster: class_figure(s, timeline.source_of(SITUATION.key).aspect) for s in timeline.situations},
-        "count": count,
-        "fewer": max((other for other in possible if other < count), default=None),
-        "more": min((other for other in possible if other > count), default=None),
+        "count": count_situations(timeline),
+        "can_divide": can_divide(db, analysis),
+        "history": asdict(History.of(db, analysis.lecture, user, timeline.first_ms)),
         "band": timeline.band and band_chart(timeline.band, timeline.duration_ms, max_steps=3000),
         "findings": main_findings(timeline),
         "moments": moments_to_rewatch(timeline),

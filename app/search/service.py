@@ -19,6 +19,7 @@ AROUND = 70  # letters on either side of a hit
 @dataclass(frozen=True)
 class Hit:
     time_ms: int
+    first_ms: int  # when the lecture's first recording began, which a link to the hit needs
     kind: str
     parts: tuple[str, str, str]  # before the first term, the term as it is written, and after
 
@@ -47,14 +48,15 @@ def search(db: Session, among: ColumnElement[bool], query: str) -> list[tuple[Le
     for lecture in db.scalars(candidates.order_by(Lecture.date.desc(), Lecture.created_at.desc())):
         if (analysis := lecture.shown) is None:
             continue
+        first_ms = load_summary(analysis).first_ms
         lines = zip((analysis.words or "").split("\n"), analysis.passages or [], strict=False)
         hits = [
-            Hit(time_ms, kind, _marked(text, terms[0]))
+            Hit(time_ms, first_ms, kind, _marked(text, terms[0]))
             for line, (time_ms, kind, text) in lines
             if all(term in line for term in terms)
         ]
         hits += [
-            Hit(max(0, start_ms + load_summary(analysis).first_ms), "Note", _marked(text, terms[0]))
+            Hit(max(0, start_ms + first_ms), first_ms, "Note", _marked(text, terms[0]))
             for start_ms, text in notes[lecture.id]
         ]
         found += [(lecture, sorted(hits, key=lambda hit: hit.time_ms))] * bool(hits)

@@ -9,9 +9,10 @@ from app.store.jobs import lock_lecture
 from app.store.tables import Analysis, Lecture, MachineSpan, SituationName, StoredCorrection
 from app.timeline.corrections import Correction, corrected
 from app.timeline.digest import DIGEST, Digest
-from app.timeline.labels import NOT_VISIBLE, SLIDES, TRANSCRIPT
+from app.timeline.labels import SLIDES, TRANSCRIPT
 from app.timeline.model import GROUPINGS, TIMELINE, Grouping, Result, Timeline
 from app.timeline.names import GivenName, with_names
+from app.timeline.situations import count_situations
 from app.timeline.wording import folded
 
 COLUMNS = ("start_ms", "end_ms", "label")
@@ -26,16 +27,13 @@ def regroup(db: Session, analysis: Analysis, count: int) -> None:
     """Show the grouping that has about `count` situations."""
     lock_lecture(db, analysis.lecture_id)
     analysis.lecture.situation_count = count
-    result = Result(machine_timeline(db, analysis), GROUPINGS.validate_python(analysis.groupings))
+    result = Result(machine_timeline(db, analysis), load_groupings(analysis))
     save_timeline(db, analysis, _as_asked(result, count))
 
 
-def situation_counts(analysis: Analysis) -> list[int]:
-    return [count_situations(grouping) for grouping in GROUPINGS.validate_python(analysis.groupings)]
-
-
-def count_situations(found: Grouping | Timeline) -> int:
-    return sum(situation.label != NOT_VISIBLE.key for situation in found.situations)
+def load_groupings(analysis: Analysis) -> list[Grouping]:
+    """From the fewest situations to the most."""
+    return GROUPINGS.validate_python(analysis.groupings)
 
 
 def load_timeline(db: Session, analysis: Analysis) -> Timeline:
@@ -46,8 +44,8 @@ def load_timeline(db: Session, analysis: Analysis) -> Timeline:
 
 def load_corrections(db: Session, lecture: Lecture) -> list[Correction]:
     columns = [getattr(StoredCorrection, field.name) for field in fields(Correction)]
-    rows = db.execute(select(*columns).filter_by(lecture_id=lecture.id).order_by(StoredCorrection.id))
-    return [Correction(*row) for row in rows]
+    in_force = select(*columns).filter_by(lecture_id=lecture.id, is_undone=False)
+    return [Correction(*row) for row in db.execute(in_force.order_by(StoredCorrection.id))]
 
 
 def load_summary(analysis: Analysis) -> Timeline:

@@ -11,6 +11,7 @@ from app.timeline.labels import SITUATION
 FORMAT = 1
 View = Literal["students", "teacher", "both", "screen"]
 Box = tuple[float, float, float, float]  # x0, y0, x1, y1 as fractions of the upright picture
+WHOLE_PICTURE: Box = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,10 @@ class Span:
     @property
     def length_ms(self) -> int:
         return self.end_ms - self.start_ms
+
+    @property
+    def middle_ms(self) -> int:
+        return (self.start_ms + self.end_ms) // 2
 
 
 @dataclass(frozen=True)
@@ -87,10 +92,21 @@ class BoardState:
 
 
 @dataclass(frozen=True)
+class TeacherTrace:
+    """The teacher step by step, on the clock of the recording that shows them."""
+
+    step_ms: int
+    boxes: list[Box | None]  # of the upper body; None where they are not seen
+    columns: list[int]  # of the picture, as in `Stance.places`; -1 where the camera has left its main position
+    facing: list[bool] | None = None  # the class; None where the camera does not look from the class's side
+
+
+@dataclass(frozen=True)
 class Stance:
     places: list[float]  # the share of the teacher's time in each column of the picture, from the left
     seen_ms: int
     facing_class_ms: int | None = None  # None where the camera does not look from the class's side
+    trace: TeacherTrace | None = None  # kept so that the figures and the camera can follow a correction at once
 
 
 @dataclass(frozen=True)

@@ -35,4 +35,13 @@ def with_names(timeline: Timeline, names: Iterable[GivenName]) -> Timeline:
 
 
 def _shared_ms(some: Sequence[Stretch], others: Sequence[Stretch]) -> int:
-    return sum(max(0, min(a[1], b[1]) - max(a[0], b[0])) for a in some for b in others)
+    """Both are in order, and neither overlaps itself."""
+    total_ms = mine = theirs = 0
+    while mine < len(some) and theirs < len(others):
+        (start_ms, end_ms), (other_start_ms, other_end_ms) = some[mine], others[theirs]
+        total_ms += max(0, min(end_ms, other_end_ms) - max(start_ms, other_start_ms))
+        if end_ms < other_end_ms:
+            mine += 1
+        else:
+            theirs += 1
+    return total_ms

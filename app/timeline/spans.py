@@ -3,15 +3,18 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 
 from app.timeline.model import Span
 
+_START, _END = attrgetter("start_ms"), attrgetter("end_ms")
+
 
 def touching(spans: Sequence[Span], start_ms: int, end_ms: int) -> slice:
-    first = bisect_right(spans, start_ms, key=lambda span: span.end_ms)
-    return slice(first, bisect_left(spans, end_ms, first, key=lambda span: span.start_ms))
+    first = bisect_right(spans, start_ms, key=_END)
+    return slice(first, bisect_left(spans, end_ms, first, key=_START))
 
 
 def clipped(spans: Sequence[Span], start_ms: int, end_ms: int) -> list[Span]:
@@ -30,11 +33,36 @@ def shifted(spans: Sequence[Span], by_ms: int) -> list[Span]:
     return [replace(span, start_ms=span.start_ms + by_ms, end_ms=span.end_ms + by_ms) for span in spans]
 
 
+def overlap_ms(span: Span, start_ms: int, end_ms: int) -> int:
+    return max(0, min(span.end_ms, end_ms) - max(span.start_ms, start_ms))
+
+
+def longest_within(spans: Sequence[Span], start_ms: int, end_ms: int) -> Span | None:
+    """The whole span that has the most time between two moments, or the first of several."""
+    near = spans[touching(spans, start_ms, end_ms)]
+    return max(near, key=lambda span: overlap_ms(span, start_ms, end_ms), default=None)
+
+
+def nearest_start(starts_ms: Sequence[int], time_ms: int) -> int | None:
+    """Of times in order, the one nearest to a moment, or the earlier of two."""
+    after = bisect_left(starts_ms, time_ms)
+    return min(starts_ms[max(0, after - 1) : after + 1], key=lambda start: abs(start - time_ms), default=None)
+
+
 def paint(spans: list[Span], start_ms: int, end_ms: int, over: Span | None) -> None:
     """Clears the time between two moments, and puts `over` there."""
     where = touching(spans, start_ms, end_ms)
-    under = spans[where]
-    spans[where] = [*clipped(under, 0, start_ms), *filter(None, [over]), *clipped(under, end_ms, 2**62)]
+    spans[where] = repainted(spans[where], start_ms, end_ms, over)
+
+
+def repainted(under: Sequence[Span], start_ms: int, end_ms: int, over: Span | None) -> list[Span]:
+    """What takes the place of the spans that touch a stretch: their parts outside it, with `over` between."""
+    spans = [over] if over else []
+    if under and under[0].start_ms < start_ms:
+        spans.insert(0, replace(under[0], end_ms=start_ms))
+    if under and under[-1].end_ms > end_ms:
+        spans.append(replace(under[-1], start_ms=end_ms))
+    return spans
 
 
 def time_until(spans: Sequence[Span], keys: Sequence[str], times_ms: np.ndarray) -> np.ndarray:

@@ -51,7 +51,7 @@ def find_questions(timeline: Timeline) -> list[Question]:
     series: list[list[Span]] = []
     for span in (span for span in timeline.tracks.get(BEHAVIOUR.key, []) if span.label in QUESTION_KEYS):
         near = sentences[touching(sentences, span.start_ms, span.end_ms)]
-        for said in [s for s in near if span.start_ms <= (s.start_ms + s.end_ms) // 2 < span.end_ms] or [span]:
+        for said in [s for s in near if span.start_ms <= s.middle_ms < span.end_ms] or [span]:
             asked = Span(said.start_ms, said.end_ms, span.label, text=said.text)
             if series and asked.start_ms - series[-1][-1].end_ms < REPHRASED_MS:
                 series[-1].append(asked)
@@ -64,7 +64,8 @@ def find_questions(timeline: Timeline) -> list[Question]:
 def _question(asked: list[Span], sentences: list[Span], speakers: list[Span], knows_voices: bool) -> Question:
     end_ms = asked[-1].end_ms
     turns = [s for s in clipped(speakers, end_ms, end_ms + ANSWERED_MS) if s.label in CLASS_VOICES]
-    said = sentences[touching(sentences, end_ms, 2**62).start :][:1]
+    next_sentence = touching(sentences, end_ms, end_ms).start
+    said = sentences[next_sentence : next_sentence + 1]
     following = min(turns[:1] + said, key=lambda span: span.start_ms, default=None)
     wait_ms = None
     if following:

@@ -18,12 +18,14 @@ LONGEST = (
 
 def teacher_findings(timeline: Timeline) -> list[str]:
     findings = []
-    if stance := timeline.stance:
+    if (stance := timeline.stance) and not stance.seen_ms:
+        findings.append("You were not in view.")
+    elif stance:
         totals = time_by_label(timeline.tracks[TEACHER.key])
         doings = [f"{verb} for {length(totals[key])}" for key, verb in DOING.items() if totals[key]]
         in_view = (
             f"You were in view for {length(stance.seen_ms)}"
-            if totals[OUT_OF_VIEW.key]
+            if totals[OUT_OF_VIEW.key] or totals.total() < timeline.source_of(TEACHER.key).duration_ms
             else "You were in view throughout"
         )
         findings.append(f"{in_view}. You {listed(doings) or 'stayed in one place'}.")
@@ -41,6 +43,8 @@ def teacher_findings(timeline: Timeline) -> list[str]:
 
 
 def stance_note(stance: Stance) -> str:
+    if not stance.seen_ms:
+        return ""
     clauses = []
     if stance.facing_class_ms == 0:
         clauses.append("were not seen to face the class")

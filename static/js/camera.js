@@ -1,18 +1,28 @@
 // The auto camera: moves the playing video behind its frame, as worker/teacher/rendering.py does for the MP4.
+import { indexAfter } from "./time.js";
+
 export function connectAutoCamera(toggle, data, player) {
   const source = data.recordings.find(({ tracks }) => tracks.includes("camera"));
+  let shots, origins; // where the camera was as each shot began
 
   function boxAt(index, time) {
-    const { start, box } = data.tracks.camera[index];
-    const done = (time - start) / data.cameraMove;
-    if (index === 0 || done >= 1) return box;
-    return boxAt(index - 1, start).map((from, edge) => from + (box[edge] - from) * done * done * (3 - 2 * done));
+    const { start, box } = shots[index];
+    const done = Math.min(Math.max((time - start) / data.cameraMove, 0), 1);
+    return origins[index].map((from, edge) => from + (box[edge] - from) * done * done * (3 - 2 * done));
+  }
+
+  function traceMoves() {
+    shots = data.tracks.camera;
+    origins = [];
+    shots.forEach(({ start, box }, index) => origins.push(index ? boxAt(index - 1, start) : box));
   }
 
   function frame() {
     if (!data.tracks.camera.length) return;
+    if (shots !== data.tracks.camera) traceMoves();
     const isOn = toggle.checked && player.recording === source;
-    const index = Math.max(0, data.tracks.camera.findLastIndex(({ start }) => start <= player.time));
+    const next = indexAfter(shots, player.time);
+    const index = Math.max(0, shots[next]?.start <= player.time ? next : next - 1);
     const [x0, y0, x1] = boxAt(index, player.time);
     player.video.style.transform = isOn ? `scale(${1 / (x1 - x0)}) translate(${-100 * x0}%, ${-100 * y0}%)` : "";
     if (player.video.controls === isOn) player.video.controls = !isOn; // they would be enlarged with the picture
@@ -23,5 +33,5 @@ export function connectAutoCamera(toggle, data, player) {
     frame();
   });
   player.video.addEventListener("click", () => player.video.controls || player.toggle());
-  player.addEventListener("time", frame);
+  for (const type of ["time", "data"]) player.addEventListener(type, frame);
 }

@@ -1,5 +1,5 @@
 // Correcting spans, by mouse or keyboard. Each change goes to the server as strokes that paint over a stretch.
-import { all, element, one, post, showProblem } from "./dom.js";
+import { element, on, one, showProblem } from "./dom.js";
 import { clock, parseClock, spanAt } from "./time.js";
 
 const SHORTEST_MS = 200;
@@ -7,35 +7,43 @@ const ADDED_MS = 10_000;
 const DRAG_PIXELS = 6;
 const TYPING_MS = 350; // arrow keys and letters pass through several labels on the way to one
 
-export function connectEditor(player, selection, timeline, refresh) {
+export function connectEditor(player, selection, timeline, corrections) {
   const form = one(".editor");
   const { data } = player;
-  const stroke = (start, end, label, action = "paint") => ({ track: selection.track, start_ms: Math.round(start), end_ms: Math.round(end), label, action });
-  let queue = Promise.resolve();
   let typing;
 
-  // One after another, so that each is worked out from what the one before left.
-  function change(strokesFor, url = form.action) {
-    queue = queue.then(async () => {
-      const { strokes, time = selection.time, problem } = strokesFor(selection.span) ?? { problem: "Choose a span first." };
-      if (problem) return showProblem(form, problem);
-      if (!(await post(form, url, strokes))) return;
-      selection.time = time;
-      await refresh();
+  function stroke(start, end, label, action = "paint") {
+    return { track: selection.track, start_ms: Math.round(start), end_ms: Math.round(end), label, action };
+  }
+
+  // The anchor says which span grows: its neighbours may have the same label.
+  function growth(span, start, end) {
+    const anchor_ms = Math.floor((span.start + span.end) / 2);
+    return { ...stroke(start, end, span.label, "grow"), anchor_ms };
+  }
+
+  function change(strokesFor) {
+    return corrections.inTurn(() => {
+      const planned = strokesFor(selection.span) ?? { problem: "Choose a span first." };
+      if (planned.problem) return showProblem(form, planned.problem);
+      return corrections.save(form, planned.strokes, { time: planned.time });
     });
-    return queue;
   }
 
   // What an edge gives up goes to the span that it touched.
   const moveEdge = (edge, to) => (span) => {
     if (!span) return null;
     const isEnd = edge === "end";
-    if (!(to >= 0 && to <= data.duration)) return { problem: `Give a time from 0:00 to ${clock(data.duration)}, such as 2:03.5.` };
+    if (!(to >= 0 && to <= data.duration)) {
+      return { problem: `Give a time from 0:00 to ${clock(data.duration)}, such as 2:03.5.` };
+    }
     if ((isEnd ? to - span.start : span.end - to) < SHORTEST_MS) return { problem: "A span must end after it starts." };
     const [from, until] = [to, span[edge]].sort((a, b) => a - b);
-    const taker = isEnd === to > span[edge] ? span : spanAt(selection.spans, isEnd ? span.end : span.start - 1);
     if (from === until) return { problem: "The edge is there already." };
-    return { strokes: [stroke(from, until, taker?.label ?? null, taker ? "extend" : "paint")], time: isEnd ? span.start : span.end - 1 };
+    const grows = isEnd ? to > span.end : to < span.start;
+    const taker = grows ? span : spanAt(selection.spans, isEnd ? span.end : span.start - 1);
+    const strokes = [taker ? growth(taker, from, until) : stroke(from, until, null)];
+    return { strokes, time: isEnd ? span.start : span.end - 1 };
   };
 
   async function add(start, end) {
@@ -58,7 +66,8 @@ export function connectEditor(player, selection, timeline, refresh) {
       }),
     add: () => add(player.time, player.time + ADDED_MS),
     clear: () => change((span) => span && { strokes: [stroke(span.start, span.end, null)] }),
-    undo: () => change(() => ({}), `${form.action}/undo`),
+    undo: () => corrections.inTurn(() => corrections.toggle(form, "undo")),
+    redo: () => corrections.inTurn(() => corrections.toggle(form, "redo")),
   };
 
   function toggle() {
@@ -80,6 +89,15 @@ export function connectEditor(player, selection, timeline, refresh) {
     for (const field of [label, start, end]) field.disabled = !span;
   }
 
+  function describeButtons() {
+    for (const [verb, name, key] of [["undo", "Undo", "Z"], ["redo", "Redo", "Y"]]) {
+      const edit = corrections.next(verb);
+      const button = one(`[data-edit=${verb}]`, form);
+      button.title = edit ? `${name} (${key}): ${edit.description}` : `Nothing to ${verb}`;
+      button.ariaDisabled = String(!edit); // a disabled button would drop the focus
+    }
+  }
+
   form.addEventListener("change", ({ target: { name, value } }) => {
     if (name !== "label") return change(moveEdge(name, parseClock(value)));
     const { span } = selection;
@@ -88,16 +106,18 @@ export function connectEditor(player, selection, timeline, refresh) {
     typing = { span, timer: setTimeout(() => change(() => ({ strokes })), TYPING_MS) };
   });
   form.addEventListener("keydown", ({ key, target }) => ["Enter", "Escape"].includes(key) && target.name && one(".scroller").focus());
-  for (const button of all("[data-edit]", form)) button.addEventListener("click", actions[button.dataset.edit]);
+  on("click", "[data-edit]", (button) => actions[button.dataset.edit]());
   one("[data-correct]").addEventListener("click", toggle);
   selection.addEventListener("change", fill);
+  player.addEventListener("data", describeButtons);
+  describeButtons();
   connectDragging(timeline, selection, add, (edge, to) => change(moveEdge(edge, to)));
 
   const whileCorrecting = {
     r: () => form.elements.label.focus(),
     "[": () => change(moveEdge("start", player.time)),
     "]": () => change(moveEdge("end", player.time)),
-    ...{ s: actions.split, m: actions.merge, a: actions.add, x: actions.clear, z: actions.undo },
+    ...{ s: actions.split, m: actions.merge, a: actions.add, x: actions.clear, z: actions.undo, y: actions.redo },
   };
   return { e: toggle, ...Object.fromEntries(Object.entries(whileCorrecting).map(([key, act]) => [key, () => form.hidden || act()])) };
 }

@@ -1,5 +1,6 @@
 // Searching the lecture's words, and filtering its scenes by several tracks at once.
 import { element, one } from "./dom.js";
+import { queryFor } from "./links.js";
 import { showTab } from "./scenes.js";
 import { clock, scenesOf } from "./time.js";
 
@@ -33,8 +34,11 @@ export function connectFilter(player) {
     const total = clock(scenes.reduce((sum, { start, end }) => sum + end - start, 0));
     const found = scenes.length ? `${scenes.length} ${scenes.length > 1 ? "scenes" : "scene"}, ${total} in all.` : "These never hold at once.";
     one("[data-found]").textContent = chosen.length ? found : "For instance: the class has its heads down while the teacher is writing.";
-    const links = scenes.slice(0, LISTED).map(({ start }) => element("a", { className: "time", href: `?t=${Math.floor(start / 1000)}` }, clock(start)));
-    links.forEach((link, index) => (link.dataset.time = scenes[index].start));
+    const links = scenes.slice(0, LISTED).map(({ start }) => {
+      const link = element("a", { className: "time", href: queryFor(start, player.data) }, clock(start));
+      link.dataset.time = start;
+      return link;
+    });
     one(".scenes", form).replaceChildren(...links);
     one("button", form).disabled = !scenes.length;
   }

@@ -1,5 +1,5 @@
 // The moment being reviewed, on the lecture's clock. It can be moved before any video has loaded.
-// Events: "time", "only", "view", and "data" when the tracks have changed.
+// Events: "time", "jump", "only", "view", and "data" when the tracks have changed.
 import { covers, spanAt } from "./time.js";
 
 export class Player extends EventTarget {
@@ -51,6 +51,7 @@ export class Player extends EventTarget {
   jump(time) {
     if (this.only && !spanAt(this.only, time)) this.playOnly(null);
     this.seek(time);
+    this.dispatchEvent(new Event("jump"));
   }
 
   play() {

@@ -1,9 +1,12 @@
-// Plays what an address asks for: ?t=90 is a moment, &until=120 an end, and &only=link:summary the scenes of a label.
+// Plays what an address asks for: a moment, a stretch, or with &only=link:summary the scenes of a label.
+import { timeIn } from "./links.js";
 import { intersect, scenesOf } from "./time.js";
 
 export function playQuery(player, query, name) {
   const { tracks, duration } = player.data;
-  const [start, until, only] = [1000 * query.get("t") || 0, 1000 * query.get("until"), query.get("only")];
+  const start = timeIn(query, "t", player.data) ?? 0;
+  const until = timeIn(query, "until", player.data);
+  const only = query.get("only");
   if (!until && !only) {
     player.playOnly(null);
     player.seek(start);

@@ -1,9 +1,11 @@
 // Joins the player, the timeline and the side panel, and gives them their keys and buttons.
 import { connectAutoCamera } from "./camera.js";
 import { connectCaptions } from "./captions.js";
+import { Corrections } from "./corrections.js";
 import { all, on, one } from "./dom.js";
 import { connectEditor } from "./editor.js";
 import { connectFilter, connectSearch } from "./find.js";
+import { queryFor, timeIn } from "./links.js";
 import { connectNotes } from "./notes.js";
 import { keepCurrent, readData } from "./parts.js";
 import { Player } from "./player.js";
@@ -23,6 +25,7 @@ const player = new Player(one("video"), data);
 const selection = new Selection(player);
 const timeline = new Timeline(one(".timeline"), player, selection);
 const refresh = keepCurrent(player);
+const corrections = new Corrections(player, selection, refresh);
 const skip = (by) => () => player.jump(player.time + by);
 
 const keys = {
@@ -36,7 +39,7 @@ const keys = {
   "-": () => timeline.zoomBy(0.5),
   "/": connectSearch(),
   c: connectCaptions(player),
-  ...(one(".editor") && connectEditor(player, selection, timeline, refresh)),
+  ...(one(".editor") && connectEditor(player, selection, timeline, corrections)),
 };
 // Elsewhere the arrows scroll the page.
 const timelineKeys = {
@@ -57,7 +60,7 @@ function showNow() {
 }
 
 async function copyLink(button) {
-  const link = `${location.origin}${location.pathname}?t=${Math.floor(player.time / 1000)}`;
+  const link = `${location.origin}${location.pathname}${queryFor(player.time, data)}`;
   history.replaceState(null, "", link);
   // Browsers offer the clipboard only over HTTPS and on the local machine.
   await navigator.clipboard?.writeText(link);
@@ -66,9 +69,10 @@ async function copyLink(button) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const key = event.key.toLowerCase();
-  const isUndo = key === "z" && !event.shiftKey;
-  if (((event.ctrlKey || event.metaKey) && !isUndo) || event.altKey) return;
+  const pressed = event.key.toLowerCase();
+  const key = pressed === "z" && event.shiftKey ? "y" : pressed;
+  const isUndoOrRedo = selection.isHeld && ["z", "y"].includes(key);
+  if (((event.ctrlKey || event.metaKey) && !isUndoOrRedo) || event.altKey) return;
   if (event.target.closest("dialog, textarea, select, input:not([type=checkbox])")) return;
   const act = keys[key] ?? ((selection.isHeld || event.target.closest(".scroller")) && timelineKeys[key]);
   if (!act) return;
@@ -99,7 +103,7 @@ document.addEventListener("submit", () => sessionStorage.setItem(location.origin
 
 connectViews(player);
 connectScenes(player);
-connectTranscript(player, refresh);
+connectTranscript(player, corrections);
 connectNotes(player, selection, refresh);
 connectFilter(player);
 showPreviews(one(".timeline"), timeline, data);
@@ -107,5 +111,5 @@ if (one("[data-auto-camera]")) connectAutoCamera(one("[data-auto-camera]"), data
 
 const query = new URLSearchParams(location.search);
 if (query.has("only") || query.has("until")) playQuery(player, query, "the scenes from the report");
-else player.seek(1000 * query.get("t") || (location.search ? 0 : Number(sessionStorage.getItem(location.href))));
+else player.seek(timeIn(query, "t", data) ?? (location.search ? 0 : Number(sessionStorage.getItem(location.href))));
 selection.choose();

@@ -1,15 +1,18 @@
 // The transcript, which follows the video, and fixing one of its sentences.
-import { element, one, post } from "./dom.js";
-import { clock, indexAfter, intersect, spanAt } from "./time.js";
+import { element, one, showProblem } from "./dom.js";
+import { queryFor } from "./links.js";
+import { clock, intersect, spanAt } from "./time.js";
 
 const LEAVE_ALONE_MS = 5000; // after the reader has scrolled
 const SHORTEST_TURN_MS = 1200;
+const CHOSEN_MS = 30_000; // after a clicked sentence ends, for which it stays the one to fix
 
-export function connectTranscript(player, refresh) {
+export function connectTranscript(player, corrections) {
   const { data } = player;
   const list = one(".transcript");
   const named = (track, key) => data.labels[track].find((label) => label.key === key);
-  let [lines, current, scrolledAt] = [null, null, -Infinity];
+  let [lines, current, marked, scrolledAt] = [null, null, null, -Infinity];
+  let chosenAt = null; // the start of the sentence that the reader went to
 
   function row(line, index) {
     const behaviour = spanAt(data.tracks.behavior, (line.start + line.end) / 2);
@@ -19,7 +22,7 @@ export function connectTranscript(player, refresh) {
     const isMarked = behaviour && behaviour.label !== "explanation";
     const { symbol, name } = isMarked ? named("behavior", behaviour.label) : {};
     const chip = element("span", isMarked ? { className: `chip label-${behaviour.label}`, textContent: symbol, title: name } : {});
-    const link = element("a", { href: `?t=${Math.floor(line.start / 1000)}`, tabIndex: -1 }, element("time", {}, clock(line.start)), words, chip);
+    const link = element("a", { href: queryFor(line.start, data), tabIndex: -1 }, element("time", {}, clock(line.start)), words, chip);
     link.dataset.time = line.start;
     return element("li", { className: `by-${line.label}` }, link);
   }
@@ -32,6 +35,7 @@ export function connectTranscript(player, refresh) {
       lines = [...transcript, ...speaker.filter(isUnheard).map((turn) => ({ ...turn, name: null }))].sort((a, b) => a.start - b.start);
       list.replaceChildren(...lines.map(row));
     }
+    markTarget();
     const item = list.children[index()];
     if (item === current) return;
     current?.removeAttribute("aria-current");
@@ -40,9 +44,25 @@ export function connectTranscript(player, refresh) {
   }
 
   // The sentence being said, or else the last one.
-  function index() {
-    const next = indexAfter(lines, player.time);
-    return Math.max(0, lines[next]?.start <= player.time ? next : next - 1);
+  function index(time = player.time) {
+    return Math.max(0, lines.findLastIndex(({ start }) => start <= time));
+  }
+
+  // A click plays on, so the sentence to fix is the one that was clicked, and not the one being said by now.
+  function target() {
+    if (chosenAt === null) return index();
+    const chosen = index(chosenAt);
+    const isRecent = index() >= chosen && player.time < lines[chosen]?.end + CHOSEN_MS;
+    if (!isRecent) chosenAt = null;
+    return isRecent ? chosen : index();
+  }
+
+  function markTarget() {
+    if (!one("#sentence")) return;
+    const item = list.children[target()];
+    if (item === marked) return;
+    marked?.classList.remove("to-fix");
+    (marked = item)?.classList.add("to-fix");
   }
 
   for (const type of ["wheel", "touchmove", "pointerdown"]) list.addEventListener(type, () => (scrolledAt = performance.now()), { passive: true });
@@ -55,20 +75,28 @@ export function connectTranscript(player, refresh) {
   });
   document.addEventListener("tab", follow);
   player.addEventListener("time", follow);
+  player.addEventListener("jump", () => {
+    chosenAt = lines?.[index()]?.start === player.time ? player.time : null;
+    follow();
+  });
   player.addEventListener("data", () => {
     lines = null;
     follow();
   });
-  if (one("#sentence")) connectFixing(player, () => lines[index()], refresh);
+  if (one("#sentence")) connectFixing(player, () => lines[target()], corrections);
 }
 
-function connectFixing(player, currentLine, refresh) {
+function connectFixing(player, targetLine, corrections) {
   const dialog = one("#sentence");
   const form = one("form", dialog);
-  let line, speaker;
+  let line, speaker, seen;
   one("[data-fix-sentence]").addEventListener("click", () => {
     player.video.pause();
-    line = currentLine();
+    line = targetLine();
+    if (!line) return;
+    seen = corrections.seen;
+    showProblem(form);
+    one("[data-when-said]", form).textContent = clock(line.start);
     form.elements.text.value = line.name ?? "";
     form.elements.speaker.value = speaker = line.label === "student" ? "student" : "teacher";
     dialog.showModal();
@@ -82,8 +110,12 @@ function connectFixing(player, currentLine, refresh) {
       text !== (line.name ?? "") && { track: "transcript", ...where, text: text || null, label: text && !line.name ? label : null },
       label !== speaker && { track: "speaker", ...where, label },
     ].filter(Boolean);
-    if (strokes.length && !(await post(form, `${location.pathname}/corrections`, strokes))) return;
-    dialog.close();
-    refresh();
+    const isSaved = !strokes.length || (await corrections.inTurn(() => corrections.save(form, strokes, { seen })));
+    if (isSaved) return dialog.close();
+    if (seen === corrections.seen) return;
+    // The dialog hides the transcript, so it shows what a second Save would replace.
+    seen = corrections.seen;
+    const now = spanAt(player.data.tracks.transcript, (line.start + line.end) / 2);
+    one("[data-problem]", form).append(now ? ` It now reads “${now.name}”` : " It now has no words.");
   });
 }

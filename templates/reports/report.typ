@@ -42,7 +42,7 @@
     block(width: 100%, height: 5pt, radius: 2pt, fill: paper, block(width: 100% * it.bar, height: 100%, radius: 2pt, fill: colour))
   }
   let words = text(weight: if it.is_strong { "bold" } else { "regular" }, it.text)
-  if it.plays != none and report.url != none { words = link(report.url + "?" + it.plays, text(fill: accent, words)) }
+  if it.plays != none and report.url != none { words = link(report.url + "?" + it.plays + "&" + report.link_clock, text(fill: accent, words)) }
   if it.link != none { words = link(it.link, text(fill: accent, words)) }
   let lines = (if it.text != "" { words }, if it.note != "" { small(it.note) }).filter(line => line != none).join(linebreak())
   if it.label == none { lines } else { grid(columns: (14pt, 1fr), align: top + left, chip(it.label), lines) }

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from sqlalchemy import JSON
+from sqlalchemy import JSON, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.store.tables.accounts import User
@@ -19,7 +19,7 @@ class SituationName(Table):
 
 
 class StoredCorrection(Table):
-    """Rows are only ever added, or removed by an undo, so two people who edit at once lose nothing."""
+    """A stroke is never changed, only set aside by an undo, so two people who edit at once lose nothing."""
 
     __tablename__ = "corrections"
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -32,6 +32,9 @@ class StoredCorrection(Table):
     label: Mapped[str | None]
     text: Mapped[str | None]
     action: Mapped[str]
+    anchor_ms: Mapped[int | None]
+    is_undone: Mapped[bool] = mapped_column(server_default=false())  # and kept for a redo
+    toggled_in: Mapped[int | None]  # the revision that last undid or redid it
 
 
 class StoredNote(Table):

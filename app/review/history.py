@@ -1,0 +1,85 @@
+"""A person's own corrections, to undo and redo, and the changes that their page has not seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func, or_, select, update
+from sqlalchemy.orm import Session
+
+from app.store.tables import Import, Lecture, StoredCorrection, User
+from app.timeline.labels import SITUATION, TRACKS
+from app.timeline.strokes import Correction
+from app.timeline.wording import clock, shortened
+
+QUOTED_LETTERS = 40
+
+
+@dataclass(frozen=True)
+class Edit:
+    """The strokes of one revision, as a page names them. The time is on the lecture's clock."""
+
+    revision: int
+    description: str
+    track: str
+    time_ms: int
+
+
+@dataclass(frozen=True)
+class History:
+    """What an undo would take back, and what a redo would restore."""
+
+    undo: Edit | None
+    redo: Edit | None
+
+    @classmethod
+    def of(cls, db: Session, lecture: Lecture, author: User, first_ms: int) -> "History":
+        revisions = (next_to_toggle(db, lecture, author, is_undone) for is_undone in (False, True))
+        return cls(*(None if each is None else _edit(db, lecture, each, first_ms) for each in revisions))
+
+
+def next_to_toggle(db: Session, lecture: Lecture, author: User, is_undone: bool) -> int | None:
+    """The revision that a redo restores, or else that an undo takes back. Imports are withdrawn on their own page."""
+    imported = select(Import.revision).filter_by(lecture_id=lecture.id).where(Import.revision.is_not(None))
+    which = func.min(StoredCorrection.revision) if is_undone else func.max(StoredCorrection.revision)
+    own = select(which).filter_by(lecture_id=lecture.id, author_id=author.id, is_undone=is_undone)
+    return db.scalar(own.where(StoredCorrection.revision.not_in(imported)))
+
+
+def set_undone(db: Session, lecture: Lecture, revision: int, is_undone: bool) -> None:
+    """Call it inside `correcting`. Strokes keep their place in the order, so a redo covers nobody's later work."""
+    strokes = update(StoredCorrection).filter_by(lecture_id=lecture.id, revision=revision)
+    db.execute(strokes.values(is_undone=is_undone, toggled_in=lecture.revision))
+
+
+def has_changed_since(db: Session, lecture: Lecture, revision: int, correction: Correction) -> bool:
+    """Whether a later revision touched a correction's stretch, or the span that it points at."""
+    times = [correction.start_ms, correction.end_ms]
+    if correction.anchor_ms is not None:
+        times.append(correction.anchor_ms)
+    row = StoredCorrection
+    is_later = or_(row.revision > revision, row.toggled_in > revision)
+    overlaps = (row.start_ms < max(times)) & (row.end_ms > min(times))
+    on_track = select(row.id).filter_by(lecture_id=lecture.id, track=correction.track)
+    return db.scalar(on_track.where(is_later, overlaps | (row.action == "join")).limit(1)) is not None
+
+
+def _edit(db: Session, lecture: Lecture, revision: int, first_ms: int) -> Edit:
+    found = select(StoredCorrection).filter_by(lecture_id=lecture.id, revision=revision)
+    strokes: Sequence[StoredCorrection] = db.scalars(found.order_by(StoredCorrection.id)).all()
+    description = "; ".join(_describe(stroke, first_ms) for stroke in strokes)
+    return Edit(revision, description, strokes[0].track, max(0, strokes[0].start_ms + first_ms))
+
+
+def _describe(stroke: StoredCorrection, first_ms: int) -> str:
+    track = TRACKS[stroke.track]
+    start, end = (clock(max(0, time_ms + first_ms)) for time_ms in (stroke.start_ms, stroke.end_ms))
+    name = stroke.label and track[stroke.label].name
+    if stroke.action == "split":
+        return f"{track.name} split at {start}"
+    if stroke.action == "join":
+        return f"{track.name}: “{SITUATION[stroke.text or ''].name}” joined to “{name}”"
+    if stroke.action in ("grow", "extend") and name:
+        return f"{track.name}: “{name}” extended over {start} to {end}"
+    if new := stroke.text or name:
+        return f"{track.name} from {start} to {end} set to “{shortened(new, QUOTED_LETTERS)}”"
+    return f"{track.name} from {start} to {end} cleared"

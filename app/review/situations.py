@@ -1,0 +1,123 @@
+"""The changes that people make to a lecture's situations: fewer, more, and names."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, HTTPException, Response
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from app.accounts.access import CurrentUser
+from app.lectures.access import CodedLecture, ShownAnalysis
+from app.review.correcting import correcting, store_corrections
+from app.store import results
+from app.store.tables import Analysis, Lecture, SituationName, StoredCorrection, User
+from app.timeline.corrections import Correction, with_corrections
+from app.timeline.labels import SITUATION
+from app.timeline.model import Grouping, Timeline
+from app.timeline.names import stretches_of
+from app.timeline.situations import count_situations, join_of_most_alike, joined
+from app.web.dependencies import Database, Line, Storage
+from app.web.pages import go_to
+from app.web.staleness import fingerprint, require_unchanged
+
+router = APIRouter(prefix="/situations")
+MaybeSeen = Annotated[str | None, Form(max_length=64)]
+
+
+@router.post("/count")
+def choose_count(
+    db: Database,
+    store: Storage,
+    user: CurrentUser,
+    lecture: CodedLecture,
+    analysis: ShownAnalysis,
+    count: Annotated[int, Form(ge=1, le=100)],
+    seen: MaybeSeen = None,
+) -> Response:
+    """Lectern's own groupings know nothing of corrections, so a corrected lecture is regrouped as it is shown."""
+    with correcting(db, store, analysis):
+        analysis = lecture.shown or analysis
+        timeline = results.load_timeline(db, analysis)
+        if seen is not None:
+            require_unchanged(seen, "the situations", situations_version(timeline))
+        if not _corrections(db, lecture):
+            results.regroup(db, analysis, count)
+        elif count < count_situations(timeline):
+            _join(db, user, lecture, timeline, count)
+        elif count > count_situations(timeline):
+            _divide(db, analysis, count)
+            if count_situations(results.load_timeline(db, analysis)) <= count_situations(timeline):
+                raise HTTPException(409, "With your corrections, Lectern finds no situation left to divide.")
+    return go_to(f"/lectures/{lecture.id}")
+
+
+@router.post("/name")
+def name_situation(
+    db: Database,
+    store: Storage,
+    lecture: CodedLecture,
+    analysis: ShownAnalysis,
+    cluster: Annotated[int, Form()],
+    version: Annotated[str, Form()],
+    name: Annotated[Line, Form()] = "",
+    seen: MaybeSeen = None,
+) -> Response:
+    with correcting(db, store, analysis):
+        timeline = results.load_timeline(db, lecture.shown or analysis)
+        situation = next((each for each in timeline.situations if each.cluster == cluster), None)
+        if situation is None or version != situations_version(timeline):
+            raise HTTPException(409, "The situations have changed since this page was opened. Reload it and try again.")
+        if seen is not None:
+            require_unchanged(seen, "this situation’s name", situation.name)
+        db.add(SituationName(lecture_id=lecture.id, name=name or None, stretches=stretches_of(timeline, cluster)))
+    return go_to(f"/lectures/{lecture.id}")
+
+
+def situations_version(timeline: Timeline) -> str:
+    """Changes whenever a cluster's number comes to mean other scenes."""
+    scenes = timeline.tracks.get(SITUATION.key, [])
+    return fingerprint([(scene.start_ms, scene.end_ms, scene.label, scene.cluster) for scene in scenes])
+
+
+def can_divide(db: Session, analysis: Analysis) -> bool:
+    return bool(_joins(db, analysis.lecture) or _finer_groupings(analysis))
+
+
+def _join(db: Session, user: User, lecture: Lecture, timeline: Timeline, count: int) -> None:
+    joins = []
+    for _ in range(count_situations(timeline) - count):
+        join = join_of_most_alike(timeline)
+        timeline = joined(timeline, join)
+        joins.append(join.shifted(-timeline.first_ms))
+    store_corrections(db, lecture, user, joins)
+
+
+def _divide(db: Session, analysis: Analysis, count: int) -> None:
+    """Takes joins back, the latest first, and then tries Lectern's finer groupings, until `count` situations show."""
+    lecture, machine = analysis.lecture, results.machine_timeline(db, analysis)
+
+    def is_enough(timeline: Timeline) -> bool:
+        return count_situations(with_corrections(timeline, _corrections(db, lecture))) >= count
+
+    for join_id in _joins(db, lecture):
+        db.execute(delete(StoredCorrection).filter_by(id=join_id))
+        if is_enough(machine):
+            return
+    if finer := _finer_groupings(analysis):
+        chosen = next((grouping for grouping in finer if is_enough(machine.grouped(grouping))), finer[-1])
+        results.regroup(db, analysis, count_situations(chosen))
+
+
+def _corrections(db: Session, lecture: Lecture) -> list[Correction]:
+    return [each for each in results.load_corrections(db, lecture) if each.track == SITUATION.key]
+
+
+def _joins(db: Session, lecture: Lecture) -> list[int]:
+    """Their ids, the latest first."""
+    joins = select(StoredCorrection.id).filter_by(lecture_id=lecture.id, action="join", is_undone=False)
+    return list(db.scalars(joins.order_by(StoredCorrection.id.desc())))
+
+
+def _finer_groupings(analysis: Analysis) -> list[Grouping]:
+    shown = count_situations(results.load_summary(analysis))
+    return [grouping for grouping in results.load_groupings(analysis) if count_situations(grouping) > shown]

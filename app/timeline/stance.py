@@ -1,0 +1,51 @@
+"""Where the teacher stood, and how long they faced the class, over the time in which they count as in view."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from app.timeline.labels import OUT_OF_VIEW, TEACHER
+from app.timeline.model import Span, Stance, TeacherTrace, Timeline
+from app.timeline.spans import time_until
+
+PLACES = 24  # columns of the picture
+IN_VIEW = [label.key for label in TEACHER.labels if label is not OUT_OF_VIEW]
+
+
+def stance_of(trace: TeacherTrace, counts: np.ndarray | bool = True) -> Stance:
+    """`counts` says of each step whether to believe that the teacher was seen in it."""
+    is_seen = np.array([box is not None for box in trace.boxes], bool) & counts
+    columns = np.array(trace.columns, int)[is_seen]
+    known = columns[columns >= 0]
+    places = (np.bincount(known, minlength=PLACES) / len(known)).round(3).tolist() if len(known) else []
+    facing_ms = None if trace.facing is None else int(np.array(trace.facing)[is_seen].sum()) * trace.step_ms
+    return Stance(places, int(is_seen.sum()) * trace.step_ms, facing_ms, trace)
+
+
+def with_stance(timeline: Timeline, machine: Timeline) -> Timeline:
+    """Follows corrections of when the teacher is in view. The result has the figures, and no longer the trace."""
+    if (stance := machine.stance) is None:
+        return timeline
+    before, after = (each.tracks.get(TEACHER.key, []) for each in (machine, timeline))
+    edges = np.unique([0, *(time for span in (*before, *after) for time in (span.start_ms, span.end_ms))])
+    gained_ms = _in_view_ms(after, edges) - _in_view_ms(before, edges)
+    if gained_ms.any():
+        stance = _without_lost_time(machine, stance, before, after) if (gained_ms < 0).any() else stance
+        seen_ms = sum(span.length_ms for span in after if span.label in IN_VIEW)
+        facing_ms = stance.facing_class_ms and min(stance.facing_class_ms, seen_ms)
+        stance = Stance(stance.places, seen_ms, facing_ms)
+    return replace(timeline, stance=replace(stance, trace=None))
+
+
+def _without_lost_time(machine: Timeline, stance: Stance, before: list[Span], after: list[Span]) -> Stance:
+    """Without a trace, it is not known what the lost time had added to the figures."""
+    if (trace := stance.trace) is None:
+        return Stance([], stance.seen_ms)
+    edges = machine.source_of(TEACHER.key).start_ms + trace.step_ms * np.arange(len(trace.boxes) + 1)
+    lost_ms = _in_view_ms(before, edges) - _in_view_ms(after, edges)
+    return stance_of(trace, 2 * lost_ms <= trace.step_ms)
+
+
+def _in_view_ms(actions: list[Span], edges: np.ndarray) -> np.ndarray:
+    """The time in view between each two edges."""
+    return np.diff(time_until(actions, IN_VIEW, edges).sum(1)).round()
