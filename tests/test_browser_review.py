@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from app.timeline.model import Result
+from app.timeline.model import Placed, Result, Span, Timeline
 from tests import voices
 from tests.clients import serving, wait_until
 from tests.talks import everything, talk
@@ -179,3 +179,67 @@ def test_every_page_is_accessible_and_fits_a_phone(settings, site, lesson, new_p
         page.get_by_role("button", name="Save and analyse").click()
         expect(page.get_by_text("Waiting to start")).to_be_visible()
     assert faults == []
+
+
+def test_edits_undo_sentences_and_links_keep_to_what_was_pointed_at(settings, site, owner, new_page, tmp_path):
+    slides = [Span(a, b, "slide", text=text) for a, b, text in [(0, 51_400, "A"), (51_400, 70_000, "B")]]
+    slides += [Span(70_000, 85_000, "slide", text="C"), Span(85_000, 100_000, "slide", text="D")]
+    sentences = [Span(2000 * n, 2000 * n + 2000, "teacher", text=f"Sentence {n}.") for n in range(5)]
+    tracks = {"slide": slides, "transcript": sentences}
+    timeline = Timeline("screen", 100_000, tracks=tracks, recordings=[Placed(0, 100_000, 16 / 9)])
+    url = site.lecture_with(owner, Result(timeline))
+    page = new_page()
+
+    def shown():
+        return [(s["end_ms"] // 1000, s["text"]) for s in owner.timeline(url)["tracks"]["slide"]]
+
+    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+        sign_in(page, address)
+        page.goto(address + url)
+        page.keyboard.press("n")
+        page.get_by_role("button", name="Copy link").click()
+        assert page.url.endswith("?t=51.4&first=0")
+        # The same moment in a link from when the first recording began 30 s later, and in one that does not say.
+        for query in ("t=81.4&first=30", "t=52"):
+            page.goto(f"{address}{url}?{query}")
+            expect(page.locator(".inspector strong")).to_have_text("B")
+
+        outcome = page.locator("[data-outcome]")
+        page.keyboard.press("e")
+        page.keyboard.press("m")
+        expect(page.locator("[data-extent]")).to_have_text("0:51 to 1:25")
+        page.get_by_label("From [").fill("0:48")
+        page.keyboard.press("Enter")
+        expect(page.locator("[data-extent]")).to_have_text("0:48 to 1:25")
+        assert shown() == [(48, "A"), (85, "B"), (100, "D")]
+        page.keyboard.press("z")
+        expect(outcome).to_have_text("Undone: “Slide” extended over 0:48 to 0:51, in Slides.")
+        page.keyboard.press("Control+Shift+Z")
+        expect(outcome).to_contain_text("Redone")
+
+        page.reload()
+        page.keyboard.press("e")
+        page.keyboard.press("z")
+        expect(outcome).to_contain_text("Press again to undo it")
+        assert shown()[0] == (48, "A")
+        page.keyboard.press("z")
+        expect(outcome).to_contain_text("Undone")
+        assert shown()[0] == (51, "A")
+
+        page.get_by_role("button", name="Transcript").click()
+        page.get_by_text("Sentence 1.").click()
+        # Playing on, as the video would.
+        page.locator("video").evaluate("""video => {
+            Object.defineProperties(video, {readyState: {value: 4}, currentTime: {value: 7, writable: true}});
+            video.dispatchEvent(new Event("timeupdate"));
+        }""")
+        expect(page.locator(".transcript [aria-current]")).to_contain_text("Sentence 3.")
+        page.get_by_role("button", name="Fix this sentence").click()
+        words, save = page.get_by_label("Words leave"), page.get_by_role("button", name="Save", exact=True)
+        expect(words).to_have_value("Sentence 1.")
+        owner.correct(url, "transcript", 2, 4, text="From another tab.")
+        words.fill("From this tab.")
+        save.click()
+        expect(page.locator("#sentence")).to_contain_text("It now reads “From another tab.”")
+        save.click()
+        expect(page.locator(".transcript")).to_contain_text("From this tab.")

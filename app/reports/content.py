@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.reports.blocks import Block, Cell, Section, Table, Text, link_clock, time_cell
 from app.reports.comparison import Compared, compare
@@ -16,6 +16,8 @@ from app.timeline.labels import BEHAVIOUR, SITUATION, SPEAKER
 from app.timeline.model import Learning, Timeline
 from app.timeline.notes import Note
 from app.timeline.wording import counted, length, listed, percent
+
+MAX_ROWS = 1000  # of a table: more than a real lecture gives, while an import can give 50,000
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ def build_report(timeline: Timeline, about: About) -> Report:
         *protocol_sections(timeline),
         *_own_sections(timeline, about),
     ]
+    sections = [Section(section.title, list(_readable(section.blocks))) for section in sections]
     return Report(
         about.title,
         [str(part) for part in details if part],
@@ -66,6 +69,15 @@ def build_report(timeline: Timeline, about: About) -> Report:
         [*sections, Section("Method, and what was not assessed", _method(timeline))],
         link_clock(timeline.first_ms),
     )
+
+
+def _readable(blocks: Sequence[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if isinstance(block, Table) and len(block.rows) > MAX_ROWS:
+            yield replace(block, rows=block.rows[:MAX_ROWS])
+            yield Text(f"And {len(block.rows) - MAX_ROWS:,} more, which the lecture’s page and downloads hold.", True)
+        else:
+            yield block
 
 
 def _own_sections(timeline: Timeline, about: About) -> Iterator[Section]:

@@ -77,9 +77,9 @@ def _describe(stroke: StoredCorrection, first_ms: int) -> str:
     if stroke.action == "split":
         return f"{track.name} split at {start}"
     if stroke.action == "join":
-        return f"{track.name}: “{SITUATION[stroke.text or ''].name}” joined to “{name}”"
+        return f"Situation “{SITUATION[stroke.text or ''].name}” joined to “{name}”"
     if stroke.action in ("grow", "extend") and name:
-        return f"{track.name}: “{name}” extended over {start} to {end}"
+        return f"“{name}” extended over {start} to {end}, in {track.name}"
     if new := stroke.text or name:
         return f"{track.name} from {start} to {end} set to “{shortened(new, QUOTED_LETTERS)}”"
     return f"{track.name} from {start} to {end} cleared"

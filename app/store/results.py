@@ -2,7 +2,7 @@
 
 from dataclasses import fields, replace
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from app.store.jobs import lock_lecture
@@ -20,6 +20,7 @@ COLUMNS = ("start_ms", "end_ms", "label")
 
 def save_result(db: Session, analysis: Analysis, result: Result) -> None:
     analysis.groupings = GROUPINGS.dump_python(result.groupings, mode="json", exclude_none=True)
+    _renew_sentence_fixes(db, analysis.lecture_id)
     save_timeline(db, analysis, _as_asked(result, analysis.lecture.situation_count))
 
 
@@ -51,6 +52,12 @@ def load_corrections(db: Session, lecture: Lecture) -> list[Correction]:
 def load_summary(analysis: Analysis) -> Timeline:
     """The timeline without its spans."""
     return TIMELINE.validate_python(analysis.summary)
+
+
+def _renew_sentence_fixes(db: Session, lecture_id: str) -> None:
+    """A painted fix repeats the words of a sentence that is timed otherwise, as those of a new analysis may be."""
+    fixes = update(StoredCorrection).filter_by(lecture_id=lecture_id, track=TRANSCRIPT.key, action="paint")
+    db.execute(fixes.values(action="assign"))
 
 
 def _as_asked(result: Result, count: int | None) -> Timeline:

@@ -9,6 +9,7 @@ from app.timeline.framing import with_frames
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
+    BY_TEACHER,
     BY_VIDEO,
     CAMERA,
     LINK,
@@ -20,7 +21,7 @@ from app.timeline.labels import (
 )
 from app.timeline.links import with_links
 from app.timeline.model import Timeline
-from app.timeline.sentence_editing import SPEAKERS, SentenceEditor
+from app.timeline.sentence_editing import SentenceEditor
 from app.timeline.situations import joined, with_situations
 from app.timeline.spans import clipped, paint, span_at
 from app.timeline.stance import with_stance
@@ -28,6 +29,7 @@ from app.timeline.strokes import Correction
 
 __all__ = ["Correction", "corrected", "with_corrections"]
 
+SPEAKERS = (BY_TEACHER.key, BY_STUDENT.key)  # the voices that have sentences
 EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: ShotEditor}
 
 
@@ -65,8 +67,7 @@ def _edited(timeline: Timeline, strokes: Iterable[Correction]) -> Timeline:
         if stroke.track not in editors:
             editors[stroke.track] = EDITORS.get(stroke.track, TrackEditor)(timeline.tracks.get(stroke.track, []))
         editors[stroke.track].apply(stroke)
-        covers_time = stroke.action != "split" and stroke.start_ms < stroke.end_ms
-        if stroke.track == SPEAKER.key and stroke.label in SPEAKERS and covers_time:
+        if stroke.track == SPEAKER.key and stroke.label in SPEAKERS and stroke.action != "split":
             sentences.give(stroke.start_ms, stroke.end_ms, stroke.label)
     edited = {key: editor.finish() for key, editor in editors.items()}
     shown = {key: spans for key, spans in edited.items() if spans or key in timeline.tracks}

@@ -1,16 +1,15 @@
 """Applies strokes to the transcript, whose sentences may be timed otherwise than when they were fixed."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from app.timeline.editing import TrackEditor
-from app.timeline.labels import BY_STUDENT, BY_TEACHER
+from app.timeline.labels import BY_TEACHER
 from app.timeline.model import Span
 from app.timeline.rewording import words_around
 from app.timeline.spans import longest_within, overlap_ms, paint, span_at, touching
 from app.timeline.strokes import Correction
-
-SPEAKERS = (BY_TEACHER.key, BY_STUDENT.key)
 
 
 class SentenceEditor(TrackEditor):
@@ -18,14 +17,19 @@ class SentenceEditor(TrackEditor):
         super().__init__(spans)
         # Speakers wait here until a sentence is needed, so that a long stroke need not visit all that it covers.
         self._latest_speaker: list[Span] = []
-        self._ever_given: dict[str, list[Span]] = {speaker: [] for speaker in SPEAKERS}
+        self._ever_given: defaultdict[str, list[Span]] = defaultdict(list)
 
     def give(self, start_ms: int, end_ms: int, speaker: str) -> None:
-        """Gives one of SPEAKERS the sentences whose middle lies in the stretch."""
+        """Gives a speaker the sentences whose middle lies in the stretch."""
+        if start_ms >= end_ms:
+            return
         for layer in (self._latest_speaker, self._ever_given[speaker]):
             paint(layer, start_ms, end_ms, Span(start_ms, end_ms, speaker))
 
     def apply(self, stroke: Correction) -> None:
+        if stroke.action == "assign" and stroke.label and not stroke.text:
+            self.give(stroke.start_ms, stroke.end_ms, stroke.label)
+            return
         self._settle_speakers(stroke.start_ms - 1, max(stroke.start_ms, stroke.end_ms) + 1)
         super().apply(stroke)
 
@@ -33,15 +37,9 @@ class SentenceEditor(TrackEditor):
         return [self._with_speaker(sentence) for sentence in self.spans]
 
     def _assign(self, stroke: Correction) -> None:
-        where = touching(self.spans, stroke.start_ms, stroke.end_ms)
-        under = self.spans[where]
-        if stroke.label and not stroke.text:
-            relabelled = [replace(each, label=stroke.label, corrected=True) for each in under]
-            pairs = zip(under, relabelled, strict=True)
-            self._replace(where, [new if _is_mostly_under(old, stroke) else old for old, new in pairs])
-            return
         model = self._painted_model(stroke) if stroke.text else None
-        self._replace(where, words_around(under, stroke.start_ms, stroke.end_ms, stroke.text or ""))
+        where = touching(self.spans, stroke.start_ms, stroke.end_ms)
+        self._replace(where, words_around(self.spans[where], stroke.start_ms, stroke.end_ms, stroke.text or ""))
         self._draw(stroke, model)
 
     def _paint(self, stroke: Correction) -> None:

@@ -68,8 +68,7 @@ def join_of_most_alike(timeline: Timeline) -> Correction:
 
     seen = [situation for situation in timeline.situations if situation.label != NOT_VISIBLE.key]
     seen.sort(key=lambda situation: -lengths[situation.cluster])
-    longer_first = list(combinations(seen, 2))
-    pair = min([*longer_first, *((shorter, longer) for longer, shorter in longer_first)], key=harm)
+    pair = min(combinations(seen, 2), key=harm)  # the shorter joins the longer
     kept, gone = (max(scenes[situation.cluster], key=lambda scene: scene.length_ms) for situation in pair)
     return Correction(SITUATION.key, gone.start_ms, gone.end_ms, kept.label, gone.label, "join", kept.middle_ms)
 
