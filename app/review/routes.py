@@ -1,21 +1,21 @@
-"""A lecture's page."""
+"""A lecture's page, and the changes that people make to its situations."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy.orm import Session
 
 from app.accounts.access import CurrentUser
-from app.lectures.access import SeenLecture
+from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
 from app.reports.content import learning_note
 from app.reports.strips import strips, ticks
-from app.review import situations as situation_routes
+from app.review.correcting import correcting
 from app.review.history import History
 from app.review.player import placed_recordings, player_data
-from app.review.situations import can_divide, situations_version
+from app.review.situations import can_divide, give_name, show_count, situations_version
 from app.store import results
 from app.store.jobs import is_being_coded
 from app.store.tables import Analysis, Lecture, State, User
@@ -28,11 +28,11 @@ from app.timeline.situations import count_situations
 from app.timeline.statistics import summarise_situations, summarise_track
 from app.timeline.talk import find_questions
 from app.timeline.teacher_findings import stance_note
-from app.web.dependencies import Database
-from app.web.pages import page
+from app.web.dependencies import Database, Line, Storage
+from app.web.pages import go_to, page
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
-router.include_router(situation_routes.router)
+MaybeSeen = Annotated[str | None, Form(max_length=64)]
 
 
 @router.get("")
@@ -47,6 +47,37 @@ def lecture_page(request: Request, db: Database, user: CurrentUser, lecture: See
 @router.get("/status")
 def status(request: Request, db: Database, lecture: SeenLecture) -> Response:
     return page(request, "review/status.html", 200, **_status(db, lecture))
+
+
+@router.post("/situations/count")
+def choose_count(
+    db: Database,
+    store: Storage,
+    user: CurrentUser,
+    lecture: CodedLecture,
+    analysis: ShownAnalysis,
+    count: Annotated[int, Form(ge=1, le=100)],
+    seen: MaybeSeen = None,
+) -> Response:
+    with correcting(db, store, analysis):
+        show_count(db, user, lecture.shown or analysis, count, seen)
+    return go_to(f"/lectures/{lecture.id}")
+
+
+@router.post("/situations/name")
+def name_situation(
+    db: Database,
+    store: Storage,
+    lecture: CodedLecture,
+    analysis: ShownAnalysis,
+    cluster: Annotated[int, Form()],
+    version: Annotated[str, Form()],
+    name: Annotated[Line, Form()] = "",
+    seen: MaybeSeen = None,
+) -> Response:
+    with correcting(db, store, analysis):
+        give_name(db, lecture.shown or analysis, cluster, name, version, seen)
+    return go_to(f"/lectures/{lecture.id}")
 
 
 def _status(db: Session, lecture: Lecture) -> dict[str, Any]:

@@ -1,14 +1,10 @@
 """The changes that people make to a lecture's situations: fewer, more, and names."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, HTTPException, Response
+from fastapi import HTTPException
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from app.accounts.access import CurrentUser
-from app.lectures.access import CodedLecture, ShownAnalysis
-from app.review.correcting import correcting, store_corrections
+from app.review.correcting import store_corrections
 from app.store import results
 from app.store.tables import Analysis, Lecture, SituationName, StoredCorrection, User
 from app.timeline.corrections import Correction, with_corrections
@@ -16,61 +12,33 @@ from app.timeline.labels import SITUATION
 from app.timeline.model import Grouping, Timeline
 from app.timeline.names import stretches_of
 from app.timeline.situations import count_situations, join_of_most_alike, joined
-from app.web.dependencies import Database, Line, Storage
-from app.web.pages import go_to
 from app.web.staleness import fingerprint, require_unchanged
 
-router = APIRouter(prefix="/situations")
-MaybeSeen = Annotated[str | None, Form(max_length=64)]
+
+def show_count(db: Session, user: User, analysis: Analysis, count: int, seen: str | None) -> None:
+    """Call it inside `correcting`. Lectern's groupings know nothing of corrections, so those are regrouped as shown."""
+    lecture, timeline = analysis.lecture, results.load_timeline(db, analysis)
+    if seen is not None:
+        require_unchanged(seen, "the situations", situations_version(timeline))
+    if not _corrections(db, lecture):
+        results.regroup(db, analysis, count)
+    elif count < count_situations(timeline):
+        _join(db, user, lecture, timeline, count)
+    elif count > count_situations(timeline):
+        _divide(db, analysis, count)
+        if count_situations(results.load_timeline(db, analysis)) <= count_situations(timeline):
+            raise HTTPException(409, "With your corrections, Lectern finds no situation left to divide.")
 
 
-@router.post("/count")
-def choose_count(
-    db: Database,
-    store: Storage,
-    user: CurrentUser,
-    lecture: CodedLecture,
-    analysis: ShownAnalysis,
-    count: Annotated[int, Form(ge=1, le=100)],
-    seen: MaybeSeen = None,
-) -> Response:
-    """Lectern's own groupings know nothing of corrections, so a corrected lecture is regrouped as it is shown."""
-    with correcting(db, store, analysis):
-        analysis = lecture.shown or analysis
-        timeline = results.load_timeline(db, analysis)
-        if seen is not None:
-            require_unchanged(seen, "the situations", situations_version(timeline))
-        if not _corrections(db, lecture):
-            results.regroup(db, analysis, count)
-        elif count < count_situations(timeline):
-            _join(db, user, lecture, timeline, count)
-        elif count > count_situations(timeline):
-            _divide(db, analysis, count)
-            if count_situations(results.load_timeline(db, analysis)) <= count_situations(timeline):
-                raise HTTPException(409, "With your corrections, Lectern finds no situation left to divide.")
-    return go_to(f"/lectures/{lecture.id}")
-
-
-@router.post("/name")
-def name_situation(
-    db: Database,
-    store: Storage,
-    lecture: CodedLecture,
-    analysis: ShownAnalysis,
-    cluster: Annotated[int, Form()],
-    version: Annotated[str, Form()],
-    name: Annotated[Line, Form()] = "",
-    seen: MaybeSeen = None,
-) -> Response:
-    with correcting(db, store, analysis):
-        timeline = results.load_timeline(db, lecture.shown or analysis)
-        situation = next((each for each in timeline.situations if each.cluster == cluster), None)
-        if situation is None or version != situations_version(timeline):
-            raise HTTPException(409, "The situations have changed since this page was opened. Reload it and try again.")
-        if seen is not None:
-            require_unchanged(seen, "this situation’s name", situation.name)
-        db.add(SituationName(lecture_id=lecture.id, name=name or None, stretches=stretches_of(timeline, cluster)))
-    return go_to(f"/lectures/{lecture.id}")
+def give_name(db: Session, analysis: Analysis, cluster: int, name: str, version: str, seen: str | None) -> None:
+    """Call it inside `correcting`. `version` is of the situations that the page showed, and `seen` of this name."""
+    timeline = results.load_timeline(db, analysis)
+    situation = next((each for each in timeline.situations if each.cluster == cluster), None)
+    if situation is None or version != situations_version(timeline):
+        raise HTTPException(409, "The situations have changed since this page was opened. Reload it and try again.")
+    if seen is not None:
+        require_unchanged(seen, "this situation’s name", situation.name)
+    db.add(SituationName(lecture_id=analysis.lecture_id, name=name or None, stretches=stretches_of(timeline, cluster)))
 
 
 def situations_version(timeline: Timeline) -> str:

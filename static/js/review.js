@@ -111,5 +111,6 @@ if (one("[data-auto-camera]")) connectAutoCamera(one("[data-auto-camera]"), data
 
 const query = new URLSearchParams(location.search);
 if (query.has("only") || query.has("until")) playQuery(player, query, "the scenes from the report");
-else player.seek(timeIn(query, "t", data) ?? (location.search ? 0 : Number(sessionStorage.getItem(location.href))));
+else if (location.search) player.seek(timeIn(query, "t", data) ?? 0);
+else player.seek(Number(sessionStorage.getItem(location.href)));
 selection.choose();

@@ -22,7 +22,8 @@ export function connectTranscript(player, corrections) {
     const isMarked = behaviour && behaviour.label !== "explanation";
     const { symbol, name } = isMarked ? named("behavior", behaviour.label) : {};
     const chip = element("span", isMarked ? { className: `chip label-${behaviour.label}`, textContent: symbol, title: name } : {});
-    const link = element("a", { href: queryFor(line.start, data), tabIndex: -1 }, element("time", {}, clock(line.start)), words, chip);
+    const time = element("time", {}, clock(line.start));
+    const link = element("a", { href: queryFor(line.start, data), tabIndex: -1 }, time, words, chip);
     link.dataset.time = line.start;
     return element("li", { className: `by-${line.label}` }, link);
   }
