@@ -5,6 +5,8 @@ x-lectern: &lectern
     LECTERN_DATABASE_URL: postgresql+psycopg://lectern@postgres/lectern
     LECTERN_BROKER_URL: redis://redis:6379/0
     LECTERN_PUBLIC_URL: ${LECTERN_PUBLIC_URL:-}
+    LECTERN_CORES: ${LECTERN_CORES:-}
+    LECTERN_LEASE_SECONDS: ${LECTERN_LEASE_SECONDS:-}
     LECTERN_KEEP_DAYS: ${LECTERN_KEEP_DAYS:-}
     LECTERN_MAX_UPLOAD_GB: ${LECTERN_MAX_UPLOAD_GB:-}
     LECTERN_SPEECH_MODEL: ${LECTERN_SPEECH_MODEL:-}
@@ -13,6 +15,9 @@ x-lectern: &lectern
     LECTERN_OIDC_CLIENT_SECRET: ${LECTERN_OIDC_CLIENT_SECRET:-}
     LECTERN_OIDC_DOMAINS: ${LECTERN_OIDC_DOMAINS:-}
     FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-127.0.0.1}
+    HF_ENDPOINT: ${HF_ENDPOINT:-https://huggingface.co}  # its client would take an empty value for an address
+    PIP_INDEX_URL: ${PIP_INDEX_URL:-}
+    PIP_EXTRA_INDEX_URL: ${PIP_EXTRA_INDEX_URL:-}
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
   volumes:
     - data:/data
