@@ -1,6 +1,5 @@
 """An instructor's lectures as the list shows them."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +8,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from app.lectures.progress import Progress, progress_of
 from app.store.tables import Analysis, Lecture, State
+from app.timeline.wording import folded
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,26 @@ def list_entries(db: Session, condition: ColumnElement[bool]) -> list[Entry]:
 
 
 def by_course(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    """The most recently taught course first; lectures of no course last."""
-    courses = defaultdict(list)
+    """The most recently taught course first; lectures of no course last.
+
+    Names that differ only in case or spacing are one course, spelled as its newest lecture has it.
+    """
+    names: dict[str, str] = {}
+    courses: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: not entry.lecture.course):
-        courses[entry.lecture.course].append(entry)
+        name = names.setdefault(course_key(entry.lecture.course), entry.lecture.course)
+        courses.setdefault(name, []).append(entry)
     return courses
+
+
+def course_key(course: str) -> str:
+    """The same for "CS 101", "cs101" and their full-width forms. Empty for no course."""
+    return folded(course).replace(" ", "")
+
+
+def course_spellings(db: Session, owner_id: str, course: str) -> list[str]:
+    """Each way in which an instructor has written a course's name. Lectures of no course belong to none."""
+    if not (key := course_key(course)):
+        return []
+    names = db.scalars(select(Lecture.course).filter_by(owner_id=owner_id).distinct())
+    return [name for name in names if course_key(name) == key]

@@ -2,12 +2,10 @@
 
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
-
-import noto_cjk_sans_jp_bold
-import noto_cjk_sans_jp_regular
-import typst
 
 from app import ROOT
 from app.reports.content import About, build_report
@@ -16,22 +14,23 @@ from app.timeline.labels import Label
 from app.timeline.model import Timeline
 
 TEMPLATE = ROOT / "templates/reports/report.typ"
-FONTS = [str(package.FONT_PATH.parent) for package in (noto_cjk_sans_jp_regular, noto_cjk_sans_jp_bold)]
+TYPESETTER = Path(__file__).with_name("typesetting.py")
+TIMEOUT_SECONDS = 300  # a report takes about one; a typesetter that hangs must not keep its turn for ever
+KANA = re.compile("[\u3040-\u30ff]")
 
 
 def render_report(timeline: Timeline, about: About, pictures: Path) -> bytes:
+    is_japanese = timeline.language == "ja" or KANA.search(about.title + about.course)
     content = vars(build_report(timeline, about)) | {
         "url": about.url,
-        "glyphs": "ja"
-        if timeline.language == "ja" or re.search("[\u3040-\u30ff]", about.title + about.course)
-        else "zh",
+        "glyphs": "ja" if is_japanese else "zh",
         "ticks": ticks(timeline),
         "strips": strips(timeline),
     }
+    report = json.dumps(content, default=_plain).encode()
     root = pictures if timeline.board_states else TEMPLATE.parent
-    inputs = {"report": json.dumps(content, default=_plain)}
-    fonts = {"font_paths": FONTS, "ignore_system_fonts": True}
-    return typst.compile(TEMPLATE.read_bytes(), root=root, sys_inputs=inputs, **fonts)  # type: ignore[call-overload]
+    command: list[str | Path] = [sys.executable, "-P", TYPESETTER, TEMPLATE, root]
+    return subprocess.run(command, input=report, stdout=subprocess.PIPE, check=True, timeout=TIMEOUT_SECONDS).stdout
 
 
 def _plain(part: object) -> dict[str, Any]:

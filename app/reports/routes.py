@@ -1,20 +1,23 @@
 """The FD report as a page and as a PDF, and a course over time."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from sqlalchemy import Select, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
 from app.accounts.access import CurrentUser
 from app.lectures.access import ShownAnalysis, is_visible_to
 from app.lectures.downloads import attachment
+from app.lectures.library import course_spellings
 from app.notes.service import load_notes
 from app.reports.blocks import Cell
 from app.reports.comparison import Compared, compare
 from app.reports.content import About, build_report
 from app.reports.pdf import render_report
 from app.reports.strips import strips, ticks
+from app.reports.turns import pdf_turn
 from app.review.player import placed_recordings, player_data
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Lecture, State, User
@@ -27,6 +30,7 @@ from app.web.pages import page
 router = APIRouter()
 EARLIER_LECTURES = 5
 COURSE_LECTURES = 60
+PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]
 
 
 @router.get("/lectures/{lecture_id}/report")
@@ -42,7 +46,9 @@ def report_page(request: Request, db: Database, user: CurrentUser, analysis: Sho
 
 
 @router.get("/lectures/{lecture_id}/report.pdf")
-def report_pdf(db: Database, store: Storage, user: CurrentUser, analysis: ShownAnalysis, site: SiteAddress) -> Response:
+def report_pdf(
+    _turn: PdfTurn, db: Database, store: Storage, user: CurrentUser, analysis: ShownAnalysis, site: SiteAddress
+) -> Response:
     timeline = load_timeline(db, analysis)
     pdf = render_report(timeline, _about(db, user, analysis.lecture, timeline, site), store.media.pictures(analysis))
     return Response(pdf, media_type="application/pdf", headers=attachment(analysis.lecture, "report.pdf"))
@@ -50,13 +56,15 @@ def report_pdf(db: Database, store: Storage, user: CurrentUser, analysis: ShownA
 
 @router.get("/course")
 def course_page(request: Request, db: Database, user: CurrentUser, name: Line = "") -> Response:
-    if not (lectures := db.execute(_latest(user.id, name).limit(COURSE_LECTURES)).all()):
+    if not name:
+        raise HTTPException(404, "Only lectures of one course are compared. Give these lectures a course first.")
+    if not (lectures := db.execute(_latest(db, user.id, name).limit(COURSE_LECTURES)).all()):
         raise HTTPException(404, "None of your lectures in that course has been analysed.")
     blocks = compare(_compared([(lecture, analysis) for lecture, analysis in lectures], ""))
     return page(
         request,
         "reports/course.html",
-        name=name,
+        name=lectures[0][0].course,
         count=len(lectures),
         is_cut=len(lectures) == COURSE_LECTURES,
         blocks=blocks,
@@ -66,9 +74,8 @@ def course_page(request: Request, db: Database, user: CurrentUser, name: Line = 
 def _about(db: Session, reader: User, lecture: Lecture, timeline: Timeline, site: str) -> About:
     """Earlier lectures count only if the reader may see them."""
     is_earlier = tuple_(Lecture.date, Lecture.created_at) < (lecture.date, lecture.created_at)
-    found = db.execute(
-        _latest(lecture.owner_id, lecture.course).where(is_earlier, is_visible_to(reader)).limit(EARLIER_LECTURES)
-    )
+    in_course = _latest(db, lecture.owner_id, lecture.course)
+    found = db.execute(in_course.where(is_earlier, is_visible_to(reader)).limit(EARLIER_LECTURES))
     earlier = [(other, analysis) for other, analysis in found]
     own = (lecture.title, lecture.course, lecture.date, f"{site}/lectures/{lecture.id}", lecture.goal)
     return About(
@@ -76,13 +83,11 @@ def _about(db: Session, reader: User, lecture: Lecture, timeline: Timeline, site
     )
 
 
-def _latest(owner_id: str, course: str) -> Select[Lecture, Analysis]:
+def _latest(db: Session, owner_id: str, course: str) -> Select[Lecture, Analysis]:
+    """The analysed lectures of an instructor's course, the newest first."""
+    is_in_course = (Lecture.owner_id == owner_id, Lecture.course.in_(course_spellings(db, owner_id, course)))
     is_ready = (Analysis.state == State.DONE, Analysis.words.is_not(None))
-    own = (
-        select(Lecture, Analysis)
-        .join(Analysis)
-        .where(Lecture.owner_id == owner_id, Lecture.course == course, *is_ready)
-    )
+    own = select(Lecture, Analysis).join(Analysis).where(*is_in_course, *is_ready)
     return own.options(undefer(Analysis.digest)).order_by(Lecture.date.desc(), Lecture.created_at.desc())
 
 
