@@ -2,40 +2,68 @@
 
 import mimetypes
 import re
-from urllib.parse import quote
+from dataclasses import replace
 
 from pympi.Elan import Eaf, to_string
 
-from app.timeline.labels import LANES, SLIDES, TRANSCRIPT
-from app.timeline.model import Timeline
-from app.timeline.spans import shifted
+from app.exports.origin import ORIGIN_PROPERTY, Origin
+from app.timeline.labels import LANES, SLIDES, TRACKS, TRANSCRIPT, Track
+from app.timeline.model import Span, Timeline
+from app.timeline.spans import clipped, shifted
 
+AUTHOR = "Lectern"
+SLIDE_TEXT = "slide text"  # the tier of the slides' words
+FREE_TEXT = "default-lt"  # pympi's type of tier without a vocabulary
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def as_elan(timeline: Timeline, recording: str) -> bytes:
     """On the clock of the first recording, which ELAN looks for beside the file."""
-    document = Eaf(author="Lectern")
+    document = Eaf(author=AUTHOR)
     document.remove_tier("default")
     document.add_language("eng")
-    name = quote(recording)
-    document.add_linked_file(f"file:///{name}", f"./{name}", mimetypes.guess_type(recording)[0] or "unknown")
+    # ELAN cuts off "file:" and opens the rest as a path. It decodes nothing, so the name is not percent-encoded.
+    name = NOT_XML.sub("", recording)
+    document.add_linked_file(f"file:///{name}", f"./{name}", mimetypes.guess_type(name)[0] or "unknown")
+
+    tracks = elan_tracks(timeline)
     for track in LANES:  # empty tiers too, for coding by hand
-        document.add_controlled_vocabulary(track.key)
-        for label in track.labels:
-            document.add_cv_entry(
-                track.key, f"{track.key}-{label.key}", [(label.key, "eng", f"{label.name}. {label.meaning}")]
-            )
-        kind = {"LINGUISTIC_TYPE_ID": track.key, "TIME_ALIGNABLE": "true", "CONTROLLED_VOCABULARY_REF": track.key}
-        document.add_linguistic_type(track.key, param_dict=kind)
-    tiers = [(track.key, track.key, track, "label") for track in LANES]
-    for tier, kind_id, track, field in [
-        *tiers,
-        (TRANSCRIPT.key, "default-lt", TRANSCRIPT, "text"),
-        ("slide text", "default-lt", SLIDES, "text"),
-    ]:
-        document.add_tier(tier, kind_id)
-        for span in shifted(timeline.tracks.get(track.key, []), -timeline.first_ms):
-            if span.end_ms > 0 and (value := getattr(span, field)):
-                document.add_annotation(tier, max(0, span.start_ms), span.end_ms, NOT_XML.sub("", value))
+        _add_vocabulary(document, track)
+        document.add_tier(track.key, track.key)
+        for span in tracks[track.key]:
+            document.add_annotation(track.key, span.start_ms, span.end_ms, span.label)
+    for tier, track in ((TRANSCRIPT.key, TRANSCRIPT), (SLIDE_TEXT, SLIDES)):
+        document.add_tier(tier, FREE_TEXT)
+        for span in tracks[track.key]:
+            if span.text:
+                document.add_annotation(tier, span.start_ms, span.end_ms, span.text)
+
+    document.properties = [
+        ("lastUsedAnnotationId", document.maxaid),  # ELAN numbers new annotations from here
+        (ORIGIN_PROPERTY, " ".join(map(str, elan_origins(tracks)))),
+    ]
     return to_string(document, encoding="UTF-8")
+
+
+def elan_tracks(timeline: Timeline) -> dict[str, list[Span]]:
+    """Each track as the file holds it: from the first recording's start, and with only the letters that XML allows."""
+    tracks = {}
+    for key in TRACKS:
+        spans = clipped(timeline.tracks.get(key, []), timeline.first_ms, timeline.duration_ms)
+        spans = [replace(span, text=NOT_XML.sub("", span.text or "")) for span in shifted(spans, -timeline.first_ms)]
+        tracks[key] = [span for span in spans if span.text or key != TRANSCRIPT.key]
+    return tracks
+
+
+def elan_origins(tracks: dict[str, list[Span]]) -> list[Origin]:
+    return [Origin.of(key, span) for key, spans in tracks.items() for span in spans]
+
+
+def _add_vocabulary(document: Eaf, track: Track) -> None:
+    """And a type of tier that uses it. Both are named as the track is."""
+    document.add_controlled_vocabulary(track.key)
+    for label in track.labels:
+        description = f"{label.name}. {label.meaning}"
+        document.add_cv_entry(track.key, f"{track.key}-{label.key}", [(label.key, "eng", description)])
+    kind = {"LINGUISTIC_TYPE_ID": track.key, "TIME_ALIGNABLE": "true", "CONTROLLED_VOCABULARY_REF": track.key}
+    document.add_linguistic_type(track.key, param_dict=kind)

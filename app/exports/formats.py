@@ -9,12 +9,14 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from app.exports.elan import as_elan
+from app.exports.origin import ORIGIN_COLUMN, Origin
 from app.timeline.labels import LINK, SITUATION, SLIDES, TEACHER, TRACKS, TRANSCRIPT, UNKNOWN_VOICE
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import shifted
 from app.timeline.statistics import span_names
 
 COLUMNS = ("track", "start", "end", "start_ms", "end_ms", "label", "name", "text", "confidence", "source")
+FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 CHAPTERS = (LINK, SLIDES, SITUATION, TEACHER)  # the first of these that divides the lecture
 
 
@@ -33,13 +35,15 @@ def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
     """With a byte-order mark, without which Excel misreads anything but ASCII."""
     name_of = span_names(timeline)
     rows = csv.writer(sheet := io.StringIO())
-    rows.writerow(COLUMNS)
+    rows.writerow([*COLUMNS, ORIGIN_COLUMN])
     for key, track in TRACKS.items():
         for span in timeline.tracks.get(key, []):
             times = [timedelta(seconds=time // 1000) for time in (span.start_ms, span.end_ms)]
-            words = [_inert(text) for text in (name_of(track, span), span.text or "")]
+            name = name_of(track, span)
+            words = [_inert(name), _inert(span.text or "")]
             source = "person" if span.corrected else "lectern"
-            rows.writerow([key, *times, span.start_ms, span.end_ms, span.label, *words, span.confidence, source])
+            cells = [key, *times, span.start_ms, span.end_ms, span.label, *words, span.confidence, source]
+            rows.writerow([*cells, Origin.of(key, span, timeline.first_ms, name)])
     return sheet.getvalue().encode("utf-8-sig")
 
 
@@ -63,9 +67,7 @@ def as_chapters(timeline: Timeline, _recording: str = "") -> bytes:
 
 def _inert(text: str) -> str:
     """A spreadsheet would run text that begins like a formula."""
-    return (
-        f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")) else text
-    )
+    return f"'{text}" if text.lstrip().startswith(FORMULA_SIGNS) else text
 
 
 def _escaped(text: str) -> str:

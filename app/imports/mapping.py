@@ -1,22 +1,24 @@
-"""Maps a coding's tiers and values to Lectern's tracks and labels, and measures how far the two agree."""
+"""Maps a coding's tiers and values to Lectern's tracks and labels."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
-import numpy as np
-
-from app.imports.reading import Coded
-from app.timeline.corrections import Correction, with_corrections
-from app.timeline.labels import BEHAVIOUR, LANES, LINK, TRACKS, Label, Track
-from app.timeline.model import Timeline
-from app.timeline.spans import time_within
+from app.exports.elan import SLIDE_TEXT
+from app.imports.coding import Coded
+from app.timeline.corrections import Correction
+from app.timeline.labels import BEHAVIOUR, LANES, LINK, TRACKS, TRANSCRIPT, Label, Track
 from app.timeline.wording import folded
 
 MAX_VALUES = 40  # a tier with more holds free text
 MAX_CHOICES = 300
-PAPERS_LINKS = ("tkt", "it", "ht", "sm", "dis", "si", "et")
+PAPERS_CODES = {  # Li and Chai's numbers and abbreviations, in the order of each track's labels
+    BEHAVIOUR: [str(number) for number in range(1, 21)],
+    LINK: ["tkt", "it", "ht", "sm", "dis", "si", "et"],
+}
+Targets = Mapping[tuple[str, str], str]  # "track:label" or nothing, by folded tier and value
 
 
 @dataclass(frozen=True)
@@ -27,102 +29,74 @@ class Choice:
     guess: str  # "track:label", or empty
 
 
-@dataclass(frozen=True)
-class Agreement:
-    track: Track
-    labels: list[Label]
-    times: list[list[int]]  # milliseconds, the person's label by Lectern's
-
-    @property
-    def rows(self) -> list[tuple[Label, list[int]]]:
-        """Of the labels that the person used."""
-        return [(label, row) for label, row in zip(self.labels, self.times, strict=True) if any(row)]
-
-    @property
-    def total_ms(self) -> int:
-        return int(np.sum(self.times))
-
-    @property
-    def observed(self) -> float:
-        return float(np.trace(self.times) / self.total_ms)
-
-    @property
-    def kappa(self) -> float | None:
-        """Cohen's, over time. It is undefined where both use a single label."""
-        shares = np.array(self.times) / self.total_ms
-        chance = float(shares.sum(0) @ shares.sum(1))
-        return None if chance > 1 - 1e-9 else (self.observed - chance) / (1 - chance)
-
-
-def list_choices(rows: Sequence[Coded]) -> list[Choice]:
-    """One for each value of each tier that holds codes. Values that differ only in case are one."""
+def code_tiers(rows: Sequence[Coded]) -> dict[str, Counter[str]]:
+    """How often each value occurs, for each tier that holds codes. Values that differ only in case are one."""
     tiers: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:
         tiers[folded(row.tier)][folded(row.value)] += 1
+    return {
+        tier: counts
+        for tier, counts in tiers.items()
+        if len(counts) <= MAX_VALUES and tier not in (TRANSCRIPT.key, SLIDE_TEXT)
+    }
+
+
+def list_choices(rows: Sequence[Coded]) -> list[Choice]:
+    """One for each value of each tier that holds codes. Stored imports keep their targets in this order."""
     choices = []
-    for tier, counts in tiers.items():
-        if len(counts) <= MAX_VALUES and tier not in ("transcript", "slide text"):
-            track = max(
-                LANES, key=lambda t: (_plain(tier) in _names(t), sum(_label(t, value) is not None for value in counts))
-            )
-            found = {value: _label(track, value, _plain(tier) in _names(track)) for value in counts}
-            choices += [
-                Choice(tier, value, counts[value], f"{track.key}:{label.key}" if label else "")
-                for value, label in sorted(found.items())
-            ]
+    for tier, counts in code_tiers(rows).items():
+        named = find_track(tier)
+        track = named if named in LANES else None
+        track = track or max(LANES, key=lambda lane: sum(find_label(lane, value) is not None for value in counts))
+        codes = PAPERS_CODES.get(track, []) if track is named else []  # a number says nothing without its track
+        for value, count in sorted(counts.items()):
+            label = track.labels[codes.index(value)] if value in codes else find_label(track, value)
+            choices.append(Choice(tier, value, count, f"{track.key}:{label.key}" if label else ""))
     return choices[:MAX_CHOICES]
 
 
-def as_corrections(rows: Sequence[Coded], mapping: Mapping[tuple[str, str], str]) -> list[Correction]:
-    """A span inside another is painted after it, and so shows."""
-    targets = (
-        (row, mapping.get((folded(row.tier), folded(row.value))))
-        for row in sorted(rows, key=lambda r: (r.start_ms, -r.end_ms))
-    )
-    return [
-        Correction(target.partition(":")[0], row.start_ms, row.end_ms, target.partition(":")[2])
-        for row, target in targets
-        if target
-    ]
+def target_of(row: Coded, targets: Targets) -> tuple[str, str] | None:
+    """The track and label that a row is mapped to. A sentence needs no mapping, and may have no label."""
+    if row.tier == TRANSCRIPT.key:
+        return row.tier, row.value
+    track, _, label = targets.get((folded(row.tier), folded(row.value)), "").partition(":")
+    return (track, label) if track else None
 
 
-def agreements(machine: Timeline, corrections: Sequence[Correction]) -> list[Agreement]:
-    """Over the time that both have labelled."""
-    persons = with_corrections(Timeline(None, machine.duration_ms, recordings=machine.recordings), corrections).tracks
-    found = []
-    for key, spans in persons.items():
-        track = TRACKS[key]
-        keys = [label.key for label in track.labels]
-        times = np.zeros((len(keys), len(keys)))
-        np.add.at(
-            times, [keys.index(span.label) for span in spans], time_within(machine.tracks.get(key, []), keys, spans)
-        )
-        if len(used := np.flatnonzero(times.sum(0) + times.sum(1))):
-            found.append(
-                Agreement(
-                    track, [track.labels[i] for i in used], times[np.ix_(used, used)].round().astype(int).tolist()
-                )
-            )
-    return found
+def as_corrections(rows: Sequence[Coded], targets: Targets) -> list[Correction]:
+    """One for each row that is mapped to a lane. A span inside another is painted after it, and so shows."""
+    corrections = []
+    for row in sorted(rows, key=lambda row: (row.start_ms, -row.end_ms)):
+        if row.tier != TRANSCRIPT.key and (target := target_of(row, targets)):
+            track, label = target
+            corrections.append(Correction(track, row.start_ms, row.end_ms, label))
+    return corrections
+
+
+def find_track(name: str) -> Track | None:
+    return _tracks_by_name().get(_plain(name))
+
+
+def find_label(track: Track | None, value: str) -> Label | None:
+    """By its key or its name."""
+    return _labels_by_name(track).get(_plain(value)) if track else None
 
 
 def _plain(text: str) -> str:
     return re.sub(r"[\W_]", "", folded(text)).replace("behaviour", "behavior")
 
 
-def _names(track: Track) -> set[str]:
+@cache
+def _tracks_by_name() -> dict[str, Track]:
     return {
-        f"{before}{name}{after}"
-        for name in (_plain(track.key), _plain(track.name))
+        f"{before}{_plain(name)}{after}": track
+        for track in TRACKS.values()
+        for name in (track.key, track.name)
         for before in ("", "teaching", "class")
         for after in ("", "s")
     }
 
 
-def _label(track: Track, value: str, is_certain: bool = False) -> Label | None:
-    """By key or name; and where the tier names the track, by Li and Chai's numbers and abbreviations."""
-    codes = (
-        {BEHAVIOUR: [str(number) for number in range(1, 21)], LINK: PAPERS_LINKS}.get(track, ()) if is_certain else ()
-    )
-    named = (label for label in track.labels if _plain(value) in (_plain(label.key), _plain(label.name)))
-    return track.labels[codes.index(value)] if value in codes else next(named, None)
+@cache
+def _labels_by_name(track: Track) -> dict[str, Label]:
+    return {_plain(name): label for label in track.labels for name in (label.key, label.name)}

@@ -1,0 +1,86 @@
+"""What an export records of each span, so that an import can tell a person's edits from what was left alone.
+
+The record travels in the file. It therefore holds whatever happens to the lecture meanwhile, and for files that the
+command line wrote.
+"""
+
+import re
+import zlib
+from dataclasses import astuple, dataclass
+from typing import Self
+
+from app.timeline.labels import TRACKS
+from app.timeline.model import Span
+from app.timeline.wording import one_line
+
+ORIGIN_COLUMN = "exported"  # in timeline.csv
+ORIGIN_PROPERTY = "lectern.exported"  # in the header of timeline.eaf
+CHECKSUM = r"(\w+\.\w+\.\d{1,9}|)"
+RECORD = re.compile(rf"(\w+)/(\d{{1,9}})/(\d{{1,9}})/(\w+)/(\d{{1,9}})/{CHECKSUM}/{CHECKSUM}")
+NUMBER = "n"  # the outline of a text without letters
+DATE_LETTERS = 3  # as in 4-Mar, which a spreadsheet makes of 3/4
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A span as it was exported, with its times on the file's clock."""
+
+    track: str
+    start_ms: int
+    end_ms: int
+    label: str
+    first_ms: int  # when the first recording began, on the file's clock
+    name_checksum: str
+    text_checksum: str
+
+    @classmethod
+    def of(cls, track: str, span: Span, first_ms: int = 0, name: str = "") -> Self:
+        return cls(track, span.start_ms, span.end_ms, span.label, first_ms, checksum(name), checksum(span.text or ""))
+
+    @classmethod
+    def parse(cls, record: str) -> Self:
+        """The reverse of `str`. Raises ValueError for anything else."""
+        found = RECORD.fullmatch(record)
+        if found is None or found[1] not in TRACKS:
+            raise ValueError(record)
+        track, start_ms, end_ms, label, first_ms, name, text = found.groups()
+        if label not in (known.key for known in TRACKS[track].labels):
+            raise ValueError(record)
+        return cls(track, int(start_ms), int(end_ms), label, int(first_ms), name, text)
+
+    def __str__(self) -> str:
+        """One word, which no spreadsheet takes for a number, a date or a formula."""
+        return "/".join(map(str, astuple(self)))
+
+
+def checksum(text: str) -> str:
+    """Three figures: of the text, of its ASCII outline, and its number of question marks. See `is_unedited`."""
+    plain = _plain(text)
+    if not plain:
+        return ""
+    outline = f"{zlib.crc32(plain.encode('ascii', errors='replace')):x}" if _letter_count(plain) else NUMBER
+    return f"{zlib.crc32(plain.encode()):x}.{outline}.{plain.count('?')}"
+
+
+def is_unedited(cell: str, exported_checksum: str) -> bool:
+    """Whether a cell holds the exported text, or what a spreadsheet makes of it by itself.
+
+    A spreadsheet rewrites what looks like a number or a date, and saves ? for each letter that its encoding lacks.
+    """
+    saved_checksum = checksum(cell)
+    if not saved_checksum or not exported_checksum or saved_checksum == exported_checksum:
+        return saved_checksum == exported_checksum
+    _, outline, question_marks = exported_checksum.split(".")
+    _, saved_outline, saved_question_marks = saved_checksum.split(".")
+    if outline == NUMBER:
+        return _letter_count(cell) <= DATE_LETTERS and any(map(str.isdigit, cell))
+    return saved_outline == outline and int(saved_question_marks) > int(question_marks)
+
+
+def _plain(text: str) -> str:
+    """Without what saving may change: spacing, line ends, and the apostrophe before a formula."""
+    return " ".join(one_line(text).lstrip("'").split())
+
+
+def _letter_count(text: str) -> int:
+    return sum(map(str.isalpha, text))

@@ -1,0 +1,46 @@
+"""A person's coding as it is read and stored. Its times are on the clock of the lecture's first recording."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from pydantic import TypeAdapter
+
+from app.exports.origin import Origin
+
+MAX_ROWS = 30_000
+TOO_MANY_ROWS = f"it has more than {MAX_ROWS:,} spans."
+
+
+class NotACoding(Exception):
+    """The message names the file and the cause."""
+
+
+@dataclass(frozen=True)
+class Coded:
+    tier: str
+    start_ms: int
+    end_ms: int
+    value: str
+    text: str = ""  # the words of a sentence or a slide, where the person wrote them
+
+    @classmethod
+    def as_exported(cls, origin: Origin) -> Self:
+        return cls(origin.track, origin.start_ms - origin.first_ms, origin.end_ms - origin.first_ms, origin.label)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """What a person did to one span of an export."""
+
+    before: Coded | None  # None for a new span
+    after: Coded | None  # None for a span that was removed
+
+
+@dataclass(frozen=True)
+class Coding:
+    rows: list[Coded]
+    edits: list[Edit] | None = None  # None unless the file began as one of Lectern's exports
+
+
+CODED = TypeAdapter(list[Coded])
+EDITS: TypeAdapter[list[Edit] | None] = TypeAdapter(list[Edit] | None)
