@@ -49,6 +49,7 @@ def imported(content):
         b"A,2000-01-01T00:00:00,2000-01-01T00:00:00,praise,STATE,0.000,62.500\nA,,,praise,POINT,5.000,5.000\n"
         b"A,2000-01-01T00:00:00,2000-01-01T00:00:00,asking questions,STATE,62.500,3723.000\n",
         "開始,終了,コード\n0,62.5,praise\n62.5,3723,asking_questions\n".encode("shift_jis"),
+        b"start,end,label\n0E+00,6.25E+01,praise\n6.25E+01,3.723E+03,asking questions\n",
         b"from, to, code\n12:00:00 AM, 0:01:02.5, praise\n1:02.5, 1:02:03 AM, Asking questions\n",
     ],
 )

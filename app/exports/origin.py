@@ -17,7 +17,7 @@ ORIGIN_COLUMN = "exported"  # in timeline.csv
 ORIGIN_PROPERTY = "lectern.exported"  # in the header of timeline.eaf
 CHECKSUM = r"(\w+\.\w+\.\d{1,9}|)"
 RECORD = re.compile(rf"(\w+)/(\d{{1,9}})/(\d{{1,9}})/(\w+)/(\d{{1,9}})/{CHECKSUM}/{CHECKSUM}")
-NUMBER = "n"  # the outline of a text without letters
+NUMBER = "n"  # the outline of a text with digits and no letters
 DATE_LETTERS = 3  # as in 4-Mar, which a spreadsheet makes of 3/4
 
 
@@ -58,7 +58,7 @@ def checksum(text: str) -> str:
     plain = _plain(text)
     if not plain:
         return ""
-    outline = f"{zlib.crc32(plain.encode('ascii', errors='replace')):x}" if _letter_count(plain) else NUMBER
+    outline = NUMBER if _is_number(plain, max_letters=0) else _outline(plain)
     return f"{zlib.crc32(plain.encode()):x}.{outline}.{plain.count('?')}"
 
 
@@ -71,10 +71,9 @@ def is_unedited(cell: str, exported_checksum: str) -> bool:
     if not saved_checksum or not exported_checksum or saved_checksum == exported_checksum:
         return saved_checksum == exported_checksum
     _, outline, question_marks = exported_checksum.split(".")
-    _, saved_outline, saved_question_marks = saved_checksum.split(".")
     if outline == NUMBER:
-        return _letter_count(cell) <= DATE_LETTERS and any(map(str.isdigit, cell))
-    return saved_outline == outline and int(saved_question_marks) > int(question_marks)
+        return _is_number(cell, DATE_LETTERS)
+    return _outline(_plain(cell)) == outline and cell.count("?") > int(question_marks)
 
 
 def _plain(text: str) -> str:
@@ -82,5 +81,9 @@ def _plain(text: str) -> str:
     return " ".join(one_line(text).lstrip("'").split())
 
 
-def _letter_count(text: str) -> int:
-    return sum(map(str.isalpha, text))
+def _outline(text: str) -> str:
+    return f"{zlib.crc32(text.encode('ascii', errors='replace')):x}"
+
+
+def _is_number(text: str, max_letters: int) -> bool:
+    return any(map(str.isdigit, text)) and sum(map(str.isalpha, text)) <= max_letters

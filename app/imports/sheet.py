@@ -30,7 +30,7 @@ NEEDED = {"start", "end", "value"}
 MILLISECONDS = {"ms", "msec", "milliseconds"}
 SECONDS = {"s", "sec", "seconds"}
 MINUTES = {"min", "minutes"}
-TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:[.,]\d+)?)\s*(am)?")
+TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:[.,]\d+)?(?:e[+-]?0?\d)?)\s*(am)?")
 GROUPED = re.compile(r"\d{1,3}([,.' ])\d{3}(?:\1\d{3})*((?!\1)[.,]\d+)?")  # digits in threes, and a fraction
 
 
