@@ -134,6 +134,17 @@ def test_a_moved_row_spares_later_work_and_another_rows_gain(is_old):
     ]
 
 
+def test_a_copy_inside_its_moved_original_shows():
+    rows = rows_of(as_csv(lecture()))
+    rows.insert(0, rows[2] | {"start": "1:00", "end": "1:05", "name": "Praise"})
+    rows[3]["end"] = "1:30"
+    assert outcome(saved(rows), lecture())[2:] == [
+        (51_700, 60_000, "chatting"),
+        (60_000, 65_000, "praise"),
+        (65_000, 90_000, "chatting"),
+    ]
+
+
 @releases
 def test_a_label_can_be_edited_back_to_lecterns(is_old):
     earlier = [Correction("behavior", 20_400, 51_700, "emphasis")]

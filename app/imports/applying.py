@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.imports.coding import Coded, Edit
 from app.imports.mapping import Targets, target_of
@@ -55,6 +55,7 @@ def edit_corrections(
             mapped.append(MappedEdit(before, edit.after, track, label))
             applied.append(edit)
 
+    mapped = list(_with_copies_as_new(mapped))
     gained = _joined((each.track, part) for each in mapped for part in _without(_stretch(each.after), [each.kept]))
     for each in sorted(mapped, key=lambda each: (each.after.start_ms, -each.after.end_ms)):
         if each.track == TRANSCRIPT.key:
@@ -63,8 +64,25 @@ def edit_corrections(
             yield from _strokes(each, current[each.track], gained[each.track])
 
     covered = _joined((row.tier, _stretch(row)) for row in rows)
-    for before in dict.fromkeys(edit.before for edit in applied if edit.before):
-        yield from _clearings(before, current[before.tier], covered[before.tier])
+    befores = (edit.before for edit in applied if edit.before)
+    for key, spans in _joined((f"{each.tier}:{each.value}", _stretch(each)) for each in befores).items():
+        track, _, label = key.partition(":")
+        for span in spans:
+            yield from _clearings(Coded(track, *_stretch(span), label), current[track], covered[track])
+
+
+def _with_copies_as_new(edits: list[MappedEdit]) -> Iterator[MappedEdit]:
+    """Where copies of a row keep the same time, the first and longest is the span, and the others are laid over it."""
+    kept_until: dict[str, int] = {}  # by track
+    for edit in sorted(edits, key=lambda edit: (edit.kept[0], -edit.kept[1])):
+        start_ms, end_ms = edit.kept
+        if start_ms >= end_ms or edit.track == TRANSCRIPT.key:
+            yield edit
+        elif start_ms < kept_until.get(edit.track, start_ms):
+            yield replace(edit, before=None)
+        else:
+            kept_until[edit.track] = end_ms
+            yield edit
 
 
 def _strokes(edit: MappedEdit, current: list[Span], gained: list[Span]) -> Iterator[Correction]:
@@ -115,10 +133,10 @@ def _without(stretch: Stretch, holes: Iterable[Stretch]) -> list[Stretch]:
 
 
 def _joined(stretches: Iterable[tuple[str, Stretch]]) -> defaultdict[str, list[Span]]:
-    """By track, the time that any of its stretches covers, as spans in order."""
+    """For each key, such as a track, the time that any of its stretches covers, as spans in order."""
     joined: defaultdict[str, list[Span]] = defaultdict(list)
-    for track, (start_ms, end_ms) in sorted(stretches):
-        spans = joined[track]
+    for key, (start_ms, end_ms) in sorted(stretches):
+        spans = joined[key]
         if spans and start_ms <= spans[-1].end_ms:
             last = spans.pop()
             start_ms, end_ms = last.start_ms, max(last.end_ms, end_ms)

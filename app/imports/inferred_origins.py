@@ -82,7 +82,7 @@ def _is_as_confident(row: ExportedRow, span: Span) -> bool:
 def _own_origin(row: ExportedRow, now: Timeline, first_ms: int) -> Origin | None:
     """Where the exported span is gone, a row counts as edited only as far as its columns contradict each other."""
     track = TRACKS[row.track]
-    labels = [label.key for value in (row.name, row.label) if (label := find_label(track, value))]
+    labels = [found.key for value in (row.name, row.label) if (found := find_label(track, value))]
     if not labels:
         return None
     middle_ms = (row.start.time_ms + row.end.time_ms) // 2 - first_ms + now.first_ms
