@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 import httpx2
 from fastapi.testclient import TestClient
 
-from app.accounts.service import invite
+from app.accounts.invitations import invite
 from app.store.results import save_result
 from app.store.tables import Job, Lecture, State
 from app.web.application import create_app

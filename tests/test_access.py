@@ -66,8 +66,8 @@ def expected(name, method, path):
 
 
 def test_a_shared_report_shows_nothing_of_lectures_that_are_not_shared(site, owner):
-    site.lecture_with(owner, talk(), title="Unshared week", date="2026-10-01")
-    url = site.lecture_with(owner, talk(), date="2026-10-08")
+    site.lecture_with(owner, talk(), title="Unshared week", course="Optics", date="2026-10-01")
+    url = site.lecture_with(owner, talk(), course="Optics", date="2026-10-08")
     colleague = site.new_user("b@example.edu")
     assert "Nobody here" in owner.submit(f"{url}/shares", email="c@example.edu", role="viewer").text
     owner.submit(f"{url}/shares", email="b@example.edu", role="viewer")

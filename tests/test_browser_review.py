@@ -128,8 +128,8 @@ def test_correct_analyse_again_share_comment_withdraw_and_download(settings, sit
 
 def test_every_page_is_accessible_and_fits_a_phone(settings, site, lesson, new_page, tmp_path):
     owner = site.new_user("owner@example.edu", is_admin=True)
-    site.lecture_with(owner, talk(), date="2026-10-01")
-    url = site.lecture_with(owner, Result(everything(lesson)), date="2026-10-08")
+    site.lecture_with(owner, talk(), course="Optics", date="2026-10-01")
+    url = site.lecture_with(owner, Result(everything(lesson)), course="Optics", date="2026-10-08")
     owner.submit(f"{url}/notes", text="Too fast", start_ms=5000)
     coding = owner.upload(b"start,end,behaviour\n0,250,explanation\n", "a.csv", f"{url}/imports").json()["url"]
     waiting = owner.upload(b"recording").json()["url"]
@@ -145,7 +145,7 @@ def test_every_page_is_accessible_and_fits_a_phone(settings, site, lesson, new_p
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((where, "wider than the window"))
 
-    paths = ["/", "/account", "/admin", "/search?q=glass", "/course", "/api/docs", "/missing", waiting, coding]
+    paths = ["/", "/account", "/admin", "/search?q=glass", "/course?name=Optics", "/api/docs", "/missing", waiting, coding]
     with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
         for path in ("/login", site.invitation()):
             page.goto(address + path)

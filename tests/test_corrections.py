@@ -128,7 +128,7 @@ def test_an_excluded_student_is_erased_at_once_and_never_seen_again(site, owner,
     owner.correct(url, "situation", 0, 10, "heads_down")
     assert owner.act(f"{recording}/areas", json={"excluded": [[0.5, 0.5, 0.4, 2]]}).status_code == 422
 
-    owner.act(f"{recording}/areas", json={"excluded": seats[:1], "seats": seats[:-1]})
+    owner.draw(recording, excluded=seats[:1], seats=seats[:-1])
     assert [path.name for path in files_of(site.store)] == ["original-0"]
     assert owner.get(f"{url}/exports/analysis.json").status_code == 409
     site.work()

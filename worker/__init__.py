@@ -11,3 +11,6 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 # Pieces are what run in parallel. Idle pools spin, and starting them costs a second.
 for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ.setdefault(pool, "1")
+
+if os.environ.get("HF_ENDPOINT") == "":  # the hub's client would take that for an address
+    del os.environ["HF_ENDPOINT"]

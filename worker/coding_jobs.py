@@ -28,7 +28,7 @@ class Coding:
 
     @classmethod
     def read(cls, db: Session, store: Store, lecture: Lecture) -> "Coding":
-        is_coded = select(StoredCorrection.lecture_id).filter_by(track=BEHAVIOUR.key)
+        is_coded = select(StoredCorrection.lecture_id).filter_by(track=BEHAVIOUR.key, is_undone=False)
         others = select(Lecture).where(
             Lecture.owner_id == lecture.owner_id, Lecture.id != lecture.id, Lecture.id.in_(is_coded)
         )

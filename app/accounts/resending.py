@@ -12,7 +12,7 @@ from sqlalchemy import delete
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from app.store.tables.accounts import SentForm
+from app.store.tables import SentForm
 from app.web.security import COOKIE_SECONDS
 
 FormKey = Annotated[str | None, Form(pattern=r"^[0-9a-f]{32}$")]

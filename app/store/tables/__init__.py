@@ -1,6 +1,6 @@
 """The database's tables. Every change here needs a migration. Times of day are seconds since 1970."""
 
-from app.store.tables.accounts import ApiToken, Installation, Invitation, Login, LoginAttempt, User
+from app.store.tables.accounts import ApiToken, Installation, Invitation, Login, LoginAttempt, SentForm, User
 from app.store.tables.base import TEXT_LIMIT, Table, new_id
 from app.store.tables.imports import Import
 from app.store.tables.jobs import Erasure, Job, Step
@@ -35,6 +35,7 @@ __all__ = [
     "Recording",
     "RecordingFile",
     "Role",
+    "SentForm",
     "Share",
     "SituationName",
     "State",
