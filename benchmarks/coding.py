@@ -16,8 +16,8 @@ import numpy as np
 import typer
 from sklearn.metrics import recall_score
 
+from app.captions import read_captions
 from app.timeline import labels, links
-from app.timeline.captions import read_captions
 from app.timeline.labels import BEHAVIOUR, BY_STUDENT, BY_TEACHER, LINK, SPEAKER, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at

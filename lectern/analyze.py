@@ -10,11 +10,11 @@ from pathlib import Path
 import typer
 from rich.progress import Progress, TaskID
 
+from app.captions import MAX_BYTES, Cue, NotCaptions, read_captions
 from app.exports.formats import EXPORTS
 from app.reports.content import About
 from app.reports.pdf import render_report
 from app.settings import Settings
-from app.timeline.captions import MAX_BYTES, Cue, NotCaptions, read_captions
 from app.timeline.corrections import corrected
 from app.timeline.model import Result, View
 from app.timeline.steps import STEPS

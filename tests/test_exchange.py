@@ -6,10 +6,10 @@ import pytest
 from pympi.Elan import Eaf
 from sklearn.metrics import cohen_kappa_score
 
+from app.captions import read_captions
 from app.exports.formats import EXPORTS
 from app.imports.mapping import agreements, as_corrections, list_choices
 from app.imports.reading import NotACoding, read_coding
-from app.timeline.captions import read_captions
 from app.timeline.corrections import Correction, corrected
 from app.timeline.spans import span_at
 from tests.talks import spans, talk

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.timeline.captions import Cue
+from app.captions import Cue
 from app.timeline.labels import CAMERA, SITUATION, SLIDES, SPEAKER, TEACHER, TRANSCRIPT, VIEWS
 from app.timeline.model import ClassBand, Placed, Result, Timeline
 from app.timeline.spans import shifted

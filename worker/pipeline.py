@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.timeline.captions import Cue
+from app.captions import Cue
 from app.timeline.model import Result, Timeline
 from app.timeline.wording import clock
 from worker.inference.models import Models

@@ -9,6 +9,7 @@ from typing import cast
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.captions import CUES
 from app.store import Store
 from app.store.files import move_into, remove
 from app.store.jobs import ask_for_coding
@@ -16,7 +17,6 @@ from app.store.results import load_timeline, machine_timeline, save_result, save
 from app.store.tables import Analysis, Job, Recording, State, Step
 from app.timeline import previews
 from app.timeline.areas import DRAWN_AREAS, DrawnAreas
-from app.timeline.captions import CUES
 from app.timeline.labels import CAMERA, SITUATION
 from app.timeline.model import View
 from worker.coding_jobs import Coding

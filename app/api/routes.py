@@ -8,13 +8,13 @@ from fastapi.responses import JSONResponse, Response
 from pydantic import BaseModel
 
 from app.accounts.access import CurrentUser, require_token
+from app.captions import MAX_BYTES
 from app.exports.routes import export
 from app.lectures import recordings, routes, upload
 from app.lectures.access import OwnLecture, SeenLecture, ShownAnalysis, is_visible_to
 from app.lectures.library import Entry, list_entries
 from app.reports.routes import report_pdf
 from app.store.tables import Lecture
-from app.timeline.captions import MAX_BYTES
 from app.timeline.model import Timeline
 from app.uploads import tus
 from app.uploads.receiving import NO_LIMIT

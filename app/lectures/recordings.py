@@ -5,12 +5,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Form, HTTPException, Response
 from sqlalchemy import delete
 
+from app.captions import CUES, MAX_BYTES, NotCaptions, read_captions
 from app.lectures.access import OwnLecture, SeenRecording
 from app.lectures.reanalysis import reanalysing
 from app.settings import MAX_HOURS
 from app.store.files import remove
 from app.store.tables import Recording
-from app.timeline.captions import CUES, MAX_BYTES, NotCaptions, read_captions
 from app.timeline.model import View
 from app.web.dependencies import Database, Filename, Storage, small_file
 from app.web.pages import go_to

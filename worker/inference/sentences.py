@@ -21,6 +21,7 @@ CHANGES = Path(__file__).with_name("sentences.npz")
 LAYERS, HEADS, WIDTH = 8, 12, 384
 EPSILON = 1e-12
 MAX_TOKENS = 56
+END_LETTERS = 1000  # at either end of a text: far more than its share of MAX_TOKENS takes
 BATCH = 32
 WORDS = "embeddings.word_embeddings.weight"
 
@@ -39,11 +40,18 @@ class Pretrained:
         names = [name for name in self._file.keys() if name.startswith(used) and name != WORDS]  # noqa: SIM118
         self.weights: dict[str, np.ndarray] = {name: self._file.get_tensor(name) for name in names}
 
-    def embed(self, text: str) -> np.ndarray:
-        """(tokens, WIDTH). A long sentence loses its middle, since its ends say most about what it does."""
-        numbers, table = self._tokenizer.encode(text).ids, self._file.get_slice(WORDS)
+    def token_numbers(self, text: str) -> list[int]:
+        """MAX_TOKENS at most. A long sentence loses its middle, since its ends say most about what it does."""
+        if len(text) > 2 * END_LETTERS:
+            text = f"{text[:END_LETTERS]} {text[-END_LETTERS:]}"
+        numbers = self._tokenizer.encode(text).ids
         if len(numbers) > MAX_TOKENS:
-            numbers = numbers[: MAX_TOKENS // 2] + numbers[-MAX_TOKENS // 2 :]
+            return numbers[: MAX_TOKENS // 2] + numbers[-MAX_TOKENS // 2 :]
+        return numbers
+
+    def embed(self, text: str) -> np.ndarray:
+        """(tokens, WIDTH)."""
+        numbers, table = self.token_numbers(text), self._file.get_slice(WORDS)
         places = self.weights["embeddings.position_embeddings.weight"][: len(numbers)]
         words = np.concatenate([table[number : number + 1] for number in numbers])
         return words + places + self.weights["embeddings.token_type_embeddings.weight"][0]
@@ -61,15 +69,18 @@ class SentenceEncoder:
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """(texts, WIDTH). Texts of one length run together, so that none needs padding."""
+        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
         by_length = defaultdict(list)
-        for index, tokens in enumerate(map(self._pretrained.embed, texts)):
-            by_length[len(tokens)].append((index, tokens))
-        vectors = np.zeros((len(texts), WIDTH), np.float32)
+        for text in rows:
+            by_length[len(self._pretrained.token_numbers(text))].append(text)
+        vectors = np.zeros((len(rows), WIDTH), np.float32)
         for alike in by_length.values():
             for first in range(0, len(alike), BATCH):
-                indices, batch = zip(*alike[first : first + BATCH], strict=True)
-                vectors[list(indices)] = self._network(np.stack(batch))[0]
-        return vectors
+                batch = alike[first : first + BATCH]
+                # Embedded a batch at a time: a token takes 1.5 kB.
+                tokens = np.stack([self._pretrained.embed(text) for text in batch])
+                vectors[[rows[text] for text in batch]] = self._network(tokens)[0]
+        return vectors[[rows[text] for text in texts]]
 
 
 def _build(layers: Layers) -> ov.Model:

@@ -3,18 +3,23 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
-from app.timeline.captions import Cue
-from app.timeline.labels import BY_STUDENT, BY_TEACHER, SILENCE, SPEAKER, TRANSCRIPT
-from app.timeline.model import Span, Timeline
-from app.timeline.spans import paint, touching
-from app.timeline.statistics import stretches_by_label
+from app.captions import Cue
+from app.timeline.labels import BY_STUDENT, BY_TEACHER, SPEAKER, TRANSCRIPT
+from app.timeline.model import Timeline
 from app.timeline.wording import clock
 from worker.inference.voices import STEP_MS
-from worker.speech.speakers import GROUP, KEYS, SILENCE_MS, STUDENT, TEACHER, Voices, find_speakers, speaker_spans
+from worker.speech.captions import (
+    on_recordings_clock,
+    overruns,
+    silences_between,
+    utterances_of,
+    with_named_turns,
+    within_recording,
+)
+from worker.speech.speakers import GROUP, KEYS, STUDENT, TEACHER, Voices, find_speakers, speaker_spans
 from worker.speech.transcript import Said, caption_words, sentences_of
 from worker.stage import Columns
 from worker.survey import Survey
@@ -24,7 +29,6 @@ MIN_SPEECH_MS = 1000
 # Of a sentence's words, on average. Below it they are guesses, and for a distant voice Whisper guesses fluently.
 MIN_PROBABILITY = {BY_TEACHER.key: 0.25, BY_STUDENT.key: 0.55}
 AROUND = 5  # steps in which to look for the voice of a word that falls in a pause
-LATE_MS = 5000
 LETTERS_SAMPLED = 5000
 
 
@@ -35,10 +39,12 @@ def label_speech(
     voices = find_speakers(columns, duration_ms) if columns else None
     if voices and np.isin(voices.speaker, [TEACHER, STUDENT, GROUP]).sum() * STEP_MS < MIN_SPEECH_MS:
         voices = None
-    if late := [cue for cue in captions if cue.start_ms > duration_ms + LATE_MS]:
-        warning = f"The captions run to {clock(late[-1].end_ms)}, past the recording’s end. Are they this lecture’s?"
+    captions = on_recordings_clock(captions, duration_ms)
+    if overruns(captions, duration_ms):
+        end = clock(captions[-1].end_ms)
+        warning = f"The captions run to {end}, past the recording’s end. Are they this lecture’s?"
         timeline = replace(timeline, warnings=[*timeline.warnings, warning])
-    captions = [cue for cue in captions if cue.start_ms < duration_ms]
+    captions = within_recording(captions, duration_ms)
     if not (voices or captions):
         return timeline.without(NAME, _why_not(survey, columns))
 
@@ -52,12 +58,10 @@ def label_speech(
         for s in sentences_of(words, duration_ms, is_named)
         if s.confidence is None or s.confidence >= MIN_PROBABILITY.get(s.label, 0)
     ]
-    speakers = speaker_spans(voices, duration_ms) if voices else _silences(sentences, duration_ms)
+    utterances = utterances_of(sentences, captions)
+    speakers = speaker_spans(voices, duration_ms) if voices else silences_between(utterances, duration_ms)
     if is_named:
-        turns = [replace(turn, confidence=0.95, why="Named in the captions.") for turn in _turns(sentences)]
-        pauses = [span for span in speakers if span.label == SILENCE.key and not _begins_caption(span, sentences)]
-        for span in turns + pauses:
-            paint(speakers, span.start_ms, span.end_ms, span)
+        speakers = with_named_turns(speakers, utterances)
     if not (voices or is_named):
         timeline = timeline.without(
             WHO, "There is no sound, and the captions name nobody. All words are coded as yours."
@@ -66,12 +70,6 @@ def label_speech(
         language = _language_of(captions) if captions else survey.hearing.language if survey.hearing else None
     tracks = timeline.tracks | {SPEAKER.key: speakers, TRANSCRIPT.key: sentences}
     return replace(timeline, tracks=tracks, language=language or None, has_sound=voices is not None)
-
-
-def _begins_caption(pause: Span, sentences: list[Span]) -> bool:
-    """A caption stays up through a pause. But where it begins, someone spoke, however faintly."""
-    during = sentences[touching(sentences, pause.start_ms, pause.end_ms)]
-    return any(pause.start_ms <= said.start_ms <= pause.end_ms - 500 for said in during)
 
 
 def _why_not(survey: Survey, columns: Columns) -> str:
@@ -100,25 +98,8 @@ def _voice_of(word: Said, voices: Voices) -> str | None:
     return None
 
 
-def _turns(sentences: list[Span]) -> list[Span]:
-    lasting = [
-        replace(span, end_ms=after.start_ms) if after.start_ms - span.end_ms < SILENCE_MS else span
-        for span, after in pairwise(sentences)
-    ]
-    return stretches_by_label(lasting + sentences[-1:])
-
-
-def _silences(sentences: list[Span], duration_ms: int) -> list[Span]:
-    edges = [0, *(time for span in sentences for time in (span.start_ms, span.end_ms)), duration_ms]
-    return [
-        Span(start, end, SILENCE.key, confidence=0.6, why="The captions have no words here.")
-        for start, end in zip(edges[::2], edges[1::2], strict=True)
-        if end - start >= SILENCE_MS
-    ]
-
-
 def _language_of(captions: Sequence[Cue]) -> str:
     import py3langid
 
     stride = 1 + sum(len(cue.text) for cue in captions) // LETTERS_SAMPLED
-    return py3langid.classify(" ".join(cue.text for cue in captions[::stride]))[0]
+    return py3langid.classify(" ".join(cue.text for cue in captions[::stride])[: 2 * LETTERS_SAMPLED])[0]

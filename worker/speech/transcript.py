@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
 from scipy.special import expit
 
-from app.timeline.captions import Cue
+from app.captions import Cue
 from app.timeline.labels import UNKNOWN_VOICE
 from app.timeline.model import Span
 from app.timeline.scenes import runs
@@ -26,9 +26,12 @@ MIN_WORDS = 3
 MIN_ODDS, SURE_ODDS = -0.8, 3.5
 CUES_ARE_SENTENCES = 0.3  # mean probability of an ending where cues end, which is about 0.1 between any two words
 SHORTEST_TURN_MS = 1200  # of another voice inside a sentence
+# Over a whole lecture, nobody reaches these. The pace of its first minutes may be anything.
+MAX_WORDS_A_SECOND, MAX_SENTENCES_A_SECOND, SPARE_SECONDS = 15, 1.5, 300
+SENTENCE_MARKS = ".?!。？！"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Said:
     start_ms: int
     end_ms: int
@@ -36,18 +39,43 @@ class Said:
     speaker: str | None = None
     probability: float | None = None
     ends_cue: bool = False
+    resumes: bool = False  # the first word after someone else's turn without words
 
 
 def caption_words(cues: Sequence[Cue]) -> list[Said]:
-    """A cue's time is shared among its words by their length."""
-    words, last = [], ""
-    for cue in cues:
-        texts = WORD.findall(joined([last, cue.text])[len(last) :])
+    """The words of the cues that have any. A cue's time is shared among its words by their length."""
+    is_crowded = _is_crowded(cues)
+    words: list[Said] = []
+    last_letter, wordless_speakers = "", set()
+    for cue in _by_second(cues) if is_crowded else cues:
+        if not cue.text:
+            wordless_speakers.add(cue.speaker)
+            continue
+        spaced = joined([last_letter, cue.text])[len(last_letter) :]
+        texts = [spaced] if is_crowded else WORD.findall(spaced)
         ends = np.cumsum([0, *map(len, texts)])
         times = (cue.start_ms + (cue.end_ms - cue.start_ms) * ends // ends[-1]).tolist()
-        words += [Said(*span, text, cue.speaker) for span, text in zip(pairwise(times), texts, strict=True)]
-        words[-1], last = replace(words[-1], ends_cue=True), cue.text[-1]
+        own = [Said(*span, text, cue.speaker) for span, text in zip(pairwise(times), texts, strict=True)]
+        own[0] = replace(own[0], resumes=bool(wordless_speakers - {cue.speaker}))
+        own[-1] = replace(own[-1], ends_cue=True)
+        words += own
+        last_letter, wordless_speakers = cue.text[-1], set()
     return words
+
+
+def _is_crowded(cues: Sequence[Cue]) -> bool:
+    """Whether the cues hold more than anyone could say in their time. Single words then have no times worth finding."""
+    seconds = SPARE_SECONDS + (cues[-1].end_ms / 1000 if cues else 0)
+    words = sum(1 for cue in cues for _ in WORD.finditer(cue.text))
+    marks = sum(cue.text.count(mark) for cue in cues for mark in SENTENCE_MARKS)
+    return words > MAX_WORDS_A_SECOND * seconds or marks > MAX_SENTENCES_A_SECOND * seconds
+
+
+def _by_second(cues: Sequence[Cue]) -> Iterator[Cue]:
+    """One cue for all that a speaker begins to say in a second."""
+    for (_, speaker), group in groupby(cues, key=lambda cue: (cue.start_ms // 1000, cue.speaker)):
+        own = list(group)
+        yield Cue(own[0].start_ms, own[-1].end_ms, joined(cue.text for cue in own if cue.text), speaker)
 
 
 def sentences_of(words: Sequence[Said], duration_ms: int, is_named: bool) -> list[Span]:
@@ -59,7 +87,7 @@ def sentences_of(words: Sequence[Said], duration_ms: int, is_named: bool) -> lis
         end_ms = min(max(sentence[-1].end_ms, start_ms + 1), duration_ms)
         speaker = _main_speaker(sentence) or UNKNOWN_VOICE.key
         is_tagged_on = spans and is_tag(text) and spans[-1].label == speaker and start_ms - spans[-1].end_ms < 1500
-        if is_tagged_on and not sentence[0].ends_cue:
+        if is_tagged_on and not (sentence[0].ends_cue or sentence[0].resumes):
             spans[-1] = replace(
                 spans[-1], end_ms=max(end_ms, spans[-1].end_ms), text=joined([spans[-1].text or "", text])
             )
@@ -77,6 +105,7 @@ def _divided(words: Sequence[Said], is_named: bool) -> Iterator[Sequence[Said]]:
     odds = ending_odds([word.text for word in words])
     pauses = np.array([after.start_ms - word.end_ms for word, after in pairwise(words)] + [LONG_PAUSE_MS])
     is_end = np.array([*(_is_full_stop(*pair) for pair in pairwise(words)), True]) | (pauses >= LONG_PAUSE_MS)
+    is_end[:-1] |= np.array([word.resumes for word in words[1:]], bool)
     is_open = ~is_end & [word.ends_cue and word.text[-1] not in ",，、" for word in words]
     if is_open.any() and expit(odds[is_open]).mean() > CUES_ARE_SENTENCES:
         is_end |= is_open
