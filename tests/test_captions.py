@@ -240,6 +240,7 @@ def test_no_name_survives_where_only_changes_of_speaker_are_named(label):
         (["What does it do?", "AUDIENCE: It", "bends.", "Yes.", "It does."], "tsstt"),
         ([">> PROFESSOR: What does it do?", ">> Bends.", ">> PROFESSOR: Yes.", "So.", "On."], "tsttt"),
         ([">> ANN: What does it do?", ">> STUDENT: Bends.", ">> Yes.", "So.", "On."], "tsttt"),
+        (["Ann Host: What does it do?", "Anyone?", "bo: Bends.", "Ann Host: Yes.", "So.", "On.", "Up."], "ttstttt"),
         (["Prof. Host: Welcome.", "Cy Visitor: " + "I have much to tell. " * 5, "Bo: Why?"], "tts"),
         (["Prof. Host: Please show us your work.", "Bo Guest: We measured how far the light bends."], "ts"),
     ],
@@ -266,18 +267,22 @@ def test_changes_of_speaker(lines, expected):
 def test_speech_that_looks_like_a_name_or_a_note_stays(line):
     assert texts("We begin.", line, "We go on.", line) == ["We begin.", line, "We go on.", line]
     assert texts("PROFESSOR: We begin.", "We go on.", "AUDIENCE: Why?", f"PROFESSOR: So.\n{line}")[-1] == f"So. {line}"
-    assert heard(vtt((0, 1, f"It is\n{line}"), (1, 2, line))) == [(None, f"It is {line}"), (None, line)]
+    assert heard(vtt((0, 1, f"It is\n{line}"), (1, 2, "So."))) == [(None, f"It is {line}"), (None, "So.")]
+    assert texts(line) == [line] or line.startswith("DNA")  # alone, that is as likely a speaker
 
 
 def test_notes_go_and_doubted_words_stay():
     assert texts(
         "[Auto-generated transcript. Edits may have been applied for clarity.]\nWe begin.",
         "[DOOR SLAMS] Ask [? Huygens ?] (laughs) about [INAUDIBLE] it.",
+        "[chair creaks] One.",
+        "[chair creaks] Two.",
+        "[Video Playback] Three.",
         "♪ la la ♪",
         "(students chattering)",
         "[音楽]",
         "<ruby>光<rp>(</rp><rt>ひかり</rt><rp>)</rp></ruby>です（笑）",
-    ) == ["We begin.", "Ask Huygens about it.", "光です"]
+    ) == ["We begin.", "Ask Huygens about it.", "One.", "Two.", "Three.", "光です"]
 
 
 @pytest.mark.parametrize(

@@ -55,6 +55,19 @@ def test_sound_alone_gives_words_speakers_and_behaviours(spoken, tmp_path):
     )
 
 
+def test_speech_with_more_tokens_than_whisper_writes_at_once_keeps_its_words(models, monkeypatch):
+    """A real clip reaches the limit only after half a minute, so the limit and the decoder are both scaled down."""
+    monkeypatch.setattr("worker.inference.words.MAX_TOKENS", 24)
+    whisper = models.words(is_hard=False)
+    monkeypatch.setattr(whisper._model, "max_length", 2 * 24)
+    last = "The denser the glass, the stronger the effect becomes."
+    sound = np.concatenate([voices.say(EXPLAINING), voices.quiet(0.3), voices.say(last)])
+    words = whisper.words(np.concatenate([voices.quiet(1), sound]), [(1000, 1000 + len(sound) * 1000 // RATE)], "en")
+    said = "".join(word.text for word in words).lower()
+    assert [said.count(word) for word in ("light", "slows", "normal", "stronger", "becomes")] == [1] * 5
+    assert words[-1].end_ms == pytest.approx(1000 + len(sound) * 1000 / RATE, abs=700)
+
+
 def test_no_words_are_invented_in_music_or_noise(tmp_path):
     noise = np.random.default_rng(0).normal(0, 0.05, 10 * RATE).astype(np.float32)
     analysis = analyze(tmp_path, voices.save(tmp_path / "a.wav", voices.in_a_room(voices.music(20), noise)[0]))

@@ -29,6 +29,7 @@ PROSE = re.compile(
     r"|[、，。]|[\u3041-\u309f]{4}|[はがを][\u3041-\u309f]*$|[是的]"
 )
 QUALIFIER = re.compile(r"[(（\[][^()（）]*[)）\]]")
+STUDENT_NUMBER = re.compile(r"[A-Za-z]{0,3}\d{4,}[A-Za-z]?\b")
 WORD = re.compile(r"[^\W\d_][\w'’]*")
 LONGEST_NAME = 5  # words, without what stands in brackets
 LONGEST_UNSPACED = 8  # characters of a name in a script without capitals or spaces
@@ -63,7 +64,8 @@ def reads_as_speech(name: str) -> bool:
 
 
 def words_of(name: str) -> list[str]:
-    return WORD.findall(QUALIFIER.sub(" ", name))
+    """Without what stands in brackets, or a student number."""
+    return WORD.findall(STUDENT_NUMBER.sub(" ", QUALIFIER.sub(" ", name)))
 
 
 def casing_as_name(name: str) -> Casing | None:

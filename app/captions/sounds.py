@@ -14,6 +14,9 @@ SOUND = re.compile(
     r"|^(?:笑い?声?|拍手|音[楽乐樂]|掌[声聲]|咳|沈黙|雑音)$",
     re.I,
 )
+SOURCE_OF_SOUND = re.compile(
+    r"\b(?:doors?|phones?|alarm|crowd|video|audio|playback|foreign|sounds?|typing|writing|footsteps)\b", re.I
+)
 DOUBTED = re.compile(r"\[\? ?([^\[\]?]*?) ?\?\]")  # a captioner's best guess at the words
 BRACKETED = re.compile(r"\[([^\[\]]*)\]|[(（【]([^()（）【】]*)[)）】]")
 MUSIC = re.compile(r"♪[^♪]*♪|[♪♫]")
@@ -25,6 +28,10 @@ LONGEST_ASIDE = 4  # words of a note in round brackets, which otherwise hold spe
 def is_note(text: str) -> bool:
     """Whether the text in a pair of brackets describes a sound, or speech that was not made out."""
     return bool(SOUND.search(text) or UNHEARD.search(text))
+
+
+def could_be_note(text: str) -> bool:
+    return is_note(text) or SOURCE_OF_SOUND.search(text) is not None
 
 
 def has_unheard_speech(text: str) -> bool:
