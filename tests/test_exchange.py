@@ -9,6 +9,7 @@ from pympi.Elan import Eaf
 from sklearn.metrics import cohen_kappa_score
 from sqlalchemy import MetaData, insert
 
+from app.captions import read_captions
 from app.exports.formats import EXPORTS
 from app.imports.agreement import agreements
 from app.imports.coding import CODED, Coded, NotACoding
@@ -18,7 +19,6 @@ from app.imports.reading import read_coding
 from app.store import Store
 from app.store.database import migrate
 from app.store.tables import Import
-from app.timeline.captions import read_captions
 from app.timeline.corrections import Correction, corrected
 from app.timeline.model import Timeline
 from app.timeline.spans import span_at

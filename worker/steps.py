@@ -9,6 +9,7 @@ from typing import cast
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from app.captions import CUES
 from app.store import Store
 from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.files import move_into
@@ -17,7 +18,6 @@ from app.store.results import load_timeline, machine_timeline, save_result, save
 from app.store.tables import Analysis, Job, Recording, State, Step
 from app.timeline import previews
 from app.timeline.areas import DRAWN_AREAS, DrawnAreas
-from app.timeline.captions import CUES
 from app.timeline.contents import with_tracks_of
 from app.timeline.labels import CAMERA, SITUATION
 from app.timeline.model import GROUPINGS, Result, View

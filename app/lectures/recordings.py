@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Form, HTTPException, Response
 from sqlalchemy import delete
 
+from app.captions import CUES, MAX_BYTES, NotCaptions, read_captions
 from app.lectures.access import OwnLecture, SeenRecording, still_there
 from app.lectures.forgetting import forget
 from app.lectures.reanalysis import changing, reanalysing
 from app.settings import MAX_HOURS
 from app.store.erasure import erase_with_commit
 from app.store.tables import Recording
-from app.timeline.captions import CUES, MAX_BYTES, NotCaptions, read_captions
 from app.timeline.labels import SPEAKER, TRANSCRIPT
 from app.timeline.model import View
 from app.web.dependencies import Database, Filename, Storage, small_file
