@@ -51,7 +51,10 @@ def analyze_files(
         fail(f"{out}: the results cannot be written there: {error.strerror}.")
     ensure_models(settings)
     with progress_bars() as bars, tempfile.TemporaryDirectory(prefix="lectern-") as folder:
-        result = run_pipeline(sources, Told(view, language, bool(cues)), cues, settings, Path(folder), bars)
+        try:
+            result = run_pipeline(sources, Told(view, language, bool(cues)), cues, settings, Path(folder), bars)
+        except NotARecording as error:
+            fail(f"{files[0].name}: {error.cause}")
     timeline = result.timeline
     result.save_pictures(out / "pictures")
     for name, export in EXPORTS.items():

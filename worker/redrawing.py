@@ -25,7 +25,7 @@ def redrawn(survey: Survey, areas: DrawnAreas) -> Survey:
             screens=_quads(areas.screens, found.screens),
         )
     kept = [replace(own, seats=[seat for seat in own.seats if not _is_hidden(seat, areas.excluded)]) for own in scenery]
-    return replace(survey, scenery=kept)
+    return replace(survey, scenery=kept, excluded=list(areas.excluded))
 
 
 def _quads(boxes: list[Box] | None, found: list[Quad]) -> list[Quad]:

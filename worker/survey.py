@@ -52,6 +52,7 @@ class Survey:
     scenery: list[Scenery] = field(default_factory=list)  # of each framing
     hearing: Hearing | None = None
     piece_ms: int = 2 * previews.SHEET_MS  # of the picture
+    excluded: list[Box] = field(default_factory=list)  # blank in every picture
 
     def shot_at(self, time_ms: int) -> Shot | None:
         return next((shot for shot in self.shots if shot.start_ms <= time_ms < shot.end_ms), None)

@@ -89,7 +89,7 @@ def _survey_picture(
 
 def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> bool:
     pictures = list(_pictures(source, whole, 7, 1280))
-    pages = [picture for picture in pictures if views.has_page_colour(picture)]
+    pages = [picture for picture in pictures if views.has_page_colour(picture, source.excluded)]
     if 2 * len(pages) <= len(pictures):
         return False
     return views.is_screen_capture(
@@ -116,7 +116,7 @@ def survey_room(
             scenery.append(Scenery())
             continue
         seats = find_seats(looks).round(4)
-        screens, boards = Surfaces([], []) if view == "students" else find_surfaces(looks)
+        screens, boards = Surfaces([], []) if view == "students" else find_surfaces(looks, source.excluded)
         own_view = views.view_of(looks, len(seats), [*screens, *boards])
         detected[own_view] += shown_ms[framing]
         if len(seats) < views.MIN_CLASS and view != "students":

@@ -6,23 +6,27 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from app.timeline.model import View
+from app.timeline.model import Box, View
 from worker.inference.boxes import sizes
 from worker.look import Look
+from worker.media.frames import blanked
 from worker.students.seats import STANDING
 from worker.teacher.choice import is_at_front
 
 MIN_CLASS = 3  # seats
 PAGE_COLOUR = 0.3  # of a picture in exactly one colour: software draws that, and cameras do not
+BAR_LEVEL = 20  # of 255, which compression does not lift black above
 LARGE_PERSON = 0.4  # of the picture's height: more than a webcam's inset
 TEACHER_PRESENT = 0.5  # of the looks
 SECOND_SUBJECT = 0.2  # of the time, for a recording that cuts between students and teacher
 
 
-def has_page_colour(picture: np.ndarray) -> bool:
+def has_page_colour(picture: np.ndarray, excluded: Sequence[Box] = ()) -> bool:
     grey = cv2.cvtColor(np.ascontiguousarray(picture[::4, ::4]), cv2.COLOR_RGB2GRAY)
-    # Black bars are one colour too, so only what lies beside them counts.
-    between_bars = grey[grey.max(1) > 20][:, grey.max(0) > 20]
+    # Black bars and the blanks of excluded areas are one colour too, so only what lies beside them counts.
+    is_shown = blanked(np.zeros_like(grey), excluded) == 0
+    is_lit = is_shown & (grey > BAR_LEVEL)
+    between_bars = grey[is_shown & is_lit.any(1)[:, None] & is_lit.any(0)]
     counts = np.bincount(between_bars.ravel(), minlength=256)
     return bool((counts[:-1] + counts[1:]).max() >= PAGE_COLOUR * counts.sum())
 

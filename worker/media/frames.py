@@ -12,6 +12,7 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from app.timeline.model import Box
+from worker.media.geometry import Orientation, PixelShape, Size, between_bars, fitted, limited
 from worker.media.hdr import ToneMap
 from worker.media.packets import decode, open_media, read_packets
 from worker.media.source import Part, Source
@@ -21,7 +22,6 @@ SPARSE_MS = 2000  # with this much slack, the next picture will mostly be of ano
 ANY_KEYFRAME_MS = 10_000  # a slack that reaches one in nearly all recordings
 GENEROUS_BITS = 0.05  # for each pixel: 3 Mbit/s in 1080p
 BLANK = 128
-TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 
 
 def read_pictures(
@@ -29,13 +29,13 @@ def read_pictures(
 ) -> Iterator[tuple[int, np.ndarray]]:
     """For each rising time that has a picture: that time and its upright RGB picture (height, width, 3).
 
-    A keyframe less than `slack_ms` later stands in for the exact frame, because it decodes on its own.
+    All have one size. A keyframe less than `slack_ms` later stands in for the exact frame, because it decodes alone.
     """
     times = list(times_ms)
     for path, part in source:
         wanted = [time for time in times if part.offset_ms <= time < part.end_ms]
         if wanted and part.video_stream is not None:
-            for time, picture in _read_part(path, part, wanted, slack_ms, max_width):
+            for time, picture in _read_part(path, part, wanted, slack_ms, source.media.picture_size, max_width):
                 yield time, blanked(picture, source.excluded)
 
 
@@ -45,13 +45,6 @@ def blanked(picture: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     for x0, y0, x1, y1 in boxes:
         picture[int(y0 * height) : ceil(y1 * height), int(x0 * width) : ceil(x1 * width)] = BLANK
     return picture
-
-
-def display_size(stream: av.VideoStream, max_width: int) -> tuple[int, int]:
-    """Width and height with square pixels, before any turn."""
-    width = stream.width * float(stream.sample_aspect_ratio or 1)
-    scale = min(1, max_width / max(width, stream.height))
-    return max(2, round(width * scale)), max(2, round(stream.height * scale))
 
 
 def shrink(picture: np.ndarray, width: int, height: int) -> np.ndarray:
@@ -66,18 +59,21 @@ def halved(picture: np.ndarray, min_width: int, min_height: int) -> np.ndarray:
 
 
 def _read_part(
-    path: Path, part: Part, times: list[int], slack_ms: int, max_width: int
+    path: Path, part: Part, times: list[int], slack_ms: int, picture_size: Size | None, max_width: int
 ) -> Iterator[tuple[int, np.ndarray]]:
     with open_media(path) as container:
-        reader, converter = _FrameReader(container, part), VideoReformatter()
-        width, height = display_size(reader.stream, max_width)
-        tone_map = ToneMap()
+        reader, converter, tone_map = _FrameReader(container, part), VideoReformatter(), ToneMap()
+        pixels, orientation = PixelShape(reader.stream), None
         for time in times:
-            if (frame := reader.frame_at(time, slack_ms)) is not None:
-                rgb = converter.reformat(tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1)
-                picture = rgb.to_ndarray()
-                turn = TURNS.get(frame.rotation % 360)
-                yield time, picture if turn is None else cv2.rotate(picture, turn)
+            if (frame := reader.frame_at(time, slack_ms)) is None:
+                continue
+            orientation = orientation or Orientation.of(frame)
+            own_size = orientation.turned(pixels.squared(frame.width, frame.height))
+            picture_size = picture_size or own_size
+            canvas = limited(picture_size, max_width)
+            width, height = orientation.turned(fitted(own_size, canvas))
+            rgb = converter.reformat(tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1)
+            yield time, between_bars(orientation.upright(rgb.to_ndarray()), canvas)
 
 
 def _is_generous(stream: av.VideoStream) -> bool:

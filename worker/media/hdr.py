@@ -16,11 +16,14 @@ TONE_MAPS = {
 class ToneMap:
     def __init__(self) -> None:
         self._graph: av.filter.Graph | None = None
+        self._shape: tuple[int, int, str, int] | None = None
 
     def __call__(self, frame: av.VideoFrame) -> av.VideoFrame:
         if frame.color_trc not in TONE_MAPS:
             return frame
-        if self._graph is None:
+        shape = (frame.width, frame.height, frame.format.name, frame.color_trc)
+        if self._graph is None or shape != self._shape:
+            self._shape = shape
             graph = self._graph = av.filter.Graph()
             first = graph.add_buffer(
                 width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base

@@ -9,9 +9,28 @@ import av
 from av.container import InputContainer
 from av.stream import Stream
 
+from app.settings import MAX_PIXELS
+
 # FFmpeg follows playlists to other files and to URLs, so only self-contained formats may open.
 FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv,wav,w64,aiff,flac,mp3,aac,caf,amr"
 PACKETS_TO_TRY = 300  # a stream that starts between two keyframes still yields a frame within these
+
+
+class NotARecording(Exception):
+    """The file cannot be analysed. The message names the file and the cause."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"{name}: {cause}")
+        self.cause = cause
+
+
+class FrameTooLarge(NotARecording):
+    """Raised where the file's name is not known."""
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise FrameTooLarge("The recording", f"its picture of {width} x {height} is larger than 4K.")
 
 
 def open_media(path: Path) -> InputContainer:
@@ -30,9 +49,13 @@ def read_packets(container: InputContainer, *streams: Stream) -> Iterator[av.Pac
 def decode(stream: Stream, packet: av.Packet | None) -> list:
     """The frames that a packet completes; None drains the decoder. A damaged packet costs only its own frames."""
     try:
-        return stream.decode(packet)  # type: ignore[attr-defined]
+        frames = stream.decode(packet)  # type: ignore[attr-defined]
     except av.FFmpegError:
         return []
+    if stream.type == "video":
+        for frame in frames:  # VP9 may grow between two keyframes, where probing does not look
+            check_size(frame.width, frame.height)
+    return frames
 
 
 def first_frame(container: InputContainer, stream: Stream) -> Any:

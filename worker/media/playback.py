@@ -11,7 +11,7 @@ from av.container import InputContainer, OutputContainer
 from worker.media.packets import open_media, read_packets
 from worker.media.sound import stereo_gains
 from worker.media.source import Source
-from worker.media.writers import AudioEncoder, Copier, Encoder, Reframe, VideoEncoder
+from worker.media.writers import AudioEncoder, Copier, Encoder, Mixer, Reframe, VideoEncoder
 
 BROWSER_VIDEO = {"h264", "vp9", "av1"}
 BROWSER_PIXELS = {"yuv420p", "yuvj420p"}
@@ -21,13 +21,16 @@ PROGRESSIVE = {0, 1}  # FFmpeg's field orders "unknown" and "progressive"
 LONGEST_PACKET_MS = 150
 
 
-def needs_transcoding(source: Source) -> bool:
+def needs_transcoding(source: Source, must_be_h264: bool = False) -> bool:
     """Whether the picture must be encoded again, which takes minutes where copying takes seconds."""
+    if not source.media.has_picture:
+        return False
     path, part = next(iter(source))
     with open_media(path) as container:
-        return source.media.has_picture and (
-            bool(source.excluded) or not _can_copy(source, container, part.video_stream)
-        )
+        if part.video_stream is None or not _can_copy(source, container, part.video_stream):
+            return True
+        codec = container.streams[part.video_stream].codec_context.codec.canonical_name
+    return bool(source.excluded) or not source.media.is_plain or (must_be_h264 and codec != "h264")
 
 
 def write_playback_copy(
@@ -39,17 +42,9 @@ def write_playback_copy(
 ) -> None:
     """Copies the streams that browsers play, and encodes the others. `must_be_h264` also encodes VP9 and AV1."""
     with av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output:
-        video = _writer(
-            source,
-            output,
-            "video_stream",
-            partial(VideoEncoder, reframe=reframe, excluded=source.excluded),
-            may_copy=not (reframe or source.excluded or (must_be_h264 and _video_codec(source) != "h264")),
-        )
-        gains = stereo_gains(source)
-        audio = _writer(
-            source, output, "audio_stream", partial(AudioEncoder, gains=gains), gains is None and _is_unbroken(source)
-        )
+        may_copy = reframe is None and not needs_transcoding(source, must_be_h264)
+        video = _writer(source, output, "video_stream", partial(VideoEncoder, reframe=reframe, source=source), may_copy)
+        audio = _sound_writer(source, output)
         for path, part in source:
             writers = {i: w for i, w in ((part.video_stream, video), (part.audio_stream, audio)) if w and i is not None}
             with open_media(path) as container:
@@ -59,16 +54,16 @@ def write_playback_copy(
                 for index, writer in writers.items():
                     writer.write(container.streams[index], None, part)
         for encoder in (video, audio):
-            if isinstance(encoder, Encoder):
+            if isinstance(encoder, Encoder | Mixer):
                 output.mux(encoder.stream.encode(None))
 
 
-def _video_codec(source: Source) -> str | None:
-    path, part = next(iter(source))
-    if part.video_stream is None:
-        return None
-    with open_media(path) as container:
-        return container.streams[part.video_stream].codec_context.codec.canonical_name
+def _sound_writer(source: Source, output: OutputContainer) -> Copier | Encoder | Mixer | None:
+    if any(part.mix for part in source.media.parts):
+        return Mixer(output, source)
+    gains = stereo_gains(source)
+    may_copy = gains is None and _is_unbroken(source)
+    return _writer(source, output, "audio_stream", partial(AudioEncoder, gains=gains), may_copy)
 
 
 def _is_unbroken(source: Source) -> bool:

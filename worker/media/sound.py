@@ -1,7 +1,9 @@
 """A stretch of a recording's sound, in one channel, on the recording's clock."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
+from pathlib import Path
 
 import av
 import numpy as np
@@ -18,18 +20,24 @@ DEAD = 1e-3  # of the other channel's power
 JITTER_MS = 40  # timestamps that are off by less are rounded, not a gap
 
 
-def read_sound(source: Source, start_ms: int, end_ms: int) -> np.ndarray:
-    """Samples at RATE, with silence wherever the files have none."""
-    sound = np.zeros((end_ms - start_ms) * PER_MS, np.float32)
+def read_sound(source: Source, start_ms: int, end_ms: int, rate: int = RATE) -> np.ndarray:
+    """The sum of its sound tracks, with silence wherever the files have none. `rate` is a multiple of 1000 Hz."""
+    sound = np.zeros((end_ms - start_ms) * rate // 1000, np.float32)
     for path, part in source:
-        if part.audio_stream is None or part.end_ms <= start_ms or end_ms <= part.offset_ms:
-            continue
-        with open_media(path) as container:
-            for time_ms, channels in _unbroken_runs(container, part, start_ms, end_ms):
-                first = (time_ms - start_ms) * PER_MS
-                samples = _mix(channels)[max(0, -first) : max(0, len(sound) - first)]
-                sound[max(0, first) :][: len(samples)] = samples
+        if start_ms < part.end_ms and part.offset_ms < end_ms:
+            for index, gain in part.sound_tracks:
+                sound += gain * _read_track(path, replace(part, audio_stream=index), start_ms, end_ms, rate)
     return np.nan_to_num(sound, posinf=0, neginf=0)
+
+
+def _read_track(path: Path, part: Part, start_ms: int, end_ms: int, rate: int) -> np.ndarray:
+    sound = np.zeros((end_ms - start_ms) * rate // 1000, np.float32)
+    with open_media(path) as container:
+        for time_ms, channels in _unbroken_runs(container, part, start_ms, end_ms, rate):
+            first = (time_ms - start_ms) * rate // 1000
+            samples = _mix(channels)[max(0, -first) : max(0, len(sound) - first)]
+            sound[max(0, first) :][: len(samples)] = samples
+    return sound
 
 
 def stereo_gains(source: Source) -> tuple[float, float] | None:
@@ -61,7 +69,7 @@ def _mix(channels: np.ndarray) -> np.ndarray:
 
 
 def _unbroken_runs(
-    container: InputContainer, part: Part, start_ms: int, end_ms: int
+    container: InputContainer, part: Part, start_ms: int, end_ms: int, rate: int = RATE
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Each run's start and its samples (channels, samples). A gap or a change of format starts a new one."""
     stream = next(stream for stream in container.streams.audio if stream.index == part.audio_stream)
@@ -73,14 +81,14 @@ def _unbroken_runs(
         for frame in decode(stream, packet):
             time_ms = part.clock_ms(stream, frame.pts) if frame.pts is not None else round(expected_ms)
             if run and (abs(time_ms - expected_ms) > JITTER_MS or _shape(frame) != _shape(run[0])):
-                yield run_ms, _resampled(run)
+                yield run_ms, _resampled(run, rate)
                 run = []
             if not run:
                 run_ms = expected_ms = time_ms
             expected_ms += 1000 * frame.samples / frame.sample_rate
             run.append(frame)
     if run:
-        yield run_ms, _resampled(run)
+        yield run_ms, _resampled(run, rate)
 
 
 def _packets_from(container: InputContainer, stream: Stream, part: Part, time_ms: int) -> Iterator[av.Packet]:
@@ -104,7 +112,7 @@ def _shape(frame: av.AudioFrame) -> tuple[int, str, int]:
     return frame.sample_rate, frame.format.name, frame.layout.nb_channels
 
 
-def _resampled(frames: list[av.AudioFrame]) -> np.ndarray:
-    resampler = av.AudioResampler("fltp", rate=RATE)
+def _resampled(frames: list[av.AudioFrame], rate: int) -> np.ndarray:
+    resampler = av.AudioResampler("fltp", rate=rate)
     blocks = [block.to_ndarray() for frame in [*frames, None] for block in resampler.resample(frame)]
     return np.concatenate(blocks or [np.zeros((1, 0), np.float32)], 1)

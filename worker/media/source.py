@@ -7,6 +7,7 @@ from pathlib import Path
 from av.stream import Stream
 
 from app.timeline.model import Box
+from worker.media.geometry import Size
 from worker.media.packets import milliseconds
 
 
@@ -19,6 +20,12 @@ class Part:
     duration_ms: int
     video_stream: int | None
     audio_stream: int | None
+    mix: tuple[tuple[int, float], ...] = ()  # each audio stream with its gain, where the sound is on several
+
+    @property
+    def sound_tracks(self) -> tuple[tuple[int, float], ...]:
+        """The audio streams whose sum is the sound, each with its gain."""
+        return self.mix or (() if self.audio_stream is None else ((self.audio_stream, 1.0),))
 
     @property
     def end_ms(self) -> int:
@@ -35,6 +42,8 @@ class Media:
     warnings: tuple[str, ...]
     picture_tracks: int = 1  # how many views the files hold side by side; also 1 where they hold only sound
     picture_track: int = 0  # the one that the parts' video streams belong to
+    picture_size: Size | None = None  # upright, in square pixels; frames of other sizes are fitted into it
+    is_plain: bool = True  # False if its frames change size or are stored mirrored, which not all browsers follow
 
     @property
     def duration_ms(self) -> int:

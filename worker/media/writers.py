@@ -1,6 +1,6 @@
 """Write one stream of the playback copy, as it is or encoded again."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -8,17 +8,17 @@ import av
 import numpy as np
 from av.container import InputContainer, OutputContainer
 
-from app.timeline.model import Box
-from worker.media.frames import display_size
+from worker.media.geometry import Orientation, PixelShape, Size, fitted, limited
 from worker.media.hdr import TONE_MAPS
-from worker.media.packets import decode, first_frame
-from worker.media.source import Part
+from worker.media.packets import decode
+from worker.media.sound import read_sound
+from worker.media.source import Part, Source
 
 ORDINARY_RANGE = "setparams=color_trc=bt709:color_primaries=bt709"
 MAX_WIDTH = 1280
 MAX_RATE = 30
 SAMPLE_RATE = 48_000
-TURN_FILTERS = {90: ["transpose=cclock"], 180: ["hflip", "vflip"], 270: ["transpose=clock"]}
+MIXED_BLOCK_MS = 60_000  # each costs a seek in every track
 MILLISECOND = Fraction(1, 1000)
 Reframe = Callable[[float, np.ndarray, tuple[int, int]], np.ndarray]  # time in ms, RGB picture, size wanted
 
@@ -62,10 +62,16 @@ class Encoder:
             frame.duration = round((frame.duration or 0) * frame.time_base / MILLISECOND)
             frame.pts, frame.time_base = part.clock_ms(stream, frame.pts), MILLISECOND
             if (shape := self.shape_of(frame)) != self.shape:
+                self._drain()
                 self.graph, self.shape = self._build_graph(frame), shape
             self.graph.push(frame)
             self._encode_filtered()
-        if packet is None and self.shape is not None:
+        if packet is None:
+            self._drain()
+
+    def _drain(self) -> None:
+        """Encodes what the filters still hold."""
+        if self.shape is not None:
             self.graph.push(None)
             self._encode_filtered()
             self.shape = None
@@ -111,31 +117,43 @@ class VideoEncoder(Encoder):
         container: InputContainer,
         template: av.VideoStream,
         reframe: Reframe | None,
-        excluded: Sequence[Box],
+        source: Source,
     ) -> None:
         super().__init__(output, container, template)
-        self.reframe, self.excluded = reframe, excluded
-        first = first_frame(container, template)
-        width, height = display_size(template, MAX_WIDTH)[:: -1 if first.rotation % 180 else 1]
+        assert source.media.picture_size is not None
+        self.reframe, self.excluded = reframe, source.excluded
         self.rate = min(round(template.guessed_rate or MAX_RATE) or 1, MAX_RATE)
         options = {"preset": "veryfast", "crf": "24", "g": str(2 * self.rate), "threads": "1"}
         self.stream = output.add_stream("libx264", self.rate, options)
-        self.stream.width, self.stream.height, self.stream.pix_fmt = width // 2 * 2, height // 2 * 2, "yuv420p"
+        self.stream.width, self.stream.height = size = _even(limited(source.media.picture_size, MAX_WIDTH))
+        self.stream.pix_fmt = "yuv420p"
+        self.canvas = _even(source.media.picture_size) if reframe else size  # a close-up needs every pixel
+        self.input, self.pixels = template, PixelShape(template)
+
+    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
+        if stream is not self.input:
+            assert isinstance(stream, av.VideoStream)
+            self.input, self.pixels = stream, PixelShape(stream)
+        super().write(stream, packet, part)
 
     def shape_of(self, frame: av.VideoFrame) -> dict:  # type: ignore[override]
         return {"width": frame.width, "height": frame.height, "format": frame.format.name}
 
     def filters(self, frame: av.VideoFrame) -> list[str]:  # type: ignore[override]
+        orientation = Orientation.of(frame)
+        own_size = orientation.turned(self.pixels.squared(frame.width, frame.height))
+        width, height = _even(fitted(own_size, self.canvas))
         return [
             "yadif=deint=interlaced",
             f"fps={self.rate}",
-            *TURN_FILTERS.get(frame.rotation % 360, []),
+            *orientation.filters(),
+            f"scale={width}:{height}",
+            *([TONE_MAPS[frame.color_trc], ORDINARY_RANGE] if frame.color_trc in TONE_MAPS else []),
+            f"pad={self.canvas[0]}:{self.canvas[1]}:(ow-iw)/2:(oh-ih)/2",
             *(
                 f"drawbox=iw*{x0:f}:ih*{y0:f}:iw*{x1 - x0:f}+2:ih*{y1 - y0:f}+2:gray:fill"
                 for x0, y0, x1, y1 in self.excluded
             ),
-            *([] if self.reframe else [f"scale={self.stream.width}:{self.stream.height}"]),
-            *([TONE_MAPS[frame.color_trc], ORDINARY_RANGE] if frame.color_trc in TONE_MAPS else []),
             f"format={'rgb24' if self.reframe else 'yuv420p'}",
             "setsar=1",
         ]
@@ -159,7 +177,7 @@ class AudioEncoder(Encoder):
     ) -> None:
         super().__init__(output, container, template)
         self.gains = gains
-        self.stream = output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
+        self.stream = _add_aac(output)
 
     def shape_of(self, frame: av.AudioFrame) -> dict:  # type: ignore[override]
         return {"sample_rate": frame.sample_rate, "format": frame.format.name, "layout": frame.layout.name}
@@ -173,3 +191,37 @@ class AudioEncoder(Encoder):
         # async fills gaps in the sound with silence, which keeps it on the picture's clock.
         filling = f"aresample={SAMPLE_RATE}:async=1" + ":first_pts=0" * (self.last_pts < 0)
         return [*mending, filling, "aformat=sample_fmts=fltp:channel_layouts=stereo"]
+
+
+class Mixer:
+    """Encodes the sum of several sound tracks, as the analysis hears it, in step with the packets that it is shown."""
+
+    def __init__(self, output: OutputContainer, source: Source) -> None:
+        self.output, self.stream = output, _add_aac(output)
+        self._seconds = _mixed_seconds(source)
+        self._written_ms = 0
+
+    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
+        until_ms = part.end_ms if packet is None else part.clock_ms(stream, packet.pts or 0)
+        while self._written_ms < until_ms and (sound := next(self._seconds, None)) is not None:
+            frame = av.AudioFrame.from_ndarray(np.clip([sound, sound], -1, 1), "fltp", "stereo")
+            frame.sample_rate, frame.time_base = SAMPLE_RATE, Fraction(1, SAMPLE_RATE)
+            frame.pts = self._written_ms * SAMPLE_RATE // 1000
+            self.output.mux(self.stream.encode(frame))
+            self._written_ms += 1000
+
+
+def _mixed_seconds(source: Source) -> Iterator[np.ndarray]:
+    duration_ms = source.media.duration_ms
+    for start_ms in range(0, duration_ms, MIXED_BLOCK_MS):
+        block = read_sound(source, start_ms, min(start_ms + MIXED_BLOCK_MS, duration_ms), SAMPLE_RATE)
+        yield from np.split(block, range(SAMPLE_RATE, len(block), SAMPLE_RATE))
+
+
+def _add_aac(output: OutputContainer) -> av.AudioStream:
+    return output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
+
+
+def _even(size: Size) -> Size:
+    """Colour is stored for each square of four pixels."""
+    return size[0] // 2 * 2, size[1] // 2 * 2

@@ -1,13 +1,17 @@
 """Watches the boards, and notes each small cell of one whenever it is clear of people and has changed."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from scipy.ndimage import binary_opening
 
+from app.timeline.model import Box
 from worker.stage import Columns, Sample
 from worker.survey import Scenery, Survey
 from worker.teacher import ink
 from worker.teacher.body import silhouette
+from worker.teacher.excluded import hidden_pixels
 from worker.teacher.quads import mask_of, sides, straighten, straightening, transform
 
 EVERY_MS = 1000
@@ -40,7 +44,7 @@ class BoardGauge:
         scenery = self._survey.scenery[sample.framing]
         for board, quad in enumerate(scenery.boards):
             if (key := (sample.framing, board)) not in self._watches:
-                self._watches[key] = _Watch(np.array(quad), scenery, sample)
+                self._watches[key] = _Watch(np.array(quad), scenery, self._survey.excluded, sample)
             watch = self._watches[key]
             cells, since_ms, patches = watch.changes(sample)
             rows = np.zeros(len(cells), SIGHTING)
@@ -55,9 +59,11 @@ class BoardGauge:
 
 
 class _Watch:
-    def __init__(self, quad: np.ndarray, scenery: Scenery, first: Sample) -> None:
+    def __init__(self, quad: np.ndarray, scenery: Scenery, excluded: Sequence[Box], first: Sample) -> None:
         columns, rows = ink.size_in_cells(*sides(quad * first.picture.shape[1::-1]), MAX_WIDTH)
         self.quad, self.grid, self.size = quad, (rows, columns), (columns * ink.CELL, rows * ink.CELL)
+        self.is_excluded = hidden_pixels(excluded, quad, self.size)
+        self.has_blank = ink.count_in_cells(self.is_excluded) > 0
         self.is_screen = np.zeros(self.grid, bool)
         for screen in scenery.screens:
             if screen != quad.tolist():
@@ -74,6 +80,7 @@ class _Watch:
         board = straighten(sample.picture, self.quad, self.size)
         paper = ink.paper_of(board)
         contrast = ink.contrast_of(board, paper)
+        contrast[self.is_excluded] = 0
         strength = ink.strength_of(contrast)
         colour = np.log(cv2.resize(paper, self.grid[::-1], interpolation=cv2.INTER_AREA) + np.float32(20))
         is_clear = self._is_clear(sample, colour)
@@ -90,7 +97,9 @@ class _Watch:
     def _is_clear(self, sample: Sample, colour: np.ndarray) -> np.ndarray:
         to_cells = straightening(self.quad * sample.picture.shape[1::-1], self.grid[::-1])
         is_free = ~ink.grown(silhouette(sample.teacher, to_cells, self.grid)) & ~self.is_screen
-        if not (is_known := is_free & self.is_noted).any():
+        # A blank does not follow the room's light, so its colour says nothing.
+        is_known = is_free & self.is_noted & ~self.has_blank
+        if not is_known.any():
             return is_free
         self.colour += np.median((colour - self.colour)[is_known], 0)  # the room's light
         is_covered = (

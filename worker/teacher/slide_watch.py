@@ -1,12 +1,14 @@
 """Watches the screens: how much each moves, and each slide that rests on it."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 
+from app.timeline.model import Box
 from worker.inference.models import Models
 from worker.inference.text import TextReader
 from worker.media.pictures import jpeg
@@ -14,6 +16,7 @@ from worker.stage import Columns, Sample
 from worker.survey import Survey
 from worker.teacher import ink
 from worker.teacher.body import silhouette
+from worker.teacher.excluded import hidden_pixels
 from worker.teacher.quads import bounds, sides, straighten, straightening
 
 EVERY_MS = 500
@@ -77,8 +80,9 @@ class SlideGauge:
     def add(self, sample: Sample) -> None:
         for screen, quad in enumerate(self._survey.scenery_of(sample.framing).screens):
             key = (sample.framing or 0, screen)
-            watch = self._watches.setdefault(key, _Watch(np.array(quad)))
-            self._motion.append((sample.time_ms, *key, watch.add(sample)))
+            if key not in self._watches:
+                self._watches[key] = _Watch(np.array(quad), self._survey.excluded)
+            self._motion.append((sample.time_ms, *key, self._watches[key].add(sample)))
 
     def columns(self) -> Columns:
         slides = [(key, slide) for key, watch in self._watches.items() for slide in watch.slides]
@@ -115,8 +119,9 @@ def _text_of(picture: np.ndarray, reader: TextReader) -> str:
 
 
 class _Watch:
-    def __init__(self, quad: np.ndarray) -> None:
+    def __init__(self, quad: np.ndarray, excluded: Sequence[Box]) -> None:
         self.quad = quad
+        self.is_excluded = hidden_pixels(excluded, quad, SIZE)
         self.slides: list[_Slide] = []
         self.before: np.ndarray | None = None
         self.was_hidden = np.zeros(GRID, bool)
@@ -153,7 +158,7 @@ class _Watch:
 
     def _note(self, sample: Sample, small: np.ndarray, is_hidden: np.ndarray, is_inset: np.ndarray) -> None:
         strength = ink.strength_of(ink.contrast_of(small, ink.paper_of(small)))
-        strength[ink.pixels_of(is_hidden | is_inset)] = UNKNOWN
+        strength[ink.pixels_of(is_hidden | is_inset) | self.is_excluded] = UNKNOWN
         strength[:4] = strength[-4:] = strength[:, :4] = strength[:, -4:] = UNKNOWN  # the screen's own frame
         if not self.slides or is_new_slide(self.slides[-1].ink, strength):
             start_ms = max(self.moved_ms, self.slides[-1].last_ms + EVERY_MS if self.slides else 0)

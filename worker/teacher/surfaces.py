@@ -1,13 +1,16 @@
 """Finds screens and boards from a few looks at the room, with no need for an empty one."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from app.timeline.model import Box
 from worker.inference.boxes import overlaps, sizes
 from worker.look import Look
+from worker.teacher.excluded import filled_in
 from worker.teacher.quads import bounds, fit_quad, is_upright, mask_of, sides, straighten
 
 MAX_SCREENS, MAX_BOARDS = 3, 4
@@ -34,7 +37,9 @@ class Surfaces(NamedTuple):
     boards: list[np.ndarray]
 
 
-def find_surfaces(looks: Sequence[Look]) -> Surfaces:
+def find_surfaces(looks: Sequence[Look], excluded: Sequence[Box] = ()) -> Surfaces:
+    """Each surface whole, even where one of the `excluded` areas blanks a part of it."""
+    looks = [replace(look, small=filled_in(look.small, excluded)) for look in looks]
     (usual, lit), is_unseen = _backgrounds(looks, (0.5, 0.75))  # lit pixels outvote text and dark slides
     some = looks[:: -(-len(looks) // SCREEN_LOOKS)]
     screens = _screens([usual, lit, *(np.where(_people_mask(look)[..., None], usual, look.small) for look in some)])
