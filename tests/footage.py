@@ -1,7 +1,9 @@
 """Recordings with known answers, composed from the public-domain portraits that two libraries ship."""
 
+from contextlib import ExitStack
 from fractions import Fraction
 from functools import cache
+from itertools import groupby
 
 import av
 import cv2
@@ -54,6 +56,7 @@ def write_video(
     noise_from=None,
     start=0,
     rotation=0,
+    is_mirrored=False,
     mux=None,
     shows=lambda second: True,
     **options,
@@ -67,8 +70,8 @@ def write_video(
             video.height, video.width = picture_at(0).shape[:2]
             video.pix_fmt = pixels
             video.codec_context.color_trc = {"smpte2084": 16, "arib-std-b67": 18}.get(options.get("color_trc"), 2)
-            if rotation:
-                video.set_display_rotation(rotation)
+            if rotation or is_mirrored:
+                video.set_display_rotation(rotation, hflip=is_mirrored)
         if sound:
             audio = file.add_stream(sound, 48_000, layout="mono")
         for index in range(seconds * rate):
@@ -86,6 +89,39 @@ def write_video(
                 file.mux(audio.encode(samples))
         for stream in filter(None, (video, audio)):
             file.mux(stream.encode(None))
+    return path
+
+
+def side_by_side(path, *files, dispositions=()):
+    """One file with the streams of all these, as lecture recorders write it."""
+    with av.open(str(path), "w") as output, ExitStack() as stack:
+        inputs = [stack.enter_context(av.open(str(file))) for file in files]
+        copies = {s: output.add_stream_from_template(s, opaque=True) for file in inputs for s in file.streams}
+        for copy, disposition in zip(copies.values(), dispositions, strict=False):
+            copy.disposition = disposition
+        packets = [packet for file in inputs for packet in file.demux() if packet.size]
+        for packet in sorted(packets, key=lambda packet: (packet.dts or 0) * packet.time_base):
+            packet.stream = copies[packet.stream]
+            output.mux(packet)
+    return path
+
+
+def write_resizing(path, pictures, codec="libx264", pixels="yuv420p"):
+    """A picture a second. The encoder starts anew at each change of size, as a browser's or a video call's does."""
+    with av.open(str(path), "w") as file:
+        stream = file.add_stream(codec, 5, width=pictures[0].shape[1], height=pictures[0].shape[0], pix_fmt=pixels)
+        for (height, width, _), run in groupby(enumerate(pictures), lambda numbered: numbered[1].shape):
+            encoder = av.CodecContext.create(codec, "w")
+            encoder.width, encoder.height, encoder.pix_fmt, encoder.time_base = width, height, pixels, Fraction(1, 5)
+            encoder.options = {"g": "2", "bf": "0", "deadline": "realtime", "x265-params": "log-level=none:bframes=0"}
+            packets = []
+            for second, picture in run:
+                frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture), "rgb24").reformat(format=pixels)
+                frame.pts = 5 * second
+                packets += encoder.encode(frame)
+            for packet in packets + encoder.encode(None):
+                packet.stream, packet.duration = stream, 5
+                file.mux(packet)
     return path
 
 

@@ -4,11 +4,14 @@ import cv2
 import numpy as np
 import pytest
 
+from app.timeline.areas import DrawnAreas
 from app.timeline.model import Result, Timeline
 from worker.inference.pose import ANKLES, EARS, ELBOWS, HIPS, JOINTS, SHOULDERS, WRISTS
 from worker.look import Look
+from worker.media.frames import blanked
 from worker.media.shots import Shot
 from worker.media.source import Media, Part
+from worker.redrawing import redrawn
 from worker.stage import Sample
 from worker.survey import Scenery, Survey
 from worker.teacher import path
@@ -75,24 +78,37 @@ def room_at(t, points, is_chalk):
     return (picture * (0.85 + 0.15 * np.cos(t / 5))).astype(np.uint8)
 
 
-@pytest.fixture(scope="module", params=[(True, 1), (False, -1)], ids=["chalk, right hand", "marker, left hand"])
-def result(request):
-    is_chalk, side = request.param
+def read_boards(is_chalk, side, excluded=()):
+    def seen(t, points):
+        return blanked(room_at(t, points, is_chalk), excluded)
+
     looks = []
     for t in range(2, SECONDS, 9):
         points = teacher_at(t, side)
-        looks.append(
-            Look.of(room_at(t, points, is_chalk), (bounds(points) + 0.4 * TORSO * np.array([-1, -1, 1, 1]))[None])
-        )
-    screens, boards = ([quad.round(4).tolist() for quad in quads] for quads in find_surfaces(looks))
+        looks.append(Look.of(seen(t, points), (bounds(points) + 0.4 * TORSO * np.array([-1, -1, 1, 1]))[None]))
+    screens, boards = ([quad.round(4).tolist() for quad in quads] for quads in find_surfaces(looks, excluded))
     media = Media((Part(0, 0, SECONDS * 1000, 0, None),), ())
     survey = Survey(media, "teacher", 16 / 9, [Shot(0, SECONDS * 1000, 0)], [Scenery(screens=screens, boards=boards)])
+    survey = redrawn(survey, DrawnAreas(list(excluded)))
     gauge, rows = BoardGauge(survey), np.zeros(2 * SECONDS, path.ROW)
     for step in range(len(rows)):
         points = teacher_at(step / 2, side)
-        gauge.add(Sample(step * 500, room_at(step / 2, points, is_chalk), 0, points))
+        gauge.add(Sample(step * 500, seen(step / 2, points), 0, points))
         rows[step] = (step, 0, points / SIZE[0], 5, 0, 0, 0, TORSO)
     return label_teacher(survey, {"path": rows} | gauge.columns(), Result(Timeline("teacher", SECONDS * 1000)))
+
+
+LESSONS = {
+    "chalk, right hand": (True, 1),
+    "marker, left hand": (False, -1),
+    "chalk, a corner excluded": (True, 1, [(0.65, 0.35, 0.95, 0.8)]),
+    "marker, a band excluded": (False, 1, [(0.6, 0.05, 0.7, 0.9)]),
+}
+
+
+@pytest.fixture(scope="module", params=LESSONS)
+def result(request):
+    return read_boards(*LESSONS[request.param])
 
 
 def test_the_board_is_found_without_an_empty_room(result):

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import groupby
 from pathlib import Path
 
 import av
 import numpy as np
 from av.stream import Disposition
 
-from worker.media.packets import decode, open_media, read_packets
+from worker.media.packets import decode, milliseconds, open_media, read_packets
 from worker.media.sound import power_by_step, read_sound
 from worker.media.source import Media, Part, Source
 
 SECOND_VOICE = Disposition.dub | Disposition.visual_impaired | Disposition.descriptions  # would talk over the lecture
 NO_LANGUAGE = (None, "und")
-SAMPLED_PACKETS = 13  # one in so many
+SILENCE_CHECKED_MS = 250  # one packet in each such time, which is shorter than a word
 SILENT = 1e-4  # of full scale: three steps of 16-bit sound
 EXCERPTS, EXCERPT_MS = 30, 4096
 STEP_MS = 32  # the speech detector's own
@@ -86,11 +86,18 @@ def _is_silent(path: Path, index: int) -> bool:
     """Cameras and screen recorders write tracks for inputs that nothing was plugged into."""
     with open_media(path) as container:
         stream = container.streams[index]
-        for packet in islice(read_packets(container, stream), 0, None, SAMPLED_PACKETS):
-            for frame in decode(stream, packet):
-                if any(block.to_ndarray().std() > SILENT for block in av.AudioResampler("fltp").resample(frame)):
-                    return False
+        packets = read_packets(container, stream)
+        for _, close_together in groupby(packets, lambda p: milliseconds(stream, p.pts or 0) // SILENCE_CHECKED_MS):
+            if any(_level(frame) > SILENT for frame in decode(stream, next(close_together))):
+                return False
     return True
+
+
+def _level(frame: av.AudioFrame) -> float:
+    """As a share of full scale."""
+    samples = frame.to_ndarray()
+    full_scale = 1 if samples.dtype.kind == "f" else np.iinfo(samples.dtype).max
+    return float(samples.std() / full_scale)
 
 
 def _sample(path: Path, part: Part) -> _Track:

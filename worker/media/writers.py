@@ -53,6 +53,7 @@ class Encoder:
         self.output = output
         self.graph = av.filter.Graph()
         self.shape: object = None
+        self.last_frame: Any = None
         self.last_pts = -1
 
     def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
@@ -62,9 +63,11 @@ class Encoder:
             frame.duration = round((frame.duration or 0) * frame.time_base / MILLISECOND)
             frame.pts, frame.time_base = part.clock_ms(stream, frame.pts), MILLISECOND
             if (shape := self.shape_of(frame)) != self.shape:
+                self.hold_until(frame.pts)
                 self._drain()
                 self.graph, self.shape = self._build_graph(frame), shape
             self.graph.push(frame)
+            self.last_frame = frame
             self._encode_filtered()
         if packet is None:
             self._drain()
@@ -75,6 +78,9 @@ class Encoder:
             self.graph.push(None)
             self._encode_filtered()
             self.shape = None
+
+    def hold_until(self, time_ms: int) -> None:
+        """Called before the filters are drained for a frame of another shape, with that frame's time."""
 
     def shape_of(self, frame: av.VideoFrame | av.AudioFrame) -> dict:
         raise NotImplementedError
@@ -136,6 +142,12 @@ class VideoEncoder(Encoder):
             self.input, self.pixels = stream, PixelShape(stream)
         super().write(stream, packet, part)
 
+    def hold_until(self, time_ms: int) -> None:
+        """The filters repeat a frame until they get the next, and may drop one that has no next."""
+        if self.shape is not None:
+            self.last_frame.pts, self.last_frame.duration = time_ms, 0
+            self.graph.push(self.last_frame)
+
     def shape_of(self, frame: av.VideoFrame) -> dict:  # type: ignore[override]
         return {"width": frame.width, "height": frame.height, "format": frame.format.name}
 
@@ -147,7 +159,7 @@ class VideoEncoder(Encoder):
             "yadif=deint=interlaced",
             f"fps={self.rate}",
             *orientation.filters(),
-            f"scale={width}:{height}",
+            f"scale={width}:{height}:out_range=limited",
             *([TONE_MAPS[frame.color_trc], ORDINARY_RANGE] if frame.color_trc in TONE_MAPS else []),
             f"pad={self.canvas[0]}:{self.canvas[1]}:(ow-iw)/2:(oh-ih)/2",
             *(
