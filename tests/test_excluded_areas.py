@@ -37,6 +37,13 @@ def test_the_screen_is_found_whole(area):
     assert overlaps(bounds(screen)[None], SCREEN[None]) > 0.9
 
 
+def test_of_a_screen_that_ends_behind_the_area_the_rest_is_found():
+    excluded = [(0.54, 0, 0.9, 0.7)]
+    look = Look.of(blanked(front_of_room(None, LENSES), excluded), np.zeros((0, 4)))
+    [screen] = find_surfaces([look], excluded).screens
+    assert bounds(screen) == pytest.approx([*SCREEN[:2], 0.54, SCREEN[3]], abs=0.02)
+
+
 def test_a_large_blank_does_not_make_a_room_a_screen_capture():
     room, excluded = np.random.default_rng(0).integers(30, 255, (90, 160, 3), np.uint8), [(0, 0.4, 1, 1)]
     assert not has_page_colour(blanked(room, excluded), excluded)

@@ -96,7 +96,7 @@ def _is_silent(path: Path, index: int) -> bool:
 def _level(frame: av.AudioFrame) -> float:
     """As a share of full scale."""
     samples = frame.to_ndarray()
-    full_scale = 1 if samples.dtype.kind == "f" else np.iinfo(samples.dtype).max
+    full_scale = 1 if samples.dtype.kind == "f" else 2 ** (frame.format.bits - 1)
     return float(samples.std() / full_scale)
 
 

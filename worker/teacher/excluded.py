@@ -14,12 +14,16 @@ MASK_SIDE = 1024
 FALSE_INK = 6  # pixels around a blank that stand out from their surroundings as ink does
 
 
+def blank_mask(boxes: Sequence[Box], shape: tuple[int, ...]) -> np.ndarray:
+    """Where the blanks lie in a shrunken picture of this shape."""
+    return _grown(blanked(np.zeros(shape[:2], np.uint8), boxes), RIM) > 0
+
+
 def filled_in(picture: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     """The picture with whatever enters each blank continued through it. Nothing behind a blank is used."""
     if not boxes:
         return picture
-    blanks = _grown(blanked(np.zeros(picture.shape[:2], np.uint8), boxes), RIM)
-    count, regions = cv2.connectedComponents(blanks)
+    count, regions = cv2.connectedComponents(blank_mask(boxes, picture.shape).astype(np.uint8))
     filled = picture.copy()
     for region in range(1, count):
         is_blank = regions == region
@@ -50,7 +54,8 @@ def _guess_colours(picture: np.ndarray, is_blank: np.ndarray) -> np.ndarray:
         sides.append(np.rot90(from_above, -turns)[is_blank])
     colours = np.array(sides, float)
     by_brightness = np.argsort(colours.sum(-1, keepdims=True), 0)
-    _, darker, lighter, _ = np.take_along_axis(colours, by_brightness, 0)
+    ordered = np.take_along_axis(colours, by_brightness, 0)
+    darker, lighter = ordered[1], ordered[2]
     from_wall = [np.abs(middle - wall).sum(-1, keepdims=True) for middle in (darker, lighter)]
     return np.where(from_wall[0] > from_wall[1], darker, lighter)
 

@@ -10,7 +10,7 @@ import numpy as np
 from app.timeline.model import Box
 from worker.inference.boxes import overlaps, sizes
 from worker.look import Look
-from worker.teacher.excluded import filled_in
+from worker.teacher.excluded import blank_mask, filled_in
 from worker.teacher.quads import bounds, fit_quad, is_upright, mask_of, sides, straighten
 
 MAX_SCREENS, MAX_BOARDS = 3, 4
@@ -21,6 +21,7 @@ SAME_OUTLINE = 0.88  # intersection over union
 MIN_VOTES = 0.04  # of the clearest screen's
 MIN_FILL = 0.9  # of a quad, by the outline that it was fitted to
 SCREEN_SHAPES = (0.85, 2.3)  # width over height, as the camera sees it
+CUT_SCREEN_SHAPES = (0.3, 6)  # of one that ends at an excluded area, which may hide two thirds of it
 MIN_EDGE_CONTRAST = 0.1  # a screen's fall in brightness across its edges, as a share of its own
 # A screen gives light, so it outshines the room's white things, or is bluer than they are. A whiteboard is neither.
 OUTSHINES, BLUER = 1.2, 1.1
@@ -42,7 +43,8 @@ def find_surfaces(looks: Sequence[Look], excluded: Sequence[Box] = ()) -> Surfac
     looks = [replace(look, small=filled_in(look.small, excluded)) for look in looks]
     (usual, lit), is_unseen = _backgrounds(looks, (0.5, 0.75))  # lit pixels outvote text and dark slides
     some = looks[:: -(-len(looks) // SCREEN_LOOKS)]
-    screens = _screens([usual, lit, *(np.where(_people_mask(look)[..., None], usual, look.small) for look in some)])
+    rooms = [usual, lit, *(np.where(_people_mask(look)[..., None], usual, look.small) for look in some)]
+    screens = _screens(rooms, blank_mask(excluded, usual.shape))
     doubtful = [quad for quad, shine in screens if shine < SURE_SHINE and _is_in_reach(quad, looks)]
     for quad, _ in screens:
         is_unseen |= mask_of(quad, usual.shape, 1.03)
@@ -64,9 +66,9 @@ def _backgrounds(looks: Sequence[Look], quantiles: Sequence[float]) -> tuple[lis
     return [np.take_along_axis(ordered, rank[None, ..., None], 0)[0] for rank in ranks], is_unseen
 
 
-def _screens(rooms: list[np.ndarray]) -> list[tuple[np.ndarray, float]]:
+def _screens(rooms: list[np.ndarray], is_blank: np.ndarray) -> list[tuple[np.ndarray, float]]:
     """Each screen with how many times it outshines the room's white things. The pictures vote on the outlines."""
-    found = [(index, *outline) for index, room in enumerate(rooms) for outline in _outlines(room)]
+    found = [(index, *outline) for index, room in enumerate(rooms) for outline in _outlines(room, is_blank)]
     if not found:
         return []
     room_of, contrast, quads = (np.array(column) for column in zip(*found, strict=True))
@@ -93,14 +95,21 @@ def _screens(rooms: list[np.ndarray]) -> list[tuple[np.ndarray, float]]:
     return sorted((screen for screen in shines if screen[1]), key=lambda screen: -screen[1])[:MAX_SCREENS]
 
 
-def _outlines(room: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+def _outlines(room: np.ndarray, is_blank: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
     """Bright quads with their contrast. Projectors are blue and rooms are warm, so colour outlines them too."""
     blueness = cv2.addWeighted(room[..., 2], 2, room[..., 0], -1.2, 20)
     for channel in (np.maximum(room[..., 1], room[..., 2]), blueness):
         light = cv2.morphologyEx(cv2.GaussianBlur(channel, (3, 3), 0), cv2.MORPH_CLOSE, np.ones((3, 3)))
-        yield from (
-            (c, quad) for quad in _bright_quads(light) if (c := _edge_contrast(light, quad)) > MIN_EDGE_CONTRAST
-        )
+        for quad in _bright_quads(light):
+            if _is_screen_shaped(quad, is_blank) and (contrast := _edge_contrast(light, quad)) > MIN_EDGE_CONTRAST:
+                yield contrast, quad
+
+
+def _is_screen_shaped(quad: np.ndarray, is_blank: np.ndarray) -> bool:
+    is_cut = is_blank.any() and (is_blank & mask_of(quad, is_blank.shape, 1.05)).any()
+    narrowest, widest = CUT_SCREEN_SHAPES if is_cut else SCREEN_SHAPES
+    width, height = sides(quad)
+    return is_upright(quad) and narrowest < width / height < widest
 
 
 def _boards(room: np.ndarray, is_unseen: np.ndarray, looks: Sequence[Look]) -> list[np.ndarray]:
@@ -161,9 +170,7 @@ def _bright_quads(light: np.ndarray) -> Iterator[np.ndarray]:
             area = cv2.contourArea(contour)
             if MIN_AREA < area / light.size < MAX_SCREEN_AREA and (fitted := fit_quad(contour)):
                 quad, fill = fitted
-                width, height = sides(quad)
-                is_shaped = is_upright(quad) and SCREEN_SHAPES[0] < width / height < SCREEN_SHAPES[1]
-                if is_shaped and fill > MIN_FILL and area > 0.78 * cv2.contourArea(quad):
+                if fill > MIN_FILL and area > 0.78 * cv2.contourArea(quad):
                     yield quad
 
 
