@@ -1,83 +1,111 @@
 """Files on their way in. An upload's offset is the size of its file, so it survives any restart."""
 
-import errno
 import os
-import shutil
-import time
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import BinaryIO
 
 from anyio import to_thread
 from fastapi import HTTPException, Request
-from sqlalchemy import select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 from starlette.requests import ClientDisconnect
 
 from app.settings import Settings
 from app.store import Store
-from app.store.tables import Upload, User
+from app.store.tables import Lecture, Recording, RecordingFile, Upload, User
+from app.store.uploads import lock_uploads, remove_upload_files
+from app.uploads.limits import limits_of
 
 NO_LIMIT = 2**62  # the limit is a setting, checked here with a message of its own
 MAX_OPEN = 100
-UNDER_WAY_SECONDS = 600
-DISK_FULL = "The server has no room for this recording. Tell your administrator."
+CLAIM_STEP_BYTES = 16 * 2**20  # how far ahead an upload of unknown length claims room; each claim is a commit
 
 
-def too_large(name: str, settings: Settings) -> HTTPException:
-    return HTTPException(413, f"{name} is larger than this server’s limit of {settings.max_upload_gb:g} GB.")
+class NoSuchUpload(HTTPException):
+    def __init__(self) -> None:
+        super().__init__(404, "There is no such upload. It may have expired.")
 
 
 def begin(db: Session, store: Store, settings: Settings, user: User, name: str, size: int) -> Upload:
-    """Refuses at once what would be refused at the end."""
-    if size > settings.max_upload_bytes:
-        raise too_large(name, settings)
-    others = db.scalars(select(Upload)).all()
-    if sum(other.owner_id == user.id for other in others) >= MAX_OPEN:
+    """Claims room for `size` bytes, and so refuses at once what would be refused at the end."""
+    lock_uploads(db)
+    if (db.scalar(select(func.count()).where(Upload.owner_id == user.id)) or 0) >= MAX_OPEN:
         raise HTTPException(
             429, f"You have {MAX_OPEN} unfinished uploads. Finish some, or wait a day for them to expire."
         )
-    promised = 0
-    for other in others:
-        with suppress(FileNotFoundError):
-            state = store.media.upload(other).stat()
-            promised += (other.size - state.st_size) * (state.st_mtime > time.time() - UNDER_WAY_SECONDS)
-    if 2 * size + max(promised, 0) > shutil.disk_usage(store.media.root).free:  # the playback copy needs as much again
-        raise HTTPException(507, DISK_FULL)
-    db.add(upload := Upload(owner_id=user.id, name=name, size=size))
-    db.commit()  # also frees the connection for as long as the upload takes
+    upload = Upload(owner_id=user.id, name=name, size=0)
+    db.add(upload)
+    db.flush()
+    _claim(db, store, settings, upload, size, size)
     store.media.upload(upload).touch()
+    db.commit()  # also frees the connection for as long as the upload takes
     return upload
+
+
+def _claim(db: Session, store: Store, settings: Settings, upload: Upload, needed: int, wanted: int) -> None:
+    """Sets the upload's size to as much of `wanted` as the limits allow, or refuses if that is less than `needed`."""
+    limits = limits_of(db, store, settings, upload)
+    for limit in limits:
+        limit.require(needed)
+    upload.size = min(wanted, *(limit.most_bytes for limit in limits))
+
+
+def _claim_more(db: Session, store: Store, settings: Settings, upload: Upload, needed: int) -> None:
+    lock_uploads(db)
+    _claim(db, store, settings, upload, needed, needed + CLAIM_STEP_BYTES)
+    db.commit()
 
 
 def find(db: Session, store: Store, user: User, upload_id: str) -> Upload:
     upload = db.get(Upload, upload_id) if upload_id.isalnum() else None
     if upload is None or upload.owner_id != user.id or not store.media.upload(upload).exists():
-        raise HTTPException(404, "There is no such upload. It may have expired.")
+        raise NoSuchUpload
     return upload
 
 
-async def receive(
-    request: Request, store: Store, upload: Upload, offset: int, limit: int, refusal: HTTPException
-) -> int:
+def find_used(db: Session, user: User, upload_ids: Sequence[str]) -> RecordingFile | None:
+    """A file of the user's recordings that one of these uploads has become. It keeps the upload's id."""
+    own_files = select(RecordingFile).join(Recording).join(Lecture).where(Lecture.owner_id == user.id)
+    return db.scalar(own_files.where(RecordingFile.id.in_(filter(str.isalnum, upload_ids))))
+
+
+def file_state(store: Store, upload: Upload) -> os.stat_result:
+    try:
+        return store.media.upload(upload).stat()
+    except FileNotFoundError:
+        raise NoSuchUpload from None
+
+
+async def receive(request: Request, store: Store, upload: Upload, offset: int, outgrow: Callable[[int], None]) -> int:
     """Writes the request's body from `offset`, and gives the new offset. Whatever arrives is kept, even if it raises.
 
+    Before the file passes the upload's size, `outgrow` gets the size that it needs, and makes room or raises.
     No lock is needed: a dead connection's late bytes are the same bytes, at the same place, as its successor's.
     """
     try:
         with store.media.upload(upload).open("r+b") as file:
             file.seek(offset)
             async for chunk in request.stream():
-                if file.tell() + len(chunk) > limit:
-                    raise refusal
+                end = file.tell() + len(chunk)
+                if end > upload.size:
+                    await to_thread.run_sync(outgrow, end)
                 await to_thread.run_sync(_write, file, chunk)
             await to_thread.run_sync(os.fsync, file.fileno())
             return file.tell()
     except ClientDisconnect:
         raise HTTPException(400, "The upload was interrupted.") from None
-    except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise HTTPException(507, DISK_FULL) from None
-        raise
+    except FileNotFoundError:
+        raise NoSuchUpload from None
+
+
+async def receive_whole(request: Request, db: Session, store: Store, settings: Settings, upload: Upload) -> None:
+    """Writes a body that is the whole file. If it did not state its length, it claims room as it comes."""
+    size = await receive(request, store, upload, 0, partial(_claim_more, db, store, settings, upload))
+    if not size:
+        raise HTTPException(422, f"{upload.name}: the file is empty.")
+    upload.size = size
+    await to_thread.run_sync(db.commit)
 
 
 def _write(file: BinaryIO, chunk: bytes) -> None:
@@ -85,7 +113,9 @@ def _write(file: BinaryIO, chunk: bytes) -> None:
     file.flush()
 
 
-def discard(db: Session, store: Store, upload: Upload) -> None:
-    store.media.upload(upload).unlink(missing_ok=True)
-    db.delete(upload)
+def discard(db: Session, store: Store, upload_id: str) -> None:
+    """The file goes first: on a full disk, the commit needs its room."""
+    remove_upload_files(store, upload_id)
+    db.rollback()
+    db.execute(delete(Upload).filter_by(id=upload_id))
     db.commit()

@@ -1,6 +1,10 @@
-"""Resumable uploads, by version 1.0.0 of the tus protocol with its creation, expiration and termination extensions."""
+"""Resumable uploads, by version 1.0.0 of the tus protocol with its creation, expiration and termination extensions.
+
+`TusMiddleware` adds Tus-Resumable to every answer, and follows X-HTTP-Method-Override.
+"""
 
 import base64
+from contextlib import suppress
 from email.utils import formatdate
 from typing import Annotated
 
@@ -8,19 +12,26 @@ from fastapi import APIRouter, Depends, Header, HTTPException, Request, Response
 
 from app.accounts.access import CurrentUser
 from app.store import Store
-from app.store.sweep import ABANDONED_UPLOAD_SECONDS
 from app.store.tables import TEXT_LIMIT, Upload
+from app.store.uploads import ABANDONED_UPLOAD_SECONDS, metadata_file
 from app.timeline.wording import one_line
 from app.uploads import receiving
+from app.uploads.middleware import VERSION
 from app.web.dependencies import Config, Database, Storage
+from app.web.errors import DISK_FULL, is_disk_full
 
-VERSION = {"Tus-Resumable": "1.0.0"}
-Size = Annotated[int, Header(ge=0, lt=receiving.NO_LIMIT)]
+CHUNK_TYPE = "application/offset+octet-stream"
+Size = Annotated[int, Header(ge=0)]
 
 
-def _speaks_tus(_user: CurrentUser, tus_resumable: Annotated[str, Header(examples=["1.0.0"])] = "") -> None:
-    if tus_resumable != "1.0.0":
-        raise HTTPException(412, "Send the header Tus-Resumable: 1.0.0.", {"Tus-Version": "1.0.0"})
+def _speaks_tus(_user: CurrentUser, tus_resumable: Annotated[str, Header(examples=[VERSION])] = "") -> None:
+    if tus_resumable != VERSION:
+        raise HTTPException(412, f"Send the header Tus-Resumable: {VERSION}.", {"Tus-Version": VERSION})
+
+
+def _states_length(request: Request) -> None:
+    if "Upload-Defer-Length" in request.headers or "Upload-Length" not in request.headers:
+        raise HTTPException(400, "Send the file’s size as Upload-Length. It cannot be deferred.")
 
 
 def _upload(upload_id: str, db: Database, store: Storage, user: CurrentUser) -> Upload:
@@ -37,11 +48,15 @@ TUS = [Depends(_speaks_tus)]
 @router.options("", status_code=204)
 def describe_uploads(settings: Config, _user: CurrentUser) -> Response:
     """What this tus server supports."""
-    features = {"Tus-Version": "1.0.0", "Tus-Extension": "creation,expiration,termination"}
-    return Response(None, 204, VERSION | features | {"Tus-Max-Size": str(settings.max_upload_bytes)})
+    features = {
+        "Tus-Version": VERSION,
+        "Tus-Extension": "creation,expiration,termination",
+        "Tus-Max-Size": str(settings.max_upload_bytes),
+    }
+    return Response(None, 204, features)
 
 
-@router.post("", status_code=201, dependencies=TUS)
+@router.post("", status_code=201, dependencies=[*TUS, Depends(_states_length)])
 def begin_upload(
     request: Request,
     db: Database,
@@ -52,43 +67,73 @@ def begin_upload(
     upload_metadata: Annotated[str, Header()] = "",
 ) -> Response:
     """Begins a resumable upload for any tus client. The metadata's `filename` names it; its id ends the `Location`."""
-    pairs = dict(pair.strip().partition(" ")[::2] for pair in upload_metadata.split(","))
-    try:
-        name = one_line(base64.b64decode(pairs.get("filename", ""), validate=True).decode())[:TEXT_LIMIT] or "Recording"
-    except ValueError:
-        raise HTTPException(400, "The filename in Upload-Metadata is not UTF-8 in Base64.") from None
+    name = _filename(upload_metadata)
     if not upload_length:
         raise HTTPException(422, f"{name}: the file is empty.")
     upload = receiving.begin(db, store, settings, user, name, upload_length)
+    if upload_metadata:
+        metadata_file(store, upload.id).write_text(upload_metadata, "latin-1")
     return Response(None, 201, _state(store, upload) | {"Location": f"{request.url.path}/{upload.id}"})
 
 
 @router.head("/{upload_id}", dependencies=TUS)
-def find_offset(store: Storage, upload: OwnUpload) -> Response:
-    """`Upload-Offset` says how many bytes have arrived."""
-    return Response(None, 200, _state(store, upload) | {"Upload-Length": str(upload.size)})
+def find_offset(db: Database, store: Storage, user: CurrentUser, upload_id: str) -> Response:
+    """`Upload-Offset` says how many bytes have arrived. An upload that has become a recording stays complete."""
+    try:
+        upload = receiving.find(db, store, user, upload_id)
+        headers = _state(store, upload) | {"Upload-Length": str(upload.size)}
+    except receiving.NoSuchUpload:
+        used = receiving.find_used(db, user, [upload_id])
+        if used is None:
+            raise
+        return Response(None, 200, {"Upload-Offset": str(used.size), "Upload-Length": str(used.size)})
+    with suppress(FileNotFoundError):
+        headers["Upload-Metadata"] = metadata_file(store, upload.id).read_text("latin-1")
+    return Response(None, 200, headers)
 
 
 @router.patch("/{upload_id}", status_code=204, dependencies=TUS, max_body_size=receiving.NO_LIMIT)
 async def send_chunk(request: Request, store: Storage, upload: OwnUpload, upload_offset: Size) -> Response:
     """Sends the bytes that follow `Upload-Offset`."""
-    if request.headers.get("Content-Type") != "application/offset+octet-stream":
-        raise HTTPException(415, "Send chunks as application/offset+octet-stream.", VERSION)
-    if upload_offset != store.media.upload(upload).stat().st_size:
-        raise HTTPException(409, "That is not where the upload stands.", _state(store, upload))
-    refusal = HTTPException(400, f"{upload.name} is longer than its Upload-Length.", VERSION)
-    await receiving.receive(request, store, upload, upload_offset, upload.size, refusal)
+
+    def refusal(status: int, message: str) -> HTTPException:
+        return HTTPException(status, message, _state(store, upload))
+
+    def require_within_length(end: int) -> None:
+        if end > upload.size:
+            raise refusal(400, f"{upload.name} is longer than its Upload-Length.")
+
+    if request.headers.get("Content-Type") != CHUNK_TYPE:
+        raise refusal(415, f"Send chunks as {CHUNK_TYPE}.")
+    if upload_offset != receiving.file_state(store, upload).st_size:
+        raise refusal(409, "That is not where the upload stands.")
+    require_within_length(upload_offset + int(request.headers.get("Content-Length", 0)))
+    try:
+        await receiving.receive(request, store, upload, upload_offset, require_within_length)
+    except OSError as error:
+        if is_disk_full(error):
+            raise refusal(507, DISK_FULL) from None
+        raise
     return Response(None, 204, _state(store, upload))
 
 
 @router.delete("/{upload_id}", status_code=204, dependencies=TUS)
-def give_up_upload(db: Database, store: Storage, upload: OwnUpload) -> Response:
+def give_up_upload(db: Database, store: Storage, upload: OwnUpload) -> None:
     """Removes what has arrived."""
-    receiving.discard(db, store, upload)
-    return Response(None, 204, VERSION)
+    receiving.discard(db, store, upload.id)
+
+
+def _filename(metadata: str) -> str:
+    pairs = (pair.strip().partition(" ") for pair in metadata.split(","))
+    values = {key: value for key, _, value in pairs}
+    try:
+        name = base64.b64decode(values.get("filename", ""), validate=True).decode()
+    except ValueError:
+        raise HTTPException(400, "The filename in Upload-Metadata is not UTF-8 in Base64.") from None
+    return one_line(name)[:TEXT_LIMIT] or "Recording"
 
 
 def _state(store: Store, upload: Upload) -> dict[str, str]:
-    file = store.media.upload(upload).stat()
+    file = receiving.file_state(store, upload)
     expires = formatdate(file.st_mtime + ABANDONED_UPLOAD_SECONDS, usegmt=True)
-    return VERSION | {"Upload-Offset": str(file.st_size), "Upload-Expires": expires}
+    return {"Upload-Offset": str(file.st_size), "Upload-Expires": expires}

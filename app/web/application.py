@@ -1,13 +1,12 @@
 """Joins the features into one application."""
 
-import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Response
+from fastapi import APIRouter, Depends, FastAPI, Response
 from fastapi.staticfiles import StaticFiles
-from sqlalchemy import select
+from starlette.types import ASGIApp
 
 from app import ROOT
 from app.accounts import routes as accounts
@@ -30,7 +29,8 @@ from app.store import Store
 from app.store.sweep import sweep_until
 from app.timeline.labels import TRACKS
 from app.uploads import tus
-from app.web.dependencies import Database, Storage
+from app.uploads.middleware import TusMiddleware
+from app.web import health
 from app.web.errors import add_error_handlers
 from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
 
@@ -42,19 +42,18 @@ ROUTERS = [feature.router for feature in FEATURES]
 site = APIRouter()
 
 
-@site.get("/healthz")
-def health(db: Database, store: Storage) -> dict[str, str]:
-    db.execute(select(1))
-    if not os.access(store.media.lectures, os.W_OK):
-        raise HTTPException(503, "The data folder cannot be written to.")
-    return {"status": "ok"}
-
-
 @site.get("/labels.css")
 async def label_colours() -> Response:
     labels = (label for track in TRACKS.values() for label in track.labels)
     rules = (f".label-{label.key}{{--label:{label.colour};--label-ink:{label.ink}}}" for label in labels)
     return Response("\n".join(rules), media_type="text/css")
+
+
+class Application(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """Ours go around FastAPI's own, so that its answers to a crash or too large a body get their headers too."""
+        is_https = self.state.settings.address.startswith("https:")
+        return TusMiddleware(SecurityMiddleware(super().build_middleware_stack(), is_https))
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -70,7 +69,7 @@ def create_app(settings: Settings) -> FastAPI:
         sweeper.join()
         store.engine.dispose()
 
-    app = FastAPI(
+    app = Application(
         openapi_url=None,
         lifespan=sweeping,
         max_body_size=MAX_FORM_BYTES,
@@ -78,9 +77,8 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.state.settings, app.state.store = settings, store
     sso.set_up(app, settings)
-    app.add_middleware(SecurityMiddleware, is_https=settings.address.startswith("https:"))
     add_error_handlers(app)
-    for router in (site, *ROUTERS):
+    for router in (site, health.router, *ROUTERS):
         app.include_router(router, dependencies=[Depends(check_csrf)])
     app.include_router(api.api)
     app.mount("/static", StaticFiles(directory=ROOT / "static"))

@@ -1,6 +1,8 @@
 """Every error is one sentence: a page for a browser that navigated, JSON for anything else."""
 
+import errno
 import logging
+import sqlite3
 from urllib.parse import urlencode
 
 from fastapi import FastAPI, Request, Response
@@ -12,7 +14,20 @@ from starlette.exceptions import HTTPException
 from app.web.pages import go_to, page
 
 HEADINGS = {403: "Not allowed", 404: "Nothing here", 500: "Something went wrong"}
+DISK_FULL = "The server has no room left on its disk. Tell your administrator, then try again."
+# A connection can break after the database has taken a commit.
+NO_DATABASE = "The database cannot be reached just now. If you were saving something, check it before you try again."
+POSTGRESQL_DISK_FULL = "53100"
 log = logging.getLogger(__name__)
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """Takes an error of the file system or of a database's driver."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if isinstance(error, sqlite3.Error):
+        return getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+    return getattr(error, "sqlstate", None) == POSTGRESQL_DISK_FULL
 
 
 def add_error_handlers(app: FastAPI) -> None:
@@ -29,8 +44,18 @@ def add_error_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(OperationalError)
     def ask_for_patience(request: Request, error: OperationalError) -> Response:
+        if is_disk_full(error.orig):
+            log.error("The database has no room: %s", error.orig)
+            return _respond(request, 507, DISK_FULL)
         log.warning("The database cannot be reached: %s", error.orig)
-        return _respond(request, 503, "The database cannot be reached just now, so nothing was saved. Try again.")
+        return _respond(request, 503, NO_DATABASE)
+
+    @app.exception_handler(OSError)
+    def report_full_disk(request: Request, error: OSError) -> Response:
+        if not is_disk_full(error):
+            raise error
+        log.error("The data folder has no room: %s", error.strerror)
+        return _respond(request, 507, DISK_FULL)
 
     @app.exception_handler(Exception)
     def apologise(request: Request, error: Exception) -> Response:

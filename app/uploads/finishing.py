@@ -1,0 +1,87 @@
+"""Makes a recording of uploads that have arrived whole. Asking twice gives the same recording."""
+
+from pathlib import PurePosixPath
+
+from fastapi import HTTPException
+from sqlalchemy import delete, inspect
+from sqlalchemy.orm import Session
+
+from app.lectures.reanalysis import reanalysing
+from app.settings import Settings
+from app.store import Store
+from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, Upload, User, new_id
+from app.store.uploads import lock_uploads, placing
+from app.uploads import receiving
+from app.uploads.limits import server_limit
+
+MAX_RECORDINGS = 4
+
+
+def finish(
+    db: Session, store: Store, settings: Settings, user: User, lecture: Lecture, upload_ids: list[str]
+) -> tuple[str, str]:
+    """Adds the uploads, in order, to a stored or a new lecture. Gives the ids of the lecture and the recording."""
+    stored_lecture_id = None if inspect(lecture).transient else lecture.id
+    try:
+        uploads = _whole_uploads(db, store, settings, user, upload_ids)
+        return _add_recording(db, store, lecture, uploads)
+    except (receiving.NoSuchUpload, FileNotFoundError):
+        recording = _made_earlier(db, user, stored_lecture_id, upload_ids)
+        return recording.lecture_id, recording.id
+
+
+def require_place(lecture: Lecture) -> None:
+    if len(lecture.recordings) >= MAX_RECORDINGS:
+        raise HTTPException(409, f"A lecture has at most {MAX_RECORDINGS} recordings.")
+
+
+def _whole_uploads(db: Session, store: Store, settings: Settings, user: User, upload_ids: list[str]) -> list[Upload]:
+    uploads = [receiving.find(db, store, user, upload_id) for upload_id in upload_ids]
+    for upload in uploads:
+        if receiving.file_state(store, upload).st_size < upload.size:
+            raise HTTPException(409, f"{upload.name} has not been uploaded to its end.")
+    server_limit(settings, "The recording").require(sum(upload.size for upload in uploads))
+    return uploads
+
+
+def _add_recording(db: Session, store: Store, lecture: Lecture, uploads: list[Upload]) -> tuple[str, str]:
+    lecture_id, recording_id = lecture.id, new_id()
+    files = [
+        RecordingFile(id=upload.id, position=position, name=upload.name, size=upload.size)
+        for position, upload in enumerate(uploads)
+    ]
+    recording = Recording(id=recording_id, lecture_id=lecture_id, files=files)
+    with placing(db, store, recording):
+        lock_uploads(db)
+        _take(db, uploads)
+        if inspect(lecture).transient:
+            lecture.title = lecture.title or PurePosixPath(files[0].name).stem[:TEXT_LIMIT] or "Lecture"
+            db.add(lecture)
+            db.flush()
+        with reanalysing(db, store, lecture):
+            require_place(lecture)
+            recording.position = max((other.position + 1 for other in lecture.recordings), default=0)
+            lecture.recordings.append(recording)
+            db.flush()
+    return lecture_id, recording_id
+
+
+def _take(db: Session, uploads: list[Upload]) -> None:
+    """Deletes the uploads' rows, unless another request has come first."""
+    upload_ids = [upload.id for upload in uploads]
+    taken = db.scalars(delete(Upload).where(Upload.id.in_(upload_ids)).returning(Upload.id)).all()
+    if len(taken) < len(upload_ids):
+        raise receiving.NoSuchUpload
+
+
+def _made_earlier(db: Session, user: User, lecture_id: str | None, upload_ids: list[str]) -> Recording:
+    """The recording that the same request has made before. `lecture_id` is None if it asked for a new lecture."""
+    used = receiving.find_used(db, user, upload_ids)
+    if used is None:
+        raise receiving.NoSuchUpload
+    recording = db.get_one(Recording, used.recording_id)
+    is_in_same_place = recording.position == 0 if lecture_id is None else recording.lecture_id == lecture_id
+    if not is_in_same_place or [file.id for file in recording.files] != upload_ids:
+        title = recording.lecture.title
+        raise HTTPException(410, f"{used.name} is already part of “{title}”. Upload it again to use it here too.")
+    return recording
