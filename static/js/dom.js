@@ -19,14 +19,53 @@ export function showProblem(form, message = "") {
   Object.assign(one("[data-problem]", form), { textContent: message, hidden: !message });
 }
 
-// The response, or null once the reason has been shown in the form. A plain object or an array goes as JSON.
-export async function post(form, url, body) {
+export const csrfHeader = () => ({ "X-CSRF-Token": one("[name=csrf-token]").content });
+
+// Lectern's own sentence about an error. A proxy's answer has none.
+export function detailOf(body) {
+  try {
+    return JSON.parse(body).detail;
+  } catch {
+    return undefined;
+  }
+}
+
+// A request that did not succeed. Unless Lectern itself answered, it may have been carried out all the same.
+class Failure extends Error {
+  constructor(status, detail) {
+    const isUnknown = !detail && (!status || status >= 500);
+    const unknown = "No answer came from the server, so this may or may not have been saved. Check, then try again.";
+    const refused = status === 413 ? "That is too large for the server." : `The server refused that (error ${status}).`;
+    super(detail ?? (isUnknown ? unknown : refused));
+    Object.assign(this, { status, isUnknown });
+  }
+}
+
+let requestsUnderWay = 0;
+export const isSaving = () => requestsUnderWay > 0;
+
+// Posts, and gives the response or throws a Failure. A plain object or an array goes as JSON.
+export async function send(url, body) {
   const isJson = Array.isArray(body) || body?.constructor === Object;
-  const headers = { "X-CSRF-Token": one("[name=csrf-token]").content, ...(isJson && { "Content-Type": "application/json" }) };
-  const response = await fetch(url, { method: "POST", headers, body: isJson ? JSON.stringify(body) : body }).catch(() => null);
-  const problem = response?.ok ? null : await response?.json().catch(() => null);
-  showProblem(form, response?.ok ? "" : (problem?.detail ?? "The server could not be reached, so nothing was saved. Try again."));
-  return response?.ok ? response : null;
+  const headers = { ...csrfHeader(), ...(isJson && { "Content-Type": "application/json" }) };
+  const request = { method: "POST", headers, body: isJson ? JSON.stringify(body) : body };
+  requestsUnderWay += 1;
+  const response = await fetch(url, request).catch(() => null);
+  requestsUnderWay -= 1;
+  if (response?.ok) return response;
+  throw new Failure(response?.status, detailOf(await response?.text().catch(() => "")));
+}
+
+// The response, or null once the reason has been shown in the form.
+export async function post(form, url, body) {
+  try {
+    const response = await send(url, body);
+    showProblem(form);
+    return response;
+  } catch (failure) {
+    showProblem(form, failure.message);
+    return null;
+  }
 }
 
 export const postFile = (form, url, file) => post(form, `${url}?${new URLSearchParams({ filename: file.name })}`, file);

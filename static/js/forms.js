@@ -1,18 +1,41 @@
-// Forms that answer in place, and buttons that send a file.
+// Forms that answer in place, and buttons that send a file. A refusal shows in the form, which keeps what was typed.
 import { on, post, postFile } from "./dom.js";
+import { reloadWhenIdle } from "./reloading.js";
 
-on("submit", "[data-fills]", async (form, event) => {
+// The response, or null. A second click while the first is under way sends nothing.
+async function submit(form, event) {
   event.preventDefault();
-  const response = await post(form, form.action, new URLSearchParams(new FormData(form)));
+  if (form.ariaBusy) return null;
+  form.ariaBusy = "true";
+  const response = await post(form, form.action, new URLSearchParams(new FormData(form, event.submitter)));
+  form.ariaBusy = null;
+  return response;
+}
+
+export function showSaved(form) {
+  form.closest("dialog")?.close();
+  reloadWhenIdle("That is saved.");
+}
+
+// The answer is the new content of the element that data-fills names.
+on("submit", "[data-fills]", async (form, event) => {
+  const response = await submit(form, event);
   if (!response) return;
   form.reset();
   document.getElementById(form.dataset.fills).innerHTML = await response.text();
   document.dispatchEvent(new Event("changed"));
 });
 
+// A form in a dialog, whose change shows all over the page.
+on("submit", "[data-saves]", async (form, event) => {
+  if (await submit(form, event)) showSaved(form);
+});
+
 on("change", "[data-sends]", async (picker) => {
-  const response = await postFile(picker.form, picker.dataset.sends, picker.files[0]);
+  const [file] = picker.files;
+  if (!file) return;
+  const response = await postFile(picker.form, picker.dataset.sends, file);
   picker.value = "";
   if (response?.status === 201) location.assign((await response.json()).url);
-  else if (response) location.reload();
+  else if (response) showSaved(picker.form);
 });

@@ -1,24 +1,32 @@
 // An element with data-live is replaced by the server's newer copy until that copy no longer has it.
+// A new data-version means that the rest of the page is out of date too.
+import { all, one } from "./dom.js";
+import { reloadWhenIdle } from "./reloading.js";
+
 const EVERY_MS = 1500;
+const GONE = { 401: "You have been signed out.", 404: "A lecture on this page is no longer there." };
 
 async function refresh(element) {
   const response = await fetch(element.dataset.live);
-  if ([401, 404].includes(response.status)) return location.reload();
+  if (response.status in GONE) return reloadWhenIdle(GONE[response.status]);
   if (!response.ok) return;
   const template = document.createElement("template");
   template.innerHTML = await response.text();
   const fresh = template.content.firstElementChild;
-  if (fresh.dataset.version !== element.dataset.version) return location.reload();
-  if (fresh.outerHTML === element.outerHTML) return document.dispatchEvent(new Event("refreshed"));
+  if (fresh.outerHTML !== element.outerHTML) replace(element, fresh);
+  document.dispatchEvent(new Event("refreshed"));
+}
+
+export function replace(element, fresh) {
   const hadFocus = element.contains(document.activeElement);
   element.replaceWith(fresh);
-  if (hadFocus) fresh.querySelector("a, button")?.focus({ preventScroll: true });
-  document.dispatchEvent(new Event("refreshed"));
+  if (hadFocus) one("a, button", fresh)?.focus({ preventScroll: true });
+  if (fresh.dataset.version !== element.dataset.version) reloadWhenIdle("A new analysis is ready.");
 }
 
 async function refreshAll() {
   // A failed request is a server that is restarting: the next round asks again.
-  if (!document.hidden) await Promise.allSettled([...document.querySelectorAll("[data-live]")].map(refresh));
+  if (!document.hidden) await Promise.allSettled(all("[data-live]").map(refresh));
   setTimeout(refreshAll, EVERY_MS);
 }
 

@@ -1,32 +1,50 @@
 // Keeps the page up to date with the lecture, without stopping the video. The player then sends "data".
 import { all, one } from "./dom.js";
+import { replace } from "./live.js";
+import { hasWorkInHand } from "./reloading.js";
 
 export const readData = (page) => JSON.parse(one("#player-data", page).textContent);
 
+function stateOf(page) {
+  const { version, revision } = one("#status", page).dataset;
+  return `${version} ${revision}`;
+}
+
+// What the player and the timeline's lanes are built for. Only a reload changes it.
+function layoutOf({ duration, recordings, tracks }) {
+  const placed = recordings.map(({ id, start, end }) => [id, start, end]);
+  return JSON.stringify([duration, placed, Object.keys(tracks)]);
+}
+
 export function keepCurrent(player) {
-  let shown = one("#status").dataset.revision;
+  const { version } = one("#status").dataset;
+  let shown = stateOf(document);
   let latest = 0;
 
   async function refresh() {
     const ticket = ++latest;
-    const response = await fetch(location.pathname).catch(() => null);
-    if (!response?.ok) return;
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (ticket !== latest) return;
-    if (one("#status", page).dataset.version !== one("#status").dataset.version) return location.reload();
-    shown = one("#status", page).dataset.revision;
-    one("#status").replaceWith(one("#status", page));
+    const page = await fetchPage().catch(() => null);
+    if (!page || ticket !== latest) return;
+    shown = stateOf(page);
+    const data = readData(page);
+    const isSameAnalysis = one("#status", page).dataset.version === version;
+    replace(one("#status"), one("#status", page));
+    if (!isSameAnalysis && layoutOf(data) !== layoutOf(player.data)) return;
     for (const part of all("[data-part]")) {
       const fresh = one(`[data-part="${part.dataset.part}"]`, page);
-      const isInUse = one("dialog[open]", part) || all("textarea", part).some((field) => field.value);
-      if (isInUse) shown = null; // asked for again later
-      else if (fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
+      if (hasWorkInHand(part)) shown = null; // asked for again later
+      else if (fresh && fresh.innerHTML !== part.innerHTML) part.replaceChildren(...fresh.childNodes);
     }
-    player.data.tracks = readData(page).tracks;
+    Object.assign(player.data, data, { recordings: player.data.recordings }); // the player knows them by identity
     player.dispatchEvent(new Event("data"));
   }
 
-  document.addEventListener("refreshed", () => one("#status").dataset.revision === shown || refresh());
+  document.addEventListener("refreshed", () => stateOf(document) === shown || refresh());
   document.addEventListener("changed", refresh);
   return refresh;
+}
+
+async function fetchPage() {
+  const response = await fetch(location.pathname);
+  return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
 }

@@ -1,54 +1,118 @@
-// Sends one file by the tus protocol. It goes on from the last byte after a lost connection, a restart or a reload.
-import { one } from "./dom.js";
+// Sends one file with tus-js-client. It goes on from the last byte after a lost connection, a restart or a reload.
+// The retries are ours: the library's give up in the end, and begin the file anew if a restarting server answers 502.
+import "../vendor/tus-js-client/tus.min.js";
+import { csrfHeader, detailOf } from "./dom.js";
 
-const FIRST_CHUNK = 16 << 20;
-const SMALLEST_CHUNK = 1 << 18;
+const { Upload } = window.tus;
+const FIRST_CHUNK_BYTES = 16 * 2 ** 20;
+const SMALLEST_CHUNK_BYTES = 2 ** 18;
+const CHUNK_DIVISOR = 4;
+const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 10_000;
-const STALLED_MS = 120_000;
+const STALLED_MS = 120_000; // without a byte sent or an answer, the connection is taken for dead
 
-const keyOf = (file) => `upload ${file.name} ${file.size} ${file.lastModified}`;
+export const keyOf = (file) => `upload ${file.name} ${file.size} ${file.lastModified}`;
+const urlOf = (file) => localStorage.getItem(keyOf(file));
 export const forget = (file) => localStorage.removeItem(keyOf(file));
-export const wasBegun = (file) => localStorage.getItem(keyOf(file)) !== null;
-
-function ask(method, url, headers, body, signal) {
-  const own = { "Tus-Resumable": "1.0.0", "X-CSRF-Token": one("[name=csrf-token]").content };
-  return fetch(url, { method, body, headers: { ...own, ...headers }, signal: AbortSignal.any([signal, AbortSignal.timeout(STALLED_MS)].filter(Boolean)) });
-}
+export const wasBegun = (file) => urlOf(file) !== null;
 
 export function giveUp(file) {
-  if (wasBegun(file)) ask("DELETE", localStorage.getItem(keyOf(file))).catch(() => {}); // it expires anyway
+  const options = { headers: csrfHeader(), retryDelays: null };
+  if (wasBegun(file)) Upload.terminate(urlOf(file), options).catch(() => {}); // it expires anyway
   forget(file);
+}
+
+class Unreadable extends Error {}
+
+// Reads each chunk before it is sent. Otherwise a card that has been pulled out looks like a lost connection.
+const fileReader = {
+  openFile: async (file) => ({
+    size: file.size,
+    slice: (start, end) =>
+      file.slice(start, end).arrayBuffer().then(
+        (value) => ({ value }),
+        () => Promise.reject(new Unreadable(`${file.name} can no longer be read. Choose it again to go on.`)),
+      ),
+    close() {},
+  }),
+};
+
+// Sends until the file is whole, and gives null, or until something fails, and gives the library's error.
+function attempt(file, chunkSize, onArrived, signal) {
+  let watchdog, stop;
+  return new Promise((resolve) => {
+    const watch = () => {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(stop, STALLED_MS);
+    };
+    const transfer = new Upload(file, {
+      ...(wasBegun(file) ? { uploadUrl: urlOf(file) } : { endpoint: "/uploads" }),
+      metadata: { filename: file.name },
+      headers: csrfHeader(),
+      chunkSize,
+      fileReader,
+      retryDelays: null,
+      storeFingerprintForResuming: false,
+      onBeforeRequest: () => signal.throwIfAborted(),
+      onUploadUrlAvailable: () => localStorage.setItem(keyOf(file), transfer.url),
+      onProgress: watch,
+      onChunkComplete: (_size, offset) => onArrived(offset),
+      onSuccess: () => resolve(null),
+      onError: resolve,
+    });
+    stop = () => {
+      transfer.abort();
+      resolve(new Error("The upload has stopped."));
+    };
+    signal.addEventListener("abort", stop);
+    watch();
+    transfer.start();
+  }).finally(() => {
+    clearTimeout(watchdog);
+    signal.removeEventListener("abort", stop);
+  });
+}
+
+function pause(milliseconds, signal) {
+  const over = AbortSignal.any([signal, AbortSignal.timeout(milliseconds)]);
+  return new Promise((resume) => over.addEventListener("abort", resume));
 }
 
 // Resolves to the upload's id. `onProgress` gets the bytes that have arrived, and whether the server is out of reach.
 export async function upload(file, onProgress, signal) {
-  let [offset, chunk, waitMs] = [null, FIRST_CHUNK, 0];
-  while (offset !== file.size) {
-    const url = localStorage.getItem(keyOf(file));
-    const name = btoa(String.fromCharCode(...new TextEncoder().encode(file.name)));
-    const part = offset !== null && (await file.slice(offset, offset + chunk).arrayBuffer().catch(() => null));
-    if (part === null) throw new Error(`${file.name} can no longer be read. Choose it again to go on.`);
-    const request = !url
-      ? ["POST", "/uploads", { "Upload-Length": file.size, "Upload-Metadata": `filename ${name}` }, null]
-      : part
-        ? ["PATCH", url, { "Upload-Offset": offset, "Content-Type": "application/offset+octet-stream" }, part]
-        : ["HEAD", url, {}, null];
-    const response = await ask(...request, signal).catch(() => null);
+  let chunkSize = FIRST_CHUNK_BYTES;
+  let waitMs = 0;
+  const shrinkChunks = () => (chunkSize = Math.max(chunkSize / CHUNK_DIVISOR, SMALLEST_CHUNK_BYTES));
+  const onArrived = (offset) => {
+    waitMs = 0;
+    onProgress(offset, false);
+  };
+
+  while (true) {
     signal.throwIfAborted();
-    const status = response?.status ?? 503;
-    offset = response?.ok ? Number(response.headers.get("Upload-Offset")) : null;
-    if (response?.ok) {
-      if (!url) localStorage.setItem(keyOf(file), response.headers.get("Location"));
-      waitMs = 0;
-      onProgress(offset, false);
-    } else if (url && status === 404) forget(file);
-    else if (part && status === 413 && chunk > SMALLEST_CHUNK) chunk >>= 2; // a proxy's limit
-    else if (status === 409 || (status >= 500 && status !== 507)) {
-      // Some proxies drop a body that is too large without an answer, and a slow line needs small chunks too.
-      if (part && waitMs) chunk = Math.max(chunk >> 2, SMALLEST_CHUNK);
+    const error = await attempt(file, chunkSize, onArrived, signal);
+    signal.throwIfAborted();
+    if (!error) break;
+    if (error.causingError instanceof Unreadable) throw error.causingError;
+    const status = error.originalResponse?.getStatus();
+    const wasChunk = error.originalRequest?.getMethod() === "PATCH";
+    if (status === 404 && wasBegun(file)) {
+      forget(file); // it has expired, and begins again
+    } else if (status === 413 && wasChunk && chunkSize > SMALLEST_CHUNK_BYTES) {
+      shrinkChunks(); // a proxy's limit
+    } else if (isPassing(status)) {
+      if (wasChunk && waitMs) shrinkChunks(); // some proxies drop a body that is too large without an answer
       onProgress(null, true);
-      await new Promise((resume) => setTimeout(resume, (waitMs = Math.min(2 * waitMs + 500, LONGEST_WAIT_MS))));
-    } else throw new Error((await response.json().catch(() => null))?.detail ?? `The server refused the upload (error ${status}). Reload the page and choose the file again.`);
+      waitMs = Math.min(2 * waitMs + FIRST_WAIT_MS, LONGEST_WAIT_MS);
+      await pause(waitMs, signal);
+    } else {
+      const unexplained = `The server refused the upload (error ${status}). Reload the page and choose the file again.`;
+      throw new Error(detailOf(error.originalResponse.getBody()) ?? unexplained);
+    }
   }
-  return localStorage.getItem(keyOf(file)).split("/").pop();
+  onArrived(file.size);
+  return urlOf(file).split("/").pop();
 }
+
+// No answer, a time-out, an offset that has moved on, or a server that is restarting. A full disk does not pass.
+const isPassing = (status) => !status || status === 408 || status === 409 || (status >= 500 && status !== 507);

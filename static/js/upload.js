@@ -1,98 +1,164 @@
 // The upload form: a recording, or its consecutive files, with or without captions.
-import { element, one, post, postFile, showProblem } from "./dom.js";
-import { forget, giveUp, upload, wasBegun } from "./tus.js";
+import { element, one, postFile, send, showProblem } from "./dom.js";
+import { showSaved } from "./forms.js";
+import { forget, giveUp, keyOf, upload, wasBegun } from "./tus.js";
+import { refusal, totalSize } from "./upload_checks.js";
 
 const form = one("#upload");
-const [picker, details, sending] = ["[type=file]", ".details", ".sending"].map((selector) => one(selector, form));
-const HEADER_MS = 3000;
-let [files, captions, transfer] = [[], null, null];
+const picker = one("[type=file]", form);
+const cancelButton = one("[data-cancel]", form);
+const chosenLine = one("[data-chosen]", form);
+const hintLine = one("[data-hint]", form);
+const EMPTY = { chosen: chosenLine.textContent, hint: hintLine.textContent };
+const UNANSWERED =
+  "The recording has arrived, but the server’s last answer was lost. Try again: it will not be added twice.";
+const USED_ELSEWHERE = 410;
 
-const size = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`);
-const total = (some) => some.reduce((sum, file) => sum + file.size, 0);
+let files = [];
+let captions = null;
+let transfer = null; // aborts the upload that is under way
+
+const inUnits = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`);
 const isCaptions = (file) => /\.(vtt|srt)$/i.test(file.name);
+const byName = (first, second) => first.name.localeCompare(second.name, undefined, { numeric: true });
+
+// What went with an unfinished upload, kept for when its file is chosen again: { fields, captionsName }.
+const draftKey = (file) => `details of ${keyOf(file)}`;
+const readDraft = () => (files.length ? JSON.parse(localStorage.getItem(draftKey(files[0]))) : null);
+
+function saveDraft() {
+  const draft = { fields: Object.fromEntries(new FormData(form)), captionsName: captions?.name };
+  localStorage.setItem(draftKey(files[0]), JSON.stringify(draft));
+}
+
+function describeChoice() {
+  if (!files.length && !captions) return EMPTY.chosen;
+  const names = files.map((file) => file.name).join(", then ");
+  const recording = files.length ? `${names} (${inUnits(totalSize(files))})` : "Now add the recording";
+  return captions ? `${recording}, with captions from ${captions.name}` : recording;
+}
+
+function hint() {
+  const notes = [];
+  const captionsName = readDraft()?.captionsName;
+  if (files.length > 1) notes.push("These files are joined in this order, as one recording.");
+  if (!transfer && files.some(wasBegun)) notes.push("The upload goes on from where it stopped.");
+  if (!captions && captionsName) notes.push(`Add ${captionsName} again, to use its captions.`);
+  return notes.join(" ") || EMPTY.hint;
+}
 
 function show() {
-  details.hidden = !files.length || Boolean(transfer);
-  sending.hidden = !transfer;
+  chosenLine.textContent = describeChoice();
+  hintLine.textContent = hint();
+  one(".details", form).hidden = !files.length || Boolean(transfer);
+  one(".sending", form).hidden = !transfer;
   picker.disabled = Boolean(transfer);
+  form.toggleAttribute("data-unsaved", Boolean(files.length || captions));
 }
 
-// What the browser can read of a file's header. The server checks again, and checks the formats that browsers cannot.
-function header(file) {
-  const video = element("video", { preload: "metadata", src: URL.createObjectURL(file) });
-  return new Promise((done) => {
-    video.onloadedmetadata = video.onerror = done;
-    setTimeout(done, HEADER_MS);
-  }).then(() => {
-    URL.revokeObjectURL(video.src);
-    return { seconds: Number.isFinite(video.duration) ? video.duration : 0, pixels: video.videoWidth * video.videoHeight };
-  });
-}
-
-async function refusal(chosen) {
-  const { maxGb, maxHours, maxPixels } = form.dataset;
-  const name = chosen.length > 1 ? "The recording" : chosen[0].name;
-  if (total(chosen) > maxGb * 1e9) return `${name} is larger than this server’s limit of ${maxGb} GB.`;
-  const headers = await Promise.all(chosen.map(header));
-  if (headers.reduce((sum, { seconds }) => sum + seconds, 0) > maxHours * 3600) return `${name} is longer than ${maxHours} hours.`;
-  return headers.some(({ pixels }) => pixels > maxPixels) ? `${name} has a picture larger than 4K.` : "";
+function clear() {
+  for (const file of files) localStorage.removeItem(draftKey(file));
+  [files, captions, transfer] = [[], null, null];
+  form.reset();
+  show();
 }
 
 async function choose(dropped) {
+  const parts = dropped.filter((file) => !isCaptions(file)).sort(byName);
+  const problem = parts.length ? await refusal(parts, form.dataset) : "";
   if (transfer) return;
-  const chosen = dropped.filter((file) => !isCaptions(file)).sort((a, b) => a.name.localeCompare(b.name, undefined, { numeric: true }));
-  const problem = chosen.length ? await refusal(chosen) : "";
   showProblem(form, problem);
   if (problem) return;
-  captions = dropped.find(isCaptions) ?? (chosen.length && files.length ? null : captions);
-  if (chosen.length) files = chosen;
-  if (chosen.length && form.elements.title) prefill(form.elements, files[0]);
-  const names = files.length ? `${files.map((file) => file.name).join(", then ")} (${size(total(files))})` : "Now add the recording";
-  one("[data-chosen]", form).textContent = names + (captions ? `, with captions from ${captions.name}` : "");
-  const notes = [files.length > 1 && "These files are joined in this order, as one recording.", files.some(wasBegun) && "The upload goes on from where it stopped."];
-  if (notes.some(Boolean)) one("[data-hint]", form).textContent = notes.filter(Boolean).join(" ");
+  const replacesRecording = parts.length && files.length && keyOf(parts[0]) !== keyOf(files[0]);
+  captions = dropped.find(isCaptions) ?? (replacesRecording ? null : captions);
+  const needsDetails = parts.length && (replacesRecording || !files.length);
+  if (parts.length) files = parts;
+  if (needsDetails && form.elements.title) prefill(form.elements, files[0]);
   show();
 }
 
-function prefill({ title, date }, file) {
+function prefill(fields, file) {
+  const { title, date } = fields;
   const saved = new Date(file.lastModified);
   date.valueAsNumber = Date.UTC(saved.getFullYear(), saved.getMonth(), saved.getDate());
   title.value = file.name.replace(/\.[^.]+$/, "").replaceAll("_", " ").slice(0, title.maxLength).toWellFormed();
+  for (const [name, value] of Object.entries(readDraft()?.fields ?? {})) fields[name].value = value;
   setTimeout(() => title.select());
 }
 
-async function send() {
-  const fields = [...new FormData(form)].filter(([, value]) => value);
-  for (const [index, file] of files.entries()) {
-    const progress = (sent, isWaiting) => {
-      one("[data-state]", sending).textContent = isWaiting ? "Waiting for the connection" : "Uploading";
-      if (isWaiting) return;
-      sent += total(files.slice(0, index));
-      one("progress", sending).value = sent / total(files);
-      one("[data-sent]", sending).textContent = `${size(sent)} of ${size(total(files))}`;
-    };
-    fields.push(["upload", await upload(file, progress, transfer.signal)]);
-  }
-  const response = await post(form, `${form.action}?${new URLSearchParams(fields)}`);
-  if (!response) return;
-  const { url, recording } = await response.json();
-  files.forEach(forget);
-  [files, transfer] = [[], null];
-  if (!captions || (await postFile(form, `${url}/recordings/${recording}/captions`, captions))) return location.assign(url);
-  one("[data-problem]", form).append(" The recording is uploaded, and its speech will be recognised. ", element("a", { href: url }, "Open it"));
+function showProgress(sent, isWaiting) {
+  one("[data-state]", form).textContent = isWaiting ? "Waiting for the connection" : "Uploading";
+  if (isWaiting) return;
+  one("progress", form).value = sent / (totalSize(files) || 1);
+  one("[data-sent]", form).textContent = `${inUnits(sent)} of ${inUnits(totalSize(files))}`;
 }
 
-picker.addEventListener("change", () => choose([...picker.files]));
-one("[data-cancel]", form).addEventListener("click", () => {
+// Resolves to the ids of the files' uploads.
+async function sendFiles() {
+  const ids = [];
+  showProgress(0, false);
+  for (const [index, file] of files.entries()) {
+    const sentBefore = totalSize(files.slice(0, index));
+    ids.push(await upload(file, (sent, isWaiting) => showProgress(sentBefore + sent, isWaiting), transfer.signal));
+  }
+  return ids;
+}
+
+// Resolves to the lecture's `url` and the id of its `recording`. The server makes it once, however often it is asked.
+async function makeRecording(ids) {
+  const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+  for (const id of ids) query.append("upload", id);
+  try {
+    const response = await send(`${form.action}?${query}`);
+    return await response.json();
+  } catch (failure) {
+    if (failure.status === USED_ELSEWHERE) files.forEach(forget);
+    throw failure.status && !failure.isUnknown ? failure : new Error(UNANSWERED);
+  }
+}
+
+async function sendAll() {
+  const ids = await sendFiles();
+  cancelButton.disabled = true; // too late to take it back
+  const { url, recording } = await makeRecording(ids);
+  const lacksCaptions = captions && !(await postFile(form, `${url}/recordings/${recording}/captions`, captions));
+  files.forEach(forget);
+  clear();
+  if (lacksCaptions) {
+    const link = element("a", { href: url }, "Open it");
+    one("[data-problem]", form).append(" The recording is uploaded, and you can add captions to it later. ", link);
+  } else if (url === location.pathname) {
+    showSaved(form);
+  } else {
+    location.assign(url);
+  }
+}
+
+picker.addEventListener("change", async () => {
+  const picked = [...picker.files];
+  picker.value = ""; // so that choosing the same file again counts
+  await choose(picked);
+});
+cancelButton.addEventListener("click", () => {
   transfer.abort();
   files.forEach(giveUp);
+  localStorage.removeItem(draftKey(files[0]));
+});
+one("[data-clear]", form).addEventListener("click", () => {
+  files.forEach(giveUp);
+  showProblem(form);
+  clear();
+  picker.focus();
 });
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  if (transfer || !files.length) return;
   transfer = new AbortController();
+  cancelButton.disabled = false;
+  saveDraft();
   showProblem(form);
   show();
-  await send().catch((error) => showProblem(form, error.name === "AbortError" ? "" : error.message));
+  await sendAll().catch((error) => showProblem(form, error.name === "AbortError" ? "" : error.message));
   transfer = null;
   show();
 });
