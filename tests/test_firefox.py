@@ -1,0 +1,39 @@
+import pytest
+
+from tests.clients import PASSWORD, serving, wait_until
+from tests.firefox import firefox
+from tests.footage import counter, write_video
+
+VIDEO = "document.querySelector('video')"
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, site, owner, tmp_path):
+    video = write_video(tmp_path / "a.mp4", counter, 20, sound="aac")
+    url = owner.upload(video.read_bytes()).json()["url"]
+    site.work()
+    owner.correct(url, "link", 12, 18, "summary")
+    with (
+        firefox(tmp_path / "profile") as tab,
+        serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _),
+    ):
+        tab.open(f"{address}/login")
+        for field, text in (("email", "owner@example.edu"), ("password", PASSWORD)):
+            tab.click(f"[name={field}]")
+            tab.type(text)
+        tab.click("form button")
+        wait_until(lambda: tab.command("browsingContext.getTree")["contexts"][0]["url"] == f"{address}/", 30)
+
+        tab.open(address + url)
+        wait_until(lambda: tab.evaluate(f"{VIDEO}.readyState"), 30)
+        tab.click("[data-play]")
+        wait_until(lambda: tab.evaluate(f"{VIDEO}.currentTime") > 0.5, 30)
+        tab.click("[data-play]")
+        assert tab.evaluate(f"[{VIDEO}.paused, {VIDEO}.error, {VIDEO}.videoWidth > 0]") == [True, None, True]
+
+        tab.evaluate(f"{VIDEO}.addEventListener('seeked', () => (window.soughtTo ??= {VIDEO}.currentTime))")
+        tab.click("[data-track=link] .segment")
+        sought_to = wait_until(lambda: tab.evaluate("window.soughtTo"), 30)
+        assert sought_to == pytest.approx(12, abs=1)
+        wait_until(lambda: tab.evaluate(f"{VIDEO}.currentTime") > sought_to + 0.3, 30)
+        assert tab.script_errors == []
