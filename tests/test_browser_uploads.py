@@ -124,6 +124,19 @@ def test_a_page_waits_with_its_reload_until_nothing_is_in_hand(site, owner, page
         assert db.query(Recording).filter_by(lecture_id=lecture.id).count() == 2
 
 
+def test_the_library_drops_a_deleted_lecture_in_place(owner, page, tmp_path):
+    url = owner.upload(b"recording").json()["url"]
+    page.reload()
+    choose(page, written(tmp_path / "a.mp4"))
+    page.get_by_label("Title").fill("Typed")
+    expect(page.locator(".entry")).to_have_count(1)
+    owner.submit(f"{url}/delete")
+    expect(page.locator(".entry")).to_have_count(0)
+    expect(page.get_by_label("Title")).to_have_value("Typed")
+    page.get_by_role("button", name="Clear").click()
+    expect(page.get_by_text("Drop a recording here")).to_be_visible()
+
+
 def test_only_a_named_course_is_compared_over_time(site, owner):
     for course in ("", "", "Optics", "Optics"):
         site.lecture_with(owner, talk(), course=course)

@@ -4,17 +4,24 @@ import { all, one } from "./dom.js";
 import { reloadWhenIdle } from "./reloading.js";
 
 const EVERY_MS = 1500;
-const GONE = { 401: "You have been signed out.", 404: "A lecture on this page is no longer there." };
 
 async function refresh(element) {
   const response = await fetch(element.dataset.live);
-  if (response.status in GONE) return reloadWhenIdle(GONE[response.status]);
+  if (response.status === 401) return reloadWhenIdle("You have been signed out.");
+  if (response.status === 404) return takeAway(element);
   if (!response.ok) return;
   const template = document.createElement("template");
   template.innerHTML = await response.text();
   const fresh = template.content.firstElementChild;
   if (fresh.outerHTML !== element.outerHTML) replace(element, fresh);
   document.dispatchEvent(new Event("refreshed"));
+}
+
+// A lecture that is deleted or no longer shared leaves the screen at once. Nothing could be saved to it anyway.
+function takeAway(element) {
+  const standsForPage = "version" in element.dataset;
+  if (standsForPage) location.reload();
+  else element.remove();
 }
 
 export function replace(element, fresh) {

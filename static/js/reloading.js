@@ -37,6 +37,6 @@ function showNotice(reason) {
     document.head.append(element("link", { rel: "stylesheet", href: "/static/css/reloading.css" }));
     document.body.append(notice);
   }
-  const text = `${reason} The page will reload when you have finished here.`;
+  const text = `${reason} This page reloads once you are done.`;
   if (notice.firstChild.textContent !== text) notice.firstChild.textContent = text;
 }
