@@ -145,7 +145,17 @@ def test_every_page_is_accessible_and_fits_a_phone(settings, site, lesson, new_p
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append((where, "wider than the window"))
 
-    paths = ["/", "/account", "/admin", "/search?q=glass", "/course?name=Optics", "/api/docs", "/missing", waiting, coding]
+    paths = [
+        "/",
+        "/account",
+        "/admin",
+        "/search?q=glass",
+        "/course?name=Optics",
+        "/api/docs",
+        "/missing",
+        waiting,
+        coding,
+    ]
     with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
         for path in ("/login", site.invitation()):
             page.goto(address + path)

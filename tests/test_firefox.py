@@ -1,3 +1,6 @@
+import io
+
+import av
 import pytest
 
 from tests.clients import PASSWORD, serving, wait_until
@@ -11,10 +14,12 @@ VIDEO = "document.querySelector('video')"
 def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, site, owner, tmp_path):
     video = write_video(tmp_path / "a.mp4", counter, 20, sound="aac")
     url = owner.upload(video.read_bytes()).json()["url"]
+    unplayable = write_video(tmp_path / "b.mp4", counter, 4, codec="libsvtav1", sound="aac")
+    in_av1 = owner.upload(unplayable.read_bytes()).json()["url"]
     site.work()
     owner.correct(url, "link", 12, 18, "summary")
     with (
-        firefox(tmp_path / "profile") as tab,
+        firefox(tmp_path / "profile", {"media.av1.enabled": False}) as tab,
         serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _),
     ):
         tab.open(f"{address}/login")
@@ -36,4 +41,13 @@ def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, 
         sought_to = wait_until(lambda: tab.evaluate("window.soughtTo"), 30)
         assert sought_to == pytest.approx(12, abs=1)
         wait_until(lambda: tab.evaluate(f"{VIDEO}.currentTime") > sought_to + 0.3, 30)
+
+        tab.open(address + in_av1)
+        wait_until(lambda: tab.evaluate("!document.querySelector('[data-when=converting]').hidden"), 30)
+        site.work()
+        wait_until(lambda: tab.evaluate(f"{VIDEO}.videoWidth"), 30)
+        assert tab.evaluate("document.querySelector('[data-when]:not([hidden])')") is None
+        [recording] = owner.recordings(in_av1)
+        copies = [av.open(io.BytesIO(owner.get(f"{recording}/{name}").content)) for name in ("video", "fallback")]
+        assert [copy.streams.video[0].codec.canonical_name for copy in copies] == ["av1", "h264"]
         assert tab.script_errors == []

@@ -3,15 +3,18 @@
 import errno
 import json
 
+import numpy as np
 import pytest
 from sqlalchemy import event, select, update
 from sqlalchemy.orm import Session
 
-from app.store.sweep import sweep
-from app.store.tables import Job, Recording
-from tests.footage import slide, write_video
-from tests.talks import talk
+from app.store.sweep import sweep, tidy
+from app.store.tables import Analysis, Job, Recording
+from app.timeline.model import Placed, Result, Situation, Span, Timeline
+from tests.footage import counter, side_by_side, slide, write_video
+from tests.talks import spans, talk
 from tests.test_lectures import files_of
+from worker.coding.learner import Described
 from worker.teacher import slide_watch
 
 on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
@@ -198,3 +201,42 @@ def test_a_full_disk_makes_a_job_wait_and_is_not_held_against_it(site, owner, si
     assert "Watching and listening" in owner.get(url).text
     site.work()
     assert owner.timeline(url)["warnings"] == []
+
+
+@on_sqlite
+def test_each_picture_track_is_a_view_and_one_that_is_removed_stays_removed(site, owner, tmp_path):
+    deck = write_video(tmp_path / "deck.mp4", lambda t: slide("Waves" if t < 3 else "Particles"), 6)
+    other = write_video(tmp_path / "counter.mp4", counter, 6)
+    url = owner.upload(side_by_side(tmp_path / "both.mp4", other, deck).read_bytes(), "both.mp4").json()["url"]
+    site.work()
+    first, second = owner.recordings(url)
+    assert [place["start_ms"] for place in owner.timeline(url)["recordings"]] == [0, 0]
+    assert (owner.timeline(url)["warnings"], "both.mp4, picture 2" in owner.get(url).text) == ([], True)
+    assert owner.get(f"{first}/video").content != owner.get(f"{second}/video").content
+    assert len(list(site.store.media.root.rglob("original-*"))) == 1
+
+    owner.submit(f"{second}/delete")
+    owner.submit(f"{url}/analyse")
+    site.work()
+    assert (owner.recordings(url), len(owner.timeline(url)["recordings"])) == ([first], 1)
+
+
+@on_sqlite
+@pytest.mark.parametrize("is_from_earlier_version", [False, True])
+def test_a_correction_after_the_retention_period_keeps_what_the_picture_gave(site, owner, is_from_earlier_version):
+    tracks = {"teacher": [Span(0, 60_000, "moving")], "situation": [Span(0, 60_000, "group_work", 0)]}
+    tracks["behavior"] = [Span(10_000, 30_000, "coaching")]
+    situations, placed = [Situation(0, "group_work", {}, [])], [Placed(0, 60_000, 1.5, tracks=["teacher", "situation"])]
+    timeline = Timeline("both", 60_000, tracks=tracks, situations=situations, recordings=placed)
+    url = site.lecture_with(owner, Result(timeline))
+    among_seats = None if is_from_earlier_version else np.array([[10_000, 30_000, 0]])
+    with site.store.session() as db:
+        moves = site.store.media.described_moves(db.scalars(select(Analysis)).one())
+    moves.parent.mkdir()
+    Described(np.array([[0, 60_000]]), np.zeros(1, int), np.zeros((1, 1000)), among_seats).save(moves)
+    tidy(site.store, keep_days=1e-9)
+
+    owner.correct(url, "teacher", 40, 50, "writing")
+    site.work()
+    followed = [] if is_from_earlier_version else [(40, 50, "explanation")]
+    assert spans(owner.timeline(url), "behavior") == [(10, 30, "coaching"), *followed]

@@ -39,9 +39,16 @@ class Coding:
                 elsewhere.append(Examples.of(Described.load(path), coded))
         return cls(lecture.revision, load_corrections(db, lecture), elsewhere)
 
-    def apply(self, timeline: Timeline, folders: list[Path], models: Models, scratch: Path) -> Timeline:
+    def apply(
+        self,
+        timeline: Timeline,
+        folders: list[Path],
+        models: Models,
+        scratch: Path,
+        remembered: Described | None = None,
+    ) -> Timeline:
         """Leaves in `scratch` what later lectures need to learn from this one."""
-        timeline, described = code_behaviours(timeline, folders, models, self.corrections, self.elsewhere)
+        timeline, described = code_behaviours(timeline, folders, models, self.corrections, self.elsewhere, remembered)
         if described:
             described.save(scratch / DESCRIBED)
         return timeline

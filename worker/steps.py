@@ -22,6 +22,7 @@ from app.timeline.contents import with_tracks_of
 from app.timeline.labels import CAMERA, SITUATION
 from app.timeline.model import GROUPINGS, Result, View
 from worker.coding.coder import NAME as CODING
+from worker.coding.learner import Described
 from worker.coding.stage import with_earlier_coding
 from worker.coding_jobs import Coding
 from worker.inference.models import Models
@@ -128,7 +129,10 @@ class Steps:
             analysis = db.get_one(Analysis, job.analysis_id)
             coding, timeline = Coding.read(db, self.store, analysis.lecture), machine_timeline(db, analysis)
         folder = self.store.media.analysis(analysis)
-        coded = coding.apply(timeline, [folder / name for name in analysis.recording_ids], self.models, scratch)
+        moves = self.store.media.described_moves(analysis)
+        remembered = Described.load(moves) if moves.exists() else None
+        folders = [folder / name for name in analysis.recording_ids]
+        coded = coding.apply(timeline, folders, self.models, scratch, remembered)
         with lease.ending(state=State.DONE) as (db, job):
             analysis = db.get_one(Analysis, job.analysis_id)
             move_into(folder, list(scratch.iterdir()))

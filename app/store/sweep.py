@@ -3,9 +3,8 @@
 import logging
 import threading
 import time
-from pathlib import Path
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from app.settings import Settings
 from app.store import Store
@@ -15,10 +14,10 @@ from app.store.jobs import count_ready, lock_lecture
 from app.store.queue import wake_workers
 from app.store.results import refresh_digest
 from app.store.retention import expire_recordings
-from app.store.tables import Analysis, Job, Lecture, State, Upload
+from app.store.tables import Analysis, Job, Lecture, State
+from app.store.uploads import is_changed_within, tidy_uploads
 
 MAX_WAKE_UPS = 8  # a woken worker goes on until no job is ready
-ABANDONED_UPLOAD_SECONDS = 24 * 3600
 SETTLED_SECONDS = 3600  # by then, whatever made a file has committed its row
 TIDY_SECONDS = 600
 log = logging.getLogger(__name__)
@@ -40,7 +39,7 @@ def sweep(store: Store) -> None:
 
 
 def tidy(store: Store, keep_days: float | None) -> None:
-    _expire_uploads(store)
+    tidy_uploads(store)
     _remove_orphans(store)
     _fill_digests(store)
     if keep_days:
@@ -60,23 +59,13 @@ def sweep_until(stop: threading.Event, store: Store, settings: Settings) -> None
         stop.wait(settings.lease_seconds / 3)
 
 
-def _expire_uploads(store: Store) -> None:
-    for path in store.media.uploads.iterdir():
-        if _is_older(path, ABANDONED_UPLOAD_SECONDS):
-            path.unlink(missing_ok=True)
-    with store.session() as db, db.begin():
-        for upload in db.scalars(select(Upload).where(Upload.created_at < time.time() - SETTLED_SECONDS)).all():
-            if not store.media.upload(upload).exists():
-                db.execute(delete(Upload).filter_by(id=upload.id))
-
-
 def _remove_orphans(store: Store) -> None:
     """Only analyses, and only of known lectures: a wrong or restored database must never cost a recording."""
     with store.session() as db:
         lectures, analyses = set(db.scalars(select(Lecture.id))), set(db.scalars(select(Analysis.id)))
     for folder in store.media.lectures.glob("*/analysis-*"):
         is_orphan = folder.parent.name in lectures and folder.name.removeprefix("analysis-") not in analyses
-        if is_orphan and _is_older(folder, SETTLED_SECONDS):
+        if is_orphan and not is_changed_within(folder, SETTLED_SECONDS):
             remove(folder)
 
 
@@ -88,10 +77,3 @@ def _fill_digests(store: Store) -> None:
                 refresh_digest(db, analysis)
             db.commit()
             db.expire(analysis)  # which frees its spans
-
-
-def _is_older(path: Path, seconds: float) -> bool:
-    try:
-        return path.stat().st_mtime < time.time() - seconds
-    except FileNotFoundError:
-        return False

@@ -1,14 +1,15 @@
 // Not every browser plays AV1 or VP9. One that cannot asks the server for a copy in H.264, and waits for it.
-import { one } from "./dom.js";
+import { send } from "./dom.js";
 
 const ASK_AGAIN_MS = 3000;
 const UNPLAYABLE = [MediaError.MEDIA_ERR_DECODE, MediaError.MEDIA_ERR_SRC_NOT_SUPPORTED];
 
 async function ask(recording) {
-  const headers = { "X-CSRF-Token": one("[name=csrf-token]").content };
-  const response = await fetch(`${recording.url}/fallback`, { method: "POST", headers }).catch(() => null);
-  if (!response || response.status >= 500) return "pending"; // the server is restarting
-  return response.ok ? (await response.json()).state : "failed";
+  try {
+    return (await (await send(`${recording.url}/fallback`)).json()).state;
+  } catch ({ status }) {
+    return !status || status >= 500 ? "pending" : "failed"; // the server may be restarting
+  }
 }
 
 // Gives a map from each recording that would not play to the state of its copy: pending, done or failed.

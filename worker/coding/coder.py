@@ -16,7 +16,7 @@ from worker.coding.evidence import behaviour_spans
 from worker.coding.learner import Described, Examples, adapt, main_codes
 from worker.coding.moves import find_moves
 from worker.coding.sight import Figure, code_picture, layered, seen_during
-from worker.coding.skeleton_map import FEATURES, body_features
+from worker.coding.skeleton_map import FEATURES
 from worker.coding.wording import Wording, spread
 from worker.inference.models import Models
 from worker.inference.sentences import WIDTH
@@ -53,9 +53,10 @@ def code_lecture(
 ) -> tuple[Timeline, Described]:
     """Gives the timeline its behaviour track and its link cues, or the reason why it has none."""
     moves, spans, speech, cues, unassessed = _by_words(timeline, figure, models) or _without_words(timeline, figure)
-    bodies = [body_features(figure.rows_during(move)) if figure else np.zeros(FEATURES) for move in moves]
+    bodies = [figure.body_during(move) if figure else np.zeros(FEATURES) for move in moves]
     times = np.array([(move.start_ms, move.end_ms) for move in moves])
-    described = Described(times, main_codes(spans, moves), np.hstack([speech, bodies]))
+    doings = figure.doings_table() if figure else None
+    described = Described(times, main_codes(spans, moves), np.hstack([speech, bodies]), doings)
     spans, learning = adapt(spans, described, [Examples.of(described, taught.here), *taught.elsewhere])
     if learning and figure:
         unassessed = [code for code in unassessed if code not in learning.trusted]

@@ -32,13 +32,15 @@ class Described:
     times: np.ndarray  # (moves, 2)
     default: np.ndarray  # an index of CODES, or UNCODED
     features: np.ndarray
+    doings: np.ndarray | None = None  # of the teacher, as `Figure.doings_table` gives them
 
     @property
     def moves(self) -> list[Span]:
         return [Span(start, end, "") for start, end in self.times.tolist()]
 
     def save(self, path: Path) -> None:
-        np.savez(path, times=self.times, default=self.default, features=self.features.astype(np.float16))
+        arrays = {name: array for name, array in vars(self).items() if array is not None}
+        np.savez(path, **arrays | {"features": self.features.astype(np.float16)})
 
     @classmethod
     def load(cls, path: Path) -> "Described":

@@ -1,6 +1,6 @@
 """What the picture shows during each move, and the behaviours that it supports without sound."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -10,12 +10,15 @@ from app.timeline import labels
 from app.timeline.model import Span, Timeline
 from app.timeline.scenes import runs
 from app.timeline.spans import clipped, paint, time_within
+from worker.coding.learner import Described
+from worker.coding.skeleton_map import FEATURES, body_features
 from worker.inference.pose import SHOULDERS
 from worker.survey import Survey
 from worker.teacher.body import middle
 from worker.teacher.hands import Hands
 from worker.teacher.path import STEP_MS, Path
 
+DOINGS = ("among", "handling")
 MIN_SEATS = 4
 HANDS_TOGETHER, HANDS_UP, HANDS_BUSY = 0.7, 0.25, 0.05  # torsos: apart, above the hips, and moved in a step
 SHORTEST_VISIT_MS = 5000
@@ -32,11 +35,10 @@ SIGHTS = {
 
 @dataclass(frozen=True)
 class Figure:
-    """The teacher in the recording that shows them, which begins at `start_ms` on the lecture's clock."""
+    """What the picture shows of the teacher, on the lecture's clock."""
 
-    path: Path
-    start_ms: int
-    doings: dict[str, list[Span]]  # "among" and "handling"
+    doings: dict[str, list[Span]]  # for each of DOINGS
+    body_during: Callable[[Span], np.ndarray]  # features for the learner
 
     @classmethod
     def of(cls, path: Path, survey: Survey, start_ms: int) -> "Figure":
@@ -45,11 +47,27 @@ class Figure:
         is_busy = path.rows["hand_flow"].max(1) / path.torso > HANDS_BUSY
         handles = (apart < HANDS_TOGETHER) & (hands.lift.min(1) > HANDS_UP) & ~hands.is_hidden.any(1) & is_busy
         doings = {"among": _is_among_seats(path, survey), "handling": handles}
-        return cls(path, start_ms, {name: _spans(does & path.is_seen, name, start_ms) for name, does in doings.items()})
+        spans = {name: _spans(does & path.is_seen, name, start_ms) for name, does in doings.items()}
 
-    def rows_during(self, move: Span) -> np.ndarray:
-        steps = slice(*(max(0, (time - self.start_ms) // STEP_MS) for time in (move.start_ms, move.end_ms + STEP_MS)))
-        return self.path.rows[steps][self.path.is_seen[steps]]
+        def body_during(move: Span) -> np.ndarray:
+            first, last = (max(0, (time - start_ms) // STEP_MS) for time in (move.start_ms, move.end_ms + STEP_MS))
+            return body_features(path.rows[first:last][path.is_seen[first:last]])
+
+        return cls(spans, body_during)
+
+    @classmethod
+    def remembered(cls, described: Described) -> "Figure":
+        """From what the last coding kept, for a lecture whose measurements have been erased."""
+        assert described.doings is not None
+        rows = described.doings.tolist()
+        spans = {name: [Span(a, b, name) for a, b, kind in rows if DOINGS[kind] == name] for name in DOINGS}
+        middles = described.times.mean(1)
+        return cls(spans, lambda move: described.features[np.abs(middles - move.middle_ms).argmin(), -FEATURES:])
+
+    def doings_table(self) -> np.ndarray:
+        """(spans, 3): each one's start, its end, and its place in DOINGS."""
+        rows = [(s.start_ms, s.end_ms, kind) for kind, name in enumerate(DOINGS) for s in self.doings[name]]
+        return np.array(rows, int).reshape(-1, 3)
 
 
 def _spans(holds: np.ndarray, name: str, start_ms: int) -> list[Span]:
@@ -77,7 +95,7 @@ def seen_during(moves: Sequence[Span], timeline: Timeline, figure: Figure | None
         return time_within(spans, keys, moves).sum(1) / lengths
 
     doings = figure.doings if figure else {}
-    return {name: share(doings.get(name, []), name) for name in ("among", "handling")} | {
+    return {name: share(doings.get(name, []), name) for name in DOINGS} | {
         "video": share(timeline.tracks.get(labels.SLIDES.key, []), labels.VIDEO.key),
         "groups": share(timeline.tracks.get(labels.SITUATION.key, []), labels.GROUP_WORK.key),
         "board": share(timeline.tracks.get(labels.TEACHER.key, []), labels.WRITING.key, labels.POINTING.key),

@@ -29,6 +29,7 @@ def code_behaviours(
     models: Models,
     corrections: Sequence[Correction] = (),
     elsewhere: Sequence[Examples] = (),
+    remembered: Described | None = None,
 ) -> tuple[Timeline, Described | None]:
     """`folders` hold the measurements of the timeline's recordings. The result holds no corrections itself."""
     tracks = {key: spans for key, spans in timeline.tracks.items() if key not in (BEHAVIOUR.key, LINK.key)}
@@ -36,9 +37,12 @@ def code_behaviours(
     blank = replace(timeline, tracks=tracks, not_assessed=limits, link_cues=None, learning=None)
     try:
         known = with_corrections(blank, [each for each in corrections if each.track != BEHAVIOUR.key])
-        coded, described = code_lecture(
-            known, _figure(timeline, folders), models, Taught(coded_spans(timeline, corrections), elsewhere)
-        )
+        figure = _figure(timeline, folders)
+        if figure is None and remembered and TEACHER.key in timeline.tracks:
+            if remembered.doings is None:  # coding again would lose what the picture gave
+                return timeline, None
+            figure = Figure.remembered(remembered)
+        coded, described = code_lecture(known, figure, models, Taught(coded_spans(timeline, corrections), elsewhere))
     except Exception:
         log.exception("Coding the behaviours failed")
         return blank.without(NAME, FAILED), None

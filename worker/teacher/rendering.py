@@ -12,15 +12,19 @@ from app.timeline.model import Span
 
 def box_at(shots: Sequence[Span], time_ms: float) -> np.ndarray:
     """Each move eases in and out from wherever the camera was when it began."""
+    current = max(0, bisect_right(shots, time_ms, key=lambda shot: shot.start_ms) - 1)
+    settled = current  # the last shot whose move had ended in time, so that none before it matters
+    while settled > 0 and _end_ms(shots, settled, current, time_ms) - shots[settled].start_ms < CAMERA_MOVE_MS:
+        settled -= 1
+    box = np.array(shots[settled].box)
+    for index in range(settled + 1, current + 1):
+        done = (_end_ms(shots, index, current, time_ms) - shots[index].start_ms) / CAMERA_MOVE_MS
+        box = box + (np.array(shots[index].box) - box) * done * done * (3 - 2 * done)
+    return box
 
-    def during(index: int, time_ms: float) -> np.ndarray:
-        done = (time_ms - shots[index].start_ms) / CAMERA_MOVE_MS
-        if index == 0 or done >= 1:
-            return np.array(shots[index].box)
-        start = during(index - 1, shots[index].start_ms)
-        return start + (np.array(shots[index].box) - start) * done * done * (3 - 2 * done)
 
-    return during(max(0, bisect_right(shots, time_ms, key=lambda shot: shot.start_ms) - 1), time_ms)
+def _end_ms(shots: Sequence[Span], index: int, current: int, time_ms: float) -> float:
+    return time_ms if index == current else shots[index + 1].start_ms
 
 
 def reframe(shots: Sequence[Span], time_ms: float, picture: np.ndarray, size: tuple[int, int]) -> np.ndarray:

@@ -5,26 +5,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from app.timeline.labels import CAMERA, TEACHER
-from app.timeline.model import Area, BoardState, Result, Span, Stance, Writing
+from app.timeline.model import Area, BoardState, Result, Span, Writing
 from app.timeline.scenes import runs
 from worker.inference.models import Models
-from worker.inference.pose import EARS, HIPS
 from worker.media.pictures import jpeg
 from worker.stage import Columns, Sample, Stage, picture_name
 from worker.survey import Survey
 from worker.teacher.actions import name_actions
 from worker.teacher.board import Board, clean_picture, find_boards, written_objects
 from worker.teacher.board_watch import BoardGauge
-from worker.teacher.body import middle, torso_length
+from worker.teacher.body import torso_length
 from worker.teacher.camera import Target, direct, find_targets
 from worker.teacher.hands import Hands
 from worker.teacher.path import STEP_MS, Path, PathGauge
 from worker.teacher.quads import bounds
+from worker.teacher.stance import measure_stance
 
 NAME = "The teacher's actions"
-PLACES = 24  # columns of the picture
-FACING_CLASS = 0.45  # of the shoulders: about 60 degrees either way
-FACE_ON = 0.16  # torsos between the ears, of a head that is turned to the camera
 
 
 class TeacherGauge:
@@ -74,7 +71,7 @@ def label_teacher(survey: Survey, columns: Columns, result: Result) -> Result:
         tracks=timeline.tracks | {TEACHER.key: actions, CAMERA.key: shots},
         boards=[Area(tuple(bounds(board.quad).tolist())) for board in teaching.boards],
         board_states=states,
-        stance=_stance(teaching.hands, survey),
+        stance=measure_stance(teaching.hands, survey),
     )
     return replace(result, timeline=timeline, pictures=result.pictures | pictures)
 
@@ -87,18 +84,6 @@ def _board_states(boards: list[Board]) -> tuple[list[BoardState], dict[str, byte
         writings = [Writing(tuple(box.round(4).tolist()), time_ms) for box, time_ms in written_objects(state)]
         states.append(BoardState(state.time_ms, name, sorted(writings, key=lambda writing: writing.time_ms)))
     return states, pictures
-
-
-def _stance(hands: Hands, survey: Survey) -> Stance:
-    """Places are those of the framing that shows the teacher most; a camera that follows them gives none."""
-    path = hands.path
-    framings = path.rows["framing"][path.is_seen]
-    main = np.bincount(framings + 1).argmax() - 1
-    across = np.clip(middle(path.points, HIPS)[path.is_seen, 0][framings == main], 0, 1)
-    places = (np.histogram(across, PLACES, (0, 1))[0] / len(across)).round(3).tolist() if main >= 0 else []
-    is_face_on = -np.diff(path.points[:, EARS, 0])[:, 0] / path.torso > FACE_ON
-    facing_ms = int((((hands.facing > FACING_CLASS) | is_face_on) & path.is_seen).sum()) * STEP_MS
-    return Stance(places, len(framings) * STEP_MS, facing_ms if survey.view == "teacher" else None)
 
 
 TEACHING = Stage("teacher", NAME, ("teacher", "both"), lambda survey: None, STEP_MS, TeacherGauge, label_teacher)
