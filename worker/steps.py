@@ -99,7 +99,7 @@ class Steps:
             analysis = db.get_one(Analysis, job.analysis_id)
             lecture = analysis.lecture
             ids = [recording.id for recording in lecture.usable_recordings]
-            earlier = lecture.shown and load_result(db, self.store, lecture.shown)
+            earlier = load_result(db, self.store, lecture.shown) if lecture.shown else None
             recordings = [self._gathered(analysis, own, earlier, scratch) for own in lecture.usable_recordings]
             coding = Coding.read(db, self.store, lecture)
         result, failed = label_lecture(recordings)

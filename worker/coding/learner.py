@@ -40,7 +40,7 @@ class Described:
 
     def save(self, path: Path) -> None:
         arrays = {name: array for name, array in vars(self).items() if array is not None}
-        np.savez(path, **arrays | {"features": self.features.astype(np.float16)})
+        np.savez(path, allow_pickle=False, **arrays | {"features": self.features.astype(np.float16)})
 
     @classmethod
     def load(cls, path: Path) -> "Described":

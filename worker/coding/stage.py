@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
 from app.timeline.contents import CODED, with_tracks_of
 from app.timeline.corrections import Correction, with_corrections
 from app.timeline.labels import BEHAVIOUR, LINK, TEACHER
@@ -82,7 +84,7 @@ def _figure(timeline: Timeline, folders: Sequence[Path]) -> Figure | None:
     for placed, folder in zip(timeline.recordings, folders, strict=True):
         if TEACHER.key in placed.tracks and folder.is_dir():
             survey = Survey.load(folder)
-            if not len(rows := gather_pictured(folder, TEACHING, survey)[0].get("path", ())):
+            if not len(rows := gather_pictured(folder, TEACHING, survey)[0].get("path", np.zeros(0))):
                 continue  # its track was kept from an earlier analysis
             return Figure.of(path.Path.from_rows(rows, survey.media.duration_ms), survey, placed.start_ms)
     return None
