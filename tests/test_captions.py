@@ -241,6 +241,9 @@ def test_no_name_survives_where_only_changes_of_speaker_are_named(label):
         ([">> PROFESSOR: What does it do?", ">> Bends.", ">> PROFESSOR: Yes.", "So.", "On."], "tsttt"),
         ([">> ANN: What does it do?", ">> STUDENT: Bends.", ">> Yes.", "So.", "On."], "tsttt"),
         (["Ann Host: What does it do?", "Anyone?", "bo: Bends.", "Ann Host: Yes.", "So.", "On.", "Up."], "ttstttt"),
+        (["(Ann Host)", "What does it do?", "(Bo Guest)", "Bends.", "(Ann Host)", "Yes."], "tst"),
+        (["Ann Host: so it", "bends", "and", "B20231 Bo: why", "Ann Host: it slows", "so", "on."], "tttsttt"),
+        (["PROFESSOR: Why?", "[inaudible student answer]", "Yes."], "tst"),
         (["Prof. Host: Welcome.", "Cy Visitor: " + "I have much to tell. " * 5, "Bo: Why?"], "tts"),
         (["Prof. Host: Please show us your work.", "Bo Guest: We measured how far the light bends."], "ts"),
     ],
@@ -258,6 +261,7 @@ def test_changes_of_speaker(lines, expected):
         "If a<b and c>d, then x >> 2 is less.",
         "Snell's Law: the sines keep their ratio.",
         "DNA: the molecule of life.",
+        "Take the list [index] and add to it (noise term) as well.",
         "We meet at 10:30, at https://example.org.",
         "Step 2: measure.",
         "- 5 is the answer.",
@@ -269,6 +273,11 @@ def test_speech_that_looks_like_a_name_or_a_note_stays(line):
     assert texts("PROFESSOR: We begin.", "We go on.", "AUDIENCE: Why?", f"PROFESSOR: So.\n{line}")[-1] == f"So. {line}"
     assert heard(vtt((0, 1, f"It is\n{line}"), (1, 2, "So."))) == [(None, f"It is {line}"), (None, "So.")]
     assert texts(line) == [line] or line.startswith("DNA")  # alone, that is as likely a speaker
+
+
+def test_a_stray_name_goes_but_does_not_take_the_rest_of_the_lecture():
+    found = heard(srt("We begin with light.", "It is fast.", "Bo Guest: Why?", "It is [INAUDIBLE]."))
+    assert found == [(None, "We begin with light."), (None, "It is fast."), (None, "Why?"), (None, "It is.")]
 
 
 def test_notes_go_and_doubted_words_stay():

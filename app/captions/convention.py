@@ -8,17 +8,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from app.captions.cues import Caption, Line
 from app.captions.labels import Form, label_of
-from app.captions.names import Casing, casing_as_name, is_surely_speaker, reads_as_speech, words_of
+from app.captions.names import Casing, casing_as_name, has_student_number, is_surely_speaker, reads_as_speech, words_of
 from app.timeline.wording import folded
 
 SENTENCE_END = re.compile(r"(?<=[.?!。？！]) ")
 EVERY_CAPTION = 0.5  # with a larger share of captions labelled, the file is a meeting tool's
 WITHOUT_EXCEPTION = 0.98  # and with this share, every label is a name, however it reads
 REGULAR = 0.05  # of captions: words that open so many are a name, even if they read as speech
-PUNCTUATED = 0.1  # of captions end a sentence, at the least, in a file with punctuation
+PUNCTUATED = 0.15  # of captions end a sentence, at the least, in a file with punctuation
 SHORTEST_CAPITALS = 4  # letters: "DNA:" is more often a term than a speaker
 
 Names = set[tuple[Form, str]]
@@ -74,21 +75,20 @@ def _usages(captions: Sequence[Caption]) -> dict[Form, dict[str, Usage]]:
     is_punctuated = endings > PUNCTUATED * len(captions)
     voices: set[str] = set()
     before = ""
-    for caption in captions:
-        for place, line in enumerate(caption.lines):
-            if label := label_of(line.text):
-                usage = usages[label.form].setdefault(label.name, Usage(label.is_doubtful))
-                said = label.rest or "".join(after.text for after in caption.lines[place + 1 : place + 2])
-                if said:
-                    usage.said.add(said)
-                    usage.captions += place == 0
-                is_mid_sentence = is_punctuated and bool(label.rest) and _runs_on(before, said)
-                usage.opens_file |= not before
-                usage.opens_turn |= not is_mid_sentence and line.speaker not in voices
-                usage.is_announced |= line.is_new_speaker or folded(label.name) == folded(line.speaker or ":")
-            before = line.text
-            if line.speaker:
-                voices.add(line.speaker)
+    placed = [(place, line) for caption in captions for place, line in enumerate(caption.lines)]
+    for (place, line), (_, after) in pairwise([*placed, (0, Line(""))]):
+        if label := label_of(line.text):
+            usage = usages[label.form].setdefault(label.name, Usage(label.is_doubtful))
+            if said := label.rest or after.text:
+                usage.said.add(said)
+                usage.captions += place == 0
+            is_mid_sentence = is_punctuated and bool(label.rest) and _runs_on(before, said)
+            usage.opens_file |= not before
+            usage.opens_turn |= not is_mid_sentence and line.speaker not in voices
+            usage.is_announced |= line.is_new_speaker or folded(label.name) == folded(line.speaker or ":")
+        before = line.text
+        if line.speaker:
+            voices.add(line.speaker)
     return usages
 
 
@@ -144,7 +144,7 @@ def _is_full_name(name: str, casing: Casing) -> bool:
 def _is_evidently_name(name: str, casing: Casing, usage: Usage, form: Form) -> bool:
     if _suits_note(casing, form):
         return False
-    if usage.is_announced:
+    if usage.is_announced or has_student_number(name):
         return True
     is_in_capitals = casing == Casing.UPPER and len(name) >= SHORTEST_CAPITALS
     return (is_in_capitals or _is_full_name(name, casing)) and (usage.opens_turn or usage.recurs)

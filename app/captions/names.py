@@ -29,7 +29,7 @@ PROSE = re.compile(
     r"|[、，。]|[\u3041-\u309f]{4}|[はがを][\u3041-\u309f]*$|[是的]"
 )
 QUALIFIER = re.compile(r"[(（\[][^()（）]*[)）\]]")
-STUDENT_NUMBER = re.compile(r"[A-Za-z]{0,3}\d{4,}[A-Za-z]?\b")
+STUDENT_NUMBER = re.compile(r"(?:[A-Za-z]{1,3}|\d)\d{4,}[A-Za-z]?\b")  # but no year
 WORD = re.compile(r"[^\W\d_][\w'’]*")
 LONGEST_NAME = 5  # words, without what stands in brackets
 LONGEST_UNSPACED = 8  # characters of a name in a script without capitals or spaces
@@ -56,6 +56,14 @@ def has_teachers_title(name: str) -> bool:
 def is_surely_speaker(name: str) -> bool:
     """Whether it is a role, or what a tool calls a voice that it does not know."""
     return bool(stated_role(name) or PLACEHOLDER.fullmatch(name))
+
+
+def has_student_number(name: str) -> bool:
+    return STUDENT_NUMBER.search(name) is not None and bool(words_of(name))
+
+
+def mentions_students(text: str) -> bool:
+    return re.search(STUDENT_WORD, text, re.I) is not None
 
 
 def reads_as_speech(name: str) -> bool:

@@ -22,6 +22,10 @@ BRACKETED = re.compile(r"\[([^\[\]]*)\]|[(（【]([^()（）【】]*)[)）】]")
 MUSIC = re.compile(r"♪[^♪]*♪|[♪♫]")
 FORMULA = re.compile(r"""[\d,=+*/<>_:;^"]|\b(?![aAI] \w\w)[A-Za-z]\b(?<!['’.].)(?!\.)|^\W*[A-Za-z]{0,2}\W*$""")
 INDEXED = re.compile(r"[A-Za-z0-9_\])]")  # what comes right before the bracket of "a[i]"
+WITHIN_SENTENCE = re.compile(r"[a-z,] ")
+BLEEP = "__"  # YouTube's
+GAP = "\0"  # marks where a note stood; a line of a caption has no control characters
+GAP_BEFORE_MARK = re.compile(r" ?\0(?=[.,?!;:])")
 LONGEST_ASIDE = 4  # words of a note in round brackets, which otherwise hold speech
 
 
@@ -41,17 +45,24 @@ def has_unheard_speech(text: str) -> bool:
 def spoken_words(text: str) -> str:
     """The text without notes and music."""
     text = BRACKETED.sub(_if_spoken, DOUBTED.sub(r"\1", text))
+    text = GAP_BEFORE_MARK.sub("", text).replace(GAP, " ")
     text = " ".join(MUSIC.sub(" ", text).split())
     return text if any(map(str.isalnum, text)) else ""
 
 
 def _if_spoken(found: re.Match[str]) -> str:
     square, other = found.groups()
-    is_index = found.start() > 0 and INDEXED.match(found.string, found.start() - 1) is not None
+    before = found.string[max(0, found.start() - 2) : found.start()]
+    is_index = INDEXED.fullmatch(before[-1:]) is not None
+    is_mid_sentence = WITHIN_SENTENCE.fullmatch(before) is not None
     if square is None:
-        is_dropped = not is_index and len(other.split()) <= LONGEST_ASIDE and is_note(other)
+        longest = 1 if is_mid_sentence and not other.isupper() else LONGEST_ASIDE
+        is_dropped = not is_index and len(other.split()) <= longest and is_note(other)
     elif is_index:
         is_dropped = square.isupper() and is_note(square)
+    elif square.strip() == BLEEP or is_note(square):
+        is_dropped = True
     else:
-        is_dropped = is_note(square) or not FORMULA.search(square) or square.strip() == "__"  # YouTube's bleep
-    return " " if is_dropped else found[0]
+        is_insertion = is_mid_sentence and square.islower() and not could_be_note(square)
+        is_dropped = not (is_insertion or FORMULA.search(square))
+    return GAP if is_dropped else found[0]

@@ -1,10 +1,11 @@
 """Gives every line a speaker, and gathers each caption's lines into a cue for each speaker."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, repeat
 
 from app.captions.cues import Caption, Cue, Line
-from app.captions.names import stated_role
+from app.captions.names import is_surely_speaker, mentions_students, stated_role
 from app.captions.sounds import has_unheard_speech, spoken_words
 from app.timeline.labels import BY_STUDENT
 
@@ -15,16 +16,30 @@ SENTENCE_ENDS = tuple(".?!])。？！")
 
 def cues_by_speaker(captions: Sequence[Caption]) -> list[Cue]:
     """Cues with speakers' names, and the times of their captions. Notes on sounds are gone."""
-    speakers = _speakers([line for caption in captions for line in caption.lines])
+    lines = [line for caption in captions for line in caption.lines]
+    is_named = _names_every_turn(lines)
+    speakers = _speakers(lines) if is_named else repeat(UNNAMED)
     cues = []
     for caption in captions:
         attributed = [(next(speakers), line.text) for line in caption.lines]
         for speaker, own in groupby(attributed, key=lambda pair: pair[0]):
             written = " ".join(text for _, text in own)
             said = spoken_words(written)
-            if said or has_unheard_speech(written):
+            if said:
                 cues.append(Cue(caption.start_ms, caption.end_ms, said, speaker))
+            elif has_unheard_speech(written):
+                is_students = is_named and mentions_students(written)  # as in "[inaudible student question]"
+                cues.append(Cue(caption.start_ms, caption.end_ms, "", SOMEONE_ELSE if is_students else speaker))
     return cues
+
+
+def _names_every_turn(lines: Sequence[Line]) -> bool:
+    """False for a stray name or two, which would hold to the end of the file, and may be no names at all."""
+    counts = Counter(line.speaker for line in lines if line.speaker)
+    first_said = next((line for line in lines if line.speaker or spoken_words(line.text)), None)
+    if first_said and first_said.speaker:
+        return True
+    return any(count > 1 or name.isupper() or is_surely_speaker(name) for name, count in counts.items())
 
 
 def _speakers(lines: Sequence[Line]) -> Iterator[str]:
@@ -49,7 +64,8 @@ def _speakers(lines: Sequence[Line]) -> Iterator[str]:
 
 def _next_named(lines: Sequence[Line]) -> list[str | None]:
     """For each line, the name at the next change of speaker, if it has one."""
-    found, name = [], None
+    found: list[str | None] = []
+    name = None
     for line in reversed(lines):
         found.append(name)
         if line.speaker or line.is_new_speaker:
