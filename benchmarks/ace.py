@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.mixture import GaussianMixture
 
-from worker.inference.pose import HEAD, HIPS, SHOULDERS, WRISTS
-from worker.teacher.body import middle, torso_length
+from worker.models.pose import HEAD, HIPS, SHOULDERS, WRISTS
+from worker.room.body import middle, torso_length
 
 COMPONENTS = 3
 

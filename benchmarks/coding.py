@@ -20,17 +20,16 @@ from app.captions import read_captions
 from app.timeline import labels, links
 from app.timeline.labels import BEHAVIOUR, BY_STUDENT, BY_TEACHER, LINK, SPEAKER, TRANSCRIPT
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import span_at
-from app.timeline.statistics import stretches_by_label
+from app.timeline.sentences import QUESTION, STATEMENT, bare, ending
+from app.timeline.spans import span_at, stretches_by_label
 from benchmarks import discourse
 from benchmarks.film import Figures, load_models, precision_and_recall, show
 from benchmarks.fit_coder import link_by_step
 from benchmarks.written import WrittenLesson, read_lessons
-from worker.coding.coder import Taught, code_lecture
-from worker.coding.wording import QUESTIONS
-from worker.inference.models import Models
-from worker.speech.text import QUESTION, STATEMENT, bare, ending
-from worker.speech.transcript import caption_words, sentences_of
+from worker.models.loading import Models
+from worker.stages.coding.coder import PeoplesCodes, code_lecture
+from worker.stages.coding.sentence_acts import QUESTIONS
+from worker.stages.speech.transcript import caption_words, sentences_of
 
 SENTENCE_MS = 4000
 LESSONS_SAMPLED = 40
@@ -44,7 +43,9 @@ def codes_of(talk: Talk, models: Models, language: str = "en") -> np.ndarray:
         for index, (is_teachers, text) in enumerate(talk)
     ]
     tracks = {TRANSCRIPT.key: spans, SPEAKER.key: stretches_by_label(spans)}
-    coded, _ = code_lecture(Timeline(None, spans[-1].end_ms, tracks=tracks, language=language), None, models, Taught())
+    coded, _ = code_lecture(
+        Timeline(None, spans[-1].end_ms, tracks=tracks, language=language), None, models, PeoplesCodes()
+    )
     return _at(coded, spans)
 
 
@@ -155,7 +156,7 @@ def written(models: Models) -> None:
     def coded(lesson: WrittenLesson, write: Callable[[str], str]) -> Timeline:
         sentences = [replace(span, text=write(span.text or "")) for span in lesson.sentences]
         heard = replace(lesson.heard, tracks=lesson.heard.tracks | {TRANSCRIPT.key: sentences})
-        return links.with_links(code_lecture(heard, None, models, Taught())[0])
+        return links.with_links(code_lecture(heard, None, models, PeoplesCodes())[0])
 
     scores = {}
     for language, group in groupby(read_lessons("test"), lambda lesson: lesson.heard.language):

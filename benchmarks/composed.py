@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 
 from benchmarks.film import write_film
-from worker.inference.models import Models
-from worker.inference.pose import WRISTS
 from worker.media.frames import read_pictures
 from worker.media.probe import probe
-from worker.teacher import ink
-from worker.teacher.body import torso_length
+from worker.models.loading import Models
+from worker.models.pose import WRISTS
+from worker.room import ink
+from worker.room.body import torso_length
 
 SIZE = (1280, 720)
 BOARD = (190, 90, 1090, 490)  # pixels

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 
 from benchmarks.rooms import Room, Still
-from worker.inference.models import Models
-from worker.inference.pose import body_unit
 from worker.media.probe import probe
-from worker.students.cues import Sight, look_at_seats
-from worker.students.seats import head_places, upper_bodies
-from worker.survey import Survey
-from worker.surveying import Told, survey_recording
+from worker.models.loading import Models
+from worker.models.pose import body_unit
+from worker.pipeline.survey import Survey
+from worker.pipeline.surveying import AnalysisOptions, survey_recording
+from worker.room.seats import head_places, upper_bodies
+from worker.stages.students.features import Sight, look_at_seats
 
 VARIANTS = 6  # as filmed, mirrored, and four with other seats' outlines, light and sharpness
 EMPTY_PLACES = 4  # in each still
@@ -38,7 +38,7 @@ def read_examples(room: Room, models: Models) -> Examples:
     with tempfile.TemporaryDirectory() as scratch:
         room.film(film := Path(scratch, "room.mp4"))
         survey = survey_recording(
-            probe([film], [room.name]), Told("students"), models, Path(scratch), lambda done: None
+            probe([film], [room.name]), AnalysisOptions("students"), models, Path(scratch), lambda done: None
         )
     seats = np.array(survey.scenery[0].seats)
 

@@ -12,10 +12,10 @@ from rich.table import Table
 
 from app.settings import Settings
 from app.timeline.model import View
-from worker.inference.models import Models
 from worker.media.probe import probe
-from worker.pipeline import list_pieces, measure_piece
-from worker.surveying import Told, survey_recording
+from worker.models.loading import Models
+from worker.pipeline.measuring import list_pieces, measure_piece
+from worker.pipeline.surveying import AnalysisOptions, survey_recording
 
 Figures = dict[str, float | str]
 
@@ -39,7 +39,9 @@ def measured(film: Path, view: View | None, models: Models) -> Iterator[Path]:
     source = probe([film], [film.name])
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        pieces = range(len(list_pieces(survey_recording(source, Told(view), models, folder, lambda done: None))))
+        pieces = range(
+            len(list_pieces(survey_recording(source, AnalysisOptions(view), models, folder, lambda done: None)))
+        )
         models.map(lambda piece: measure_piece(source, piece, models, folder, folder, lambda done: None), pieces)
         yield folder
 

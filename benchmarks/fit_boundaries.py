@@ -8,8 +8,8 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks import discourse
 from benchmarks.written import read_lessons
-from worker.speech.boundaries import WEIGHTS, gap_features
-from worker.speech.transcript import WORD
+from worker.stages.speech.boundaries import WEIGHTS, gap_features
+from worker.stages.speech.transcript import WORD
 
 
 def running_text(sentences: list[str]) -> tuple[list[str], np.ndarray]:

@@ -20,14 +20,14 @@ from app.timeline.labels import (
     RESPONSES,
 )
 from app.timeline.model import Span, Timeline
+from app.timeline.sentences import bare
 from app.timeline.spans import span_at
 from benchmarks.written import HELD_BACK, WrittenLesson, read_lessons
-from worker.coding import behaviours
-from worker.coding.coder import link_cues
-from worker.coding.context import context_features
-from worker.coding.moves import find_moves
-from worker.coding.wording import QUESTIONS, READINGS, REPLY, STUDENT_ACTS, TEACHER_ACTS, Wording
-from worker.speech.text import bare
+from worker.stages.coding import behaviours
+from worker.stages.coding.coder import link_cues
+from worker.stages.coding.context import context_features
+from worker.stages.coding.moves import find_moves
+from worker.stages.coding.sentence_acts import QUESTIONS, READINGS, REPLY, STUDENT_ACTS, TEACHER_ACTS, Wording
 
 MONOLOGUE = [*QUESTIONS, *(label.key for label in (EXPLANATION, EMPHASIS, INSTRUCTION, DEMONSTRATION, CHATTING))]
 BALANCE = 0.25  # rare codes count for somewhat more

@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.examples import EMPTY, Examples, read_examples
 from benchmarks.film import load_models
 from benchmarks.rooms import POSTURE_OF, load_rooms
-from worker.students.cues import sideways
-from worker.students.readout import WEIGHTS, Readout, standardise
+from worker.stages.students.classifier import WEIGHTS, PostureClassifier, standardise
+from worker.stages.students.features import sideways
 
 GEOMETRIC_CUES = 30
 # The networks' inner layers can learn a room by heart, so their weights are held back harder than geometry's.
@@ -24,7 +24,7 @@ TURN_GAIN = np.array([14, 10, 6])  # one over the usual spread of each sideways 
 BALANCE = 0.8  # rare postures count for more, but not for so much more that a few pupils decide them
 
 
-def fit_readout(rooms: Sequence[Examples]) -> Readout:
+def fit_readout(rooms: Sequence[Examples]) -> PostureClassifier:
     raw = np.concatenate([room.cues.reshape(-1, room.cues.shape[-1]) for room in rooms])
     labels = np.concatenate([np.broadcast_to(room.labels, room.cues.shape[:3]).ravel() for room in rooms])
     mean, spread = raw.mean(0), raw.std(0) + 1e-3
@@ -43,7 +43,7 @@ def fit_readout(rooms: Sequence[Examples]) -> Readout:
     weights = np.hstack([absolute, relative[: len(mean)], occupied, writing])
     bias = np.r_[absolute_bias, np.zeros(4), occupied_bias, writing_bias]
     arrays = (mean, spread, weights, bias, relative[len(mean) :], relative_bias)
-    return Readout(*(array.astype(np.float32) for array in arrays))
+    return PostureClassifier(*(array.astype(np.float32) for array in arrays))
 
 
 def _from_anchors(room: Examples, cues: np.ndarray) -> np.ndarray:

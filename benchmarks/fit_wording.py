@@ -12,13 +12,13 @@ from threadpoolctl import threadpool_limits
 
 from app.settings import Settings
 from app.timeline.labels import BY_TEACHER, RESPONSES
+from app.timeline.sentences import QUESTION, STATEMENT, bare, ending, tokens
 from benchmarks import discourse
 from benchmarks.tuning import Example, Tuner
 from benchmarks.written import HELD_BACK, WrittenLesson, read_lessons
-from worker.coding.wording import NO_LINK, QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, WEIGHTS, Wording
-from worker.inference.models import Models
-from worker.inference.sentences import CHANGES, Pretrained, SentenceEncoder
-from worker.speech.text import QUESTION, STATEMENT, bare, ending, tokens
+from worker.models.loading import Models
+from worker.models.sentences import CHANGES, Pretrained, SentenceEncoder
+from worker.stages.coding.sentence_acts import NO_LINK, QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, WEIGHTS, Wording
 
 OPENING_SENTENCES = 2
 TAGS = (", right?", ", okay?", ", OK?", ", yeah?", ", all right?")

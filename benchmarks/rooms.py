@@ -11,8 +11,8 @@ import numpy as np
 
 from app.timeline.labels import GROUP_WORK, MIXED, POSTURES
 from benchmarks.film import write_film
-from worker.inference.boxes import overlaps
-from worker.students.readout import AHEAD, AWAY, DOWN, HAND
+from worker.models.boxes import overlaps
+from worker.stages.students.classifier import AHEAD, AWAY, DOWN, HAND
 
 POSTURE_OF = {"lookup": AHEAD, "read": DOWN, "write": DOWN, "turn_head": AWAY, "raise_hand": HAND}
 HOLD_SECONDS = 6

@@ -19,8 +19,8 @@ from benchmarks.film import load_models
 from benchmarks.written import read_lessons
 from tests.clients import Site
 from tests.lessons import analyse, script
-from worker.coding.stage import code_behaviours
-from worker.inference.models import Models
+from worker.models.loading import Models
+from worker.stages.coding import code_behaviours
 
 ACTION_MS, SLIDE_MS = 5000, 90_000
 

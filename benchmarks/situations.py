@@ -15,11 +15,11 @@ from benchmarks.film import Figures, show
 from benchmarks.fit_readout import fit_readout, read_rooms
 from benchmarks.rooms import HOLD_SECONDS, POSTURE_OF
 from worker.media.shots import SAMPLE_MS
-from worker.students.behaviour import read_behaviour
-from worker.students.postures import representative_postures
-from worker.students.readings import ROW, gather_poses
-from worker.students.readout import OCCUPIED, WRITING, Readout
-from worker.students.stage import label_students
+from worker.stages.students import label_students
+from worker.stages.students.anchoring import read_behaviour
+from worker.stages.students.classifier import OCCUPIED, WRITING, PostureClassifier
+from worker.stages.students.extraction import ROW, gather_poses
+from worker.stages.students.postures import representative_postures
 
 SAMPLES_A_STILL = HOLD_SECONDS * 1000 // SAMPLE_MS
 PAPER_SITUATIONS = 4
@@ -27,7 +27,7 @@ SEAT_OVERLAP = 0.25
 MIN_SUPPORT = 3  # stills of a situation, for its recall to count
 
 
-def readings(examples: Examples, readout: Readout) -> np.ndarray:
+def readings(examples: Examples, readout: PostureClassifier) -> np.ndarray:
     """What measuring the room's film would store, given these weights."""
     scores = readout.scores(examples.cues[0, :, :-EMPTY_PLACES])
     rows = [
@@ -45,7 +45,7 @@ def readings(examples: Examples, readout: Readout) -> np.ndarray:
     return np.array(rows, ROW)
 
 
-def lectern_figures(examples: Examples, readout: Readout) -> Figures:
+def lectern_figures(examples: Examples, readout: PostureClassifier) -> Figures:
     blank = Result(Timeline("students", examples.survey.media.duration_ms))
     timeline = label_students(examples.survey, {"rows": readings(examples, readout)}, blank, readout).timeline
     middles = (np.arange(len(examples.room.stills)) + 0.5) * HOLD_SECONDS * 1000
@@ -81,7 +81,7 @@ def situation_figures(examples: Examples, labels: list[str], clusters: list) -> 
     }
 
 
-def pupil_figures(examples: Examples, readout: Readout) -> Figures:
+def pupil_figures(examples: Examples, readout: PostureClassifier) -> Figures:
     [poses] = gather_poses(readings(examples, readout), examples.survey)
     poses = replace(poses, samples=poses.samples // SAMPLES_A_STILL)
     named = np.where(poses.is_seen, read_behaviour(poses, readout).postures.argmax(-1), -1)
@@ -106,7 +106,9 @@ def report(rooms: list[Examples]) -> None:
     situations, pupils = {}, {}
     for room in rooms:
         name, others = room.room.name, [other for other in rooms if other is not room]
-        readouts = {"shipped weights": Readout.load()} | ({"room left out": fit_readout(others)} if others else {})
+        readouts = {"shipped weights": PostureClassifier.load()} | (
+            {"room left out": fit_readout(others)} if others else {}
+        )
         situations[f"{name}, the paper's method"] = paper_figures(room)
         for how, readout in readouts.items():
             situations[f"{name}, {how}"] = lectern_figures(room, readout)

@@ -10,19 +10,18 @@ import numpy as np
 import typer
 from rapidfuzz.distance import Levenshtein
 
-from app.timeline.corrections import corrected
+from app.timeline.corrections.applying import corrected
 from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_TEACHER, SPEAKER, TRANSCRIPT
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import span_at
-from app.timeline.statistics import time_by_label
+from app.timeline.sentences import bare
+from app.timeline.spans import span_at, time_by_label
 from benchmarks.coding import overall, score_lessons
 from benchmarks.film import Figures, load_models, measured, precision_and_recall, show
 from benchmarks.written import FOLDER, WrittenLesson, read_lesson
 from tests import voices
-from worker.coding.stage import code_behaviours
-from worker.inference.models import Models
-from worker.joining import Measured, label_lecture
-from worker.speech.text import bare
+from worker.models.loading import Models
+from worker.pipeline.joining import MeasuredRecording, label_lecture
+from worker.stages.coding import code_behaviours
 
 FILLERS = re.compile(r"\b(um|uh|mm|hmm|mhm)\b")
 STEP_MS = 200
@@ -31,7 +30,7 @@ VOICED = "en-contract-law"
 
 def hear(path: Path, models: Models) -> Timeline:
     with measured(path, None, models) as folder:
-        timeline = label_lecture([Measured(path.name, [path], folder)]).result.timeline
+        timeline = label_lecture([MeasuredRecording(path.name, [path], folder)]).result.timeline
         return corrected(code_behaviours(timeline, [folder], models)[0], [])
 
 

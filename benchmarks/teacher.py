@@ -11,16 +11,16 @@ import typer
 from benchmarks import ace, composed
 from benchmarks.film import Figures, load_models, measured, precision_and_recall, show
 from benchmarks.writing_poses import skeleton_figures, still_figures
-from worker.inference.models import Models
-from worker.pipeline import gather_pictured
-from worker.survey import Survey
-from worker.teacher.actions import ACTIONS
-from worker.teacher.board import written_objects
-from worker.teacher.camera import direct
-from worker.teacher.director import holds
-from worker.teacher.path import STEP_MS
-from worker.teacher.rendering import box_at
-from worker.teacher.stage import TEACHING, Teaching
+from worker.models.loading import Models
+from worker.pipeline.measuring import gather_pictured
+from worker.pipeline.survey import Survey
+from worker.room.teacher_path import STEP_MS
+from worker.stages.boards.history import written_objects
+from worker.stages.camera.director import holds
+from worker.stages.camera.rendering import box_at
+from worker.stages.camera.targets import direct
+from worker.stages.teacher import TEACHING, Teaching
+from worker.stages.teacher.actions import ACTIONS
 
 LABELS = json.loads(Path(__file__).with_name("teacher_labels.json").read_bytes())["clips"]
 UNCLEAR = "unclear"

@@ -9,9 +9,9 @@ import torch
 from rich.progress import track
 from torch.nn import functional
 
-from worker.coding.wording import READINGS
-from worker.inference.sentences import EPSILON, HEADS, LAYERS, WIDTH, Pretrained
-from worker.speech.text import bare
+from app.timeline.sentences import bare
+from worker.models.sentences import EPSILON, HEADS, LAYERS, WIDTH, Pretrained
+from worker.stages.coding.sentence_acts import READINGS
 
 RANK = 8
 FIRST_CHANGED_LAYER = 2

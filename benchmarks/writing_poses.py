@@ -9,14 +9,14 @@ import numpy as np
 
 from benchmarks import ace
 from benchmarks.film import Figures, precision_and_recall
-from worker.inference.models import Models
-from worker.inference.pose import ELBOWS, HEAD, HIPS, JOINTS, SHOULDERS, WRISTS
-from worker.survey import Scenery
-from worker.teacher import path
-from worker.teacher.actions import writing_posture
-from worker.teacher.body import FINGERS, torso_length
-from worker.teacher.hands import Hands
-from worker.teacher.tracker import Tracker
+from worker.models.loading import Models
+from worker.models.pose import ELBOWS, HEAD, HIPS, JOINTS, SHOULDERS, WRISTS
+from worker.pipeline.survey import RoomLayout
+from worker.room import teacher_path as path
+from worker.room.body import FINGERS, torso_length
+from worker.room.hands import Hands
+from worker.stages.teacher.actions import writing_posture
+from worker.stages.teacher.tracking import Tracker
 
 KINECT_STEP = 15  # frames in half a second
 
@@ -28,7 +28,7 @@ def still_figures(data: Path, models: Models) -> dict[str, Figures]:
     def skeleton(label: dict) -> np.ndarray:
         picture = cv2.imdecode(np.fromfile(data / "writing/stills" / label["file"], np.uint8), cv2.IMREAD_COLOR_RGB)
         assert picture is not None
-        pose = Tracker(models).acquire(picture, np.array(label["box_xyxy"], float), Scenery())
+        pose = Tracker(models).acquire(picture, np.array(label["box_xyxy"], float), RoomLayout())
         return pose.points if pose else np.zeros((JOINTS, 2))
 
     points = np.array(models.map(skeleton, labels))

@@ -17,8 +17,8 @@ from app.timeline.labels import (
     TRANSCRIPT,
 )
 from app.timeline.model import Span, Timeline
-from app.timeline.statistics import stretches_by_label
-from worker.speech.text import tokens
+from app.timeline.sentences import tokens
+from app.timeline.spans import stretches_by_label
 
 FOLDER = Path(__file__).with_name("lessons")
 HELD_BACK = FOLDER / "held-back.npz"  # how lessons were read before the encoder had seen them

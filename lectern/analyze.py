@@ -14,23 +14,23 @@ from rich.progress import Progress, TaskID
 
 from app.captions import MAX_BYTES, Cue, NotCaptions, read_captions
 from app.exports.formats import EXPORTS
+from app.lectures.phases import STEPS
 from app.reports.content import About
 from app.reports.pdf import render_report
 from app.settings import Settings
-from app.timeline.corrections import corrected
+from app.timeline.corrections.applying import corrected
 from app.timeline.model import Result, View
-from app.timeline.steps import STEPS
 from lectern.terminal import ensure_models, fail, progress_bars
-from worker.coding.stage import code_behaviours
-from worker.inference.models import Models
-from worker.inference.words import languages
-from worker.joining import Measured, label_lecture
 from worker.media.probe import NotARecording, probe
 from worker.media.source import Source
-from worker.pipeline import list_pieces, measure_piece
-from worker.stage import Abandoned
-from worker.survey import Survey
-from worker.surveying import Told, survey_recording
+from worker.models.loading import Models
+from worker.models.words import languages
+from worker.pipeline.joining import MeasuredRecording, label_lecture
+from worker.pipeline.measuring import list_pieces, measure_piece
+from worker.pipeline.stage import Abandoned
+from worker.pipeline.survey import Survey
+from worker.pipeline.surveying import AnalysisOptions, survey_recording
+from worker.stages.coding import code_behaviours
 
 MAX_PICTURE_TRACKS = 4  # as many as a lecture has recordings
 
@@ -52,7 +52,9 @@ def analyze_files(
     ensure_models(settings)
     with progress_bars() as bars, tempfile.TemporaryDirectory(prefix="lectern-") as folder:
         try:
-            result = run_pipeline(sources, Told(view, language, bool(cues)), cues, settings, Path(folder), bars)
+            result = run_pipeline(
+                sources, AnalysisOptions(view, language, bool(cues)), cues, settings, Path(folder), bars
+            )
         except NotARecording as error:
             fail(f"{files[0].name}: {error.cause}")
     timeline = result.timeline
@@ -86,7 +88,7 @@ def _read_captions(path: Path) -> list[Cue]:
 
 
 def run_pipeline(
-    sources: list[Source], told: Told, cues: list[Cue], settings: Settings, folder: Path, bars: Progress
+    sources: list[Source], told: AnalysisOptions, cues: list[Cue], settings: Settings, folder: Path, bars: Progress
 ) -> Result:
     """Analyses a recording's picture tracks as one lecture. The told view and the captions are the first's."""
     surveying, measuring, labelling = (bars.add_task(step.name, total=len(sources)) for step in STEPS.values())
@@ -95,11 +97,11 @@ def run_pipeline(
     for track, source in enumerate(sources):
         own_folder = folder / str(track)
         own_folder.mkdir()
-        own_told, own_cues = (told, cues) if track == 0 else (Told(), [])
+        own_told, own_cues = (told, cues) if track == 0 else (AnalysisOptions(), [])
         survey = survey_recording(source, own_told, models, own_folder, partial(_show, bars, surveying, track))
         _show(bars, surveying, track, 1)
         _measure(source, survey, models, own_folder, partial(_show, bars, measuring, track))
-        recordings.append(Measured(source.paths[0].name, source.paths, own_folder, 0, own_cues, told.language))
+        recordings.append(MeasuredRecording(source.paths[0].name, source.paths, own_folder, 0, own_cues, told.language))
     del models
     gc.collect()  # those models go before the sentence model comes
     result = label_lecture(recordings).result

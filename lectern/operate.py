@@ -15,7 +15,7 @@ from app.store import Store, backups, copying
 from app.store.database import connect
 from app.store.installation import folder_id
 from app.store.queue import reach_queue
-from app.timeline.wording import counted
+from app.wording import counted
 from lectern.terminal import BAD_SURROUNDINGS, fail, open_store
 
 

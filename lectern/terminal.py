@@ -9,8 +9,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
 from app.settings import Settings
-from worker.inference.catalogue import needed_models
-from worker.inference.files import ModelUnavailable, fetch_models
+from worker.models.catalogue import needed_models
+from worker.models.files import ModelUnavailable, fetch_models
 
 if TYPE_CHECKING:
     from app.store import Store

@@ -69,7 +69,7 @@ def working(settings: Settings, store: Store) -> Iterator[None]:
 
 def run_process(settings: Settings) -> None:
     threading.Thread(target=_end_with_input, daemon=True).start()  # first, since the import takes seconds
-    from worker.tasks import create_worker
+    from worker.jobs.tasks import create_worker
 
     start_logging()
     os.nice(10)  # pages come first

@@ -15,7 +15,7 @@ from app.accounts.invitations import invite
 from app.store.results import save_result
 from app.store.tables import Job, Lecture, State
 from app.web.application import create_app
-from worker.tasks import Runner
+from worker.jobs.tasks import Runner
 
 PASSWORD = "correct horse battery"
 

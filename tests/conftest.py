@@ -13,8 +13,8 @@ from app.store.database import migrate
 from tests.clients import Site
 from tests.footage import classroom, teaching, write_video
 from tests.lessons import analyse, script
-from worker.inference.models import Models
-from worker.students.readout import AHEAD, DOWN, HAND
+from worker.models.loading import Models
+from worker.stages.students.classifier import AHEAD, DOWN, HAND
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 hypothesis_settings.load_profile("seeded")

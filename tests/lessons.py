@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from app.timeline.model import Placed, Result, Timeline
+from app.timeline.model import Placement, Result, Timeline
 from worker.media.shots import SAMPLE_MS, Shot
-from worker.media.source import Media, Part
-from worker.students.cues import ARMS, FACE, NOSE
-from worker.students.readings import ROW
-from worker.students.readout import ABSOLUTE, AWAY, DOWN, HAND, OCCUPIED, RELATIVE, WRITING
-from worker.students.stage import label_students
-from worker.survey import Scenery, Survey
+from worker.media.source import Media, MediaFile
+from worker.pipeline.survey import RoomLayout, Survey
+from worker.stages.students import label_students
+from worker.stages.students.classifier import ABSOLUTE, AWAY, DOWN, HAND, OCCUPIED, RELATIVE, WRITING
+from worker.stages.students.extraction import ROW
+from worker.stages.students.features import ARMS, FACE, NOSE
 
 ABSENT = -1
 UPRIGHT = np.array(
@@ -43,11 +43,11 @@ def analyse(postures, turns=1, leans=0, writing=-2, shows_hands=True, seed=0):
 
     duration_ms = samples * SAMPLE_MS
     corners = [(0.02 + 0.095 * (seat % 10), 0.02 + 0.095 * (seat // 10)) for seat in range(seats)]
-    media = Media((Part(0, 0, duration_ms, 0, None),), ())
-    scenery = Scenery([(x, y, x + 0.08, y + 0.09) for x, y in corners])
+    media = Media((MediaFile(0, 0, duration_ms, 0, None),), ())
+    scenery = RoomLayout([(x, y, x + 0.08, y + 0.09) for x, y in corners])
     survey = Survey(media, "students", 1, [Shot(0, duration_ms, 0)], [scenery])
     timeline = Timeline(
-        "students", duration_ms, 1, recordings=[Placed(0, duration_ms, 1, "students", tracks=["situation"])]
+        "students", duration_ms, 1, recordings=[Placement(0, duration_ms, 1, "students", tracks=["situation"])]
     )
     return label_students(survey, {"rows": rows[postures != ABSENT]}, Result(timeline))
 

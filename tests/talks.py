@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from app.timeline.links import KEYS, STEP_MS, with_links
-from app.timeline.model import LinkCues, Placed, Result, Span, Timeline
-from app.timeline.statistics import stretches_by_label
+from app.timeline.model import LinkCues, Placement, Result, Span, Timeline
+from app.timeline.spans import stretches_by_label
 
 # Seconds, speaker, behaviour and words.
 LESSON = [
@@ -32,7 +32,7 @@ def talk(lines=LESSON):
         tracks["behavior"].append(replace(span, label=behaviour))
         tracks["transcript"] += [replace(span, text=words)] * bool(words)
     tracks |= {key: stretches_by_label(tracks[key]) for key in ("speaker", "behavior")}
-    placed = [Placed(0, now, 16 / 9, tracks=["speaker", "transcript"])]
+    placed = [Placement(0, now, 16 / 9, tracks=["speaker", "transcript"])]
     return Result(_linked(Timeline(None, now, tracks=tracks, recordings=placed, language="en", has_sound=True)))
 
 

@@ -18,10 +18,10 @@ from app.accounts.routes import Destination, start_login
 from app.accounts.sso_claims import Claims, Issuer, email_of, why_domain_is_refused, why_email_is_unproven
 from app.settings import Settings
 from app.store.tables import TEXT_LIMIT, User
-from app.timeline.wording import one_line
 from app.web.dependencies import Config, Database, SiteAddress
 from app.web.pages import go_to
 from app.web.security import browser_token, csrf_token, digest
+from app.wording import one_line
 
 router = APIRouter(prefix="/sso")
 FLOW_SECONDS = 600

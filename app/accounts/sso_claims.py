@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from app.timeline.wording import one_line
+from app.wording import one_line
 
 Claims = dict[str, Any]
 GOOGLE = "https://accounts.google.com"

@@ -13,7 +13,7 @@ from itertools import pairwise
 from app.captions.cues import Caption, Line
 from app.captions.labels import Form, label_of
 from app.captions.names import Casing, casing_as_name, has_student_number, is_surely_speaker, reads_as_speech, words_of
-from app.timeline.wording import folded
+from app.wording import folded
 
 SENTENCE_END = re.compile(r"(?<=[.?!。？！]) ")
 EVERY_CAPTION = 0.5  # with a larger share of captions labelled, the file is a meeting tool's

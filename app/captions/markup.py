@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from app.captions.cues import Line
-from app.timeline.wording import one_line
+from app.wording import one_line
 
 LINE_BREAK = re.compile(r"<br ?/?>|\\N", re.I)
 VOICE = re.compile(r"<v(?:\.[^\s<>]*)?(?:[ \t]([^<>\n]*))?>", re.I)

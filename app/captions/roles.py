@@ -7,7 +7,7 @@ from app.captions.cues import Cue
 from app.captions.names import has_teachers_title, stated_role
 from app.captions.turns import UNNAMED
 from app.timeline.labels import BY_STUDENT, BY_TEACHER
-from app.timeline.wording import folded
+from app.wording import folded
 
 HOST_SHARE = 0.2  # of all words; a professor who says less is the host of whoever says most
 

@@ -10,10 +10,10 @@ from datetime import timedelta
 
 from app.exports.elan import as_elan
 from app.exports.origin import ORIGIN_COLUMN, Origin
+from app.findings.statistics import span_names
 from app.timeline.labels import LINK, SITUATION, SLIDES, TEACHER, TRACKS, TRANSCRIPT, UNKNOWN_VOICE
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import shifted
-from app.timeline.statistics import span_names
 
 COLUMNS = ("track", "start", "end", "start_ms", "end_ms", "label", "name", "text", "confidence", "source")
 FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")

@@ -11,7 +11,7 @@ from typing import Self
 
 from app.timeline.labels import TRACKS
 from app.timeline.model import Span
-from app.timeline.wording import one_line
+from app.wording import one_line
 
 ORIGIN_COLUMN = "exported"  # in timeline.csv
 ORIGIN_PROPERTY = "lectern.exported"  # in the header of timeline.eaf

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.timeline.corrections import Correction, with_corrections
+from app.timeline.corrections.applying import Correction, with_corrections
 from app.timeline.labels import TRACKS, Label, Track
 from app.timeline.model import Timeline
 from app.timeline.spans import time_within

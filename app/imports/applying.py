@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from app.imports.coding import Coded, Edit
 from app.imports.mapping import Targets, target_of
-from app.timeline.corrections import Correction
+from app.timeline.corrections.applying import Correction
 from app.timeline.labels import TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, shifted, span_at
-from app.timeline.wording import one_line
+from app.wording import one_line
 
 Stretch = tuple[int, int]  # start and end in milliseconds
 

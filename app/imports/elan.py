@@ -12,7 +12,7 @@ from app.imports.mapping import find_label
 from app.timeline.labels import SLIDES, TRACKS, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at, touching
-from app.timeline.wording import one_line
+from app.wording import one_line
 
 MAX_DEPTH = 20  # of tiers that refer to tiers; more means a circle
 MAX_CANDIDATES = 50  # exported spans among which a moved annotation's origin is sought

@@ -6,7 +6,7 @@ from app.exports.origin import ORIGIN_COLUMN, Origin
 from app.imports.coding import NotACoding
 from app.imports.mapping import find_track
 from app.imports.sheet import Row, Sheet
-from app.timeline.wording import one_line
+from app.wording import one_line
 
 TWOFOLD_TIMES = {"track", "start", "end", "start_ms", "end_ms"}  # the headings by which a file of 0.2 is known
 SOURCES = {"lectern": False, "person": True}  # whether the span was corrected

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass
 
-from app.timeline.corrections import Correction, corrected
+from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.model import Timeline
 
 PROBES = 8  # states tried in each round of the search

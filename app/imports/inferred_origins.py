@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from app.exports.origin import Origin, checksum, is_unedited
+from app.findings.statistics import span_names
 from app.imports.exported_rows import Edge, ExportedRow, whole_seconds
 from app.imports.history import History
 from app.imports.mapping import find_label
 from app.timeline.labels import TRACKS
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import shifted, span_at
-from app.timeline.statistics import span_names
 
 CONFIDENCE_TOLERANCE = 0.006  # a spreadsheet may save two decimals
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from app.imports.coding import Coded, Edit
 from app.imports.mapping import Targets, target_of
 from app.timeline.labels import TRACKS
-from app.timeline.wording import clock, shortened
+from app.wording import clock, shortened
 
 MAX_LISTED = 200
 QUOTED_LETTERS = 120

@@ -8,9 +8,9 @@ from functools import cache
 
 from app.exports.elan import SLIDE_TEXT
 from app.imports.coding import Coded
-from app.timeline.corrections import Correction
+from app.timeline.corrections.applying import Correction
 from app.timeline.labels import BEHAVIOUR, LANES, LINK, TRACKS, TRANSCRIPT, Label, Track
-from app.timeline.wording import folded
+from app.wording import folded
 
 MAX_VALUES = 40  # a tier with more holds free text
 MAX_CHOICES = 300

@@ -10,7 +10,7 @@ from app.imports.mapping import MAX_CHOICES, code_tiers
 from app.imports.sheet import coded_rows, read_sheet
 from app.imports.sheet_edits import read_edited_sheet
 from app.timeline.model import Timeline
-from app.timeline.wording import clock, one_line
+from app.wording import clock, one_line
 
 MAX_BYTES = 10_000_000
 MAX_TEXT_LETTERS = 4000  # of one sentence or slide

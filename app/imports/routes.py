@@ -21,7 +21,7 @@ from app.review.correcting import MAX_CORRECTIONS, correcting, remove_correction
 from app.store.jobs import lock_lecture
 from app.store.results import load_corrections, load_timeline, machine_timeline
 from app.store.tables import Analysis, Import, Lecture, User
-from app.timeline.corrections import Correction, corrected
+from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.labels import LANES
 from app.web.dependencies import Database, Filename, Storage, small_file
 from app.web.pages import go_to, page

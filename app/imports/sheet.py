@@ -11,7 +11,7 @@ from itertools import islice
 import chardet
 
 from app.imports.coding import MAX_ROWS, TOO_MANY_ROWS, Coded, NotACoding
-from app.timeline.wording import folded, listed, one_line, shortened
+from app.wording import folded, listed, one_line, shortened
 
 TITLE_ROWS = 30  # that may stand above the header
 MAX_COLUMNS = 200  # that are read; BORIS writes about 30

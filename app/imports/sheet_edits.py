@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from app.exports.formats import FORMULA_SIGNS
 from app.exports.origin import is_unedited
+from app.findings.statistics import span_names
 from app.imports.coding import Coded, Coding, Edit, NotACoding
 from app.imports.exported_rows import Edge, ExportedRow, exported_rows, whole_seconds
 from app.imports.history import History
@@ -13,8 +14,7 @@ from app.imports.sheet import Sheet
 from app.timeline.labels import SLIDES, TRACKS, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at
-from app.timeline.statistics import span_names
-from app.timeline.wording import folded
+from app.wording import folded
 
 Names = dict[tuple[str, str], str]  # the label that each name stands for, by track and folded name
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from app.lectures.progress import Progress, progress_of
 from app.store.tables import Analysis, Lecture, State
-from app.timeline.wording import folded
+from app.wording import folded
 
 
 @dataclass(frozen=True)

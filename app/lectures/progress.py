@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.lectures.phases import STEPS
 from app.store.tables import Analysis, Job, State, Step
-from app.timeline.steps import STEPS
 
 MIN_SHARE_FOR_ESTIMATE = 0.03
 

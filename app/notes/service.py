@@ -3,9 +3,9 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.notes.threads import Note
 from app.store.tables import Lecture, StoredNote
 from app.timeline.model import Timeline
-from app.timeline.notes import Note
 
 
 def load_notes(db: Session, lecture: Lecture, timeline: Timeline) -> list[Note]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from app.timeline.labels import Label, Track
-from app.timeline.wording import clock
+from app.wording import clock
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from app.findings.charts import share_strip
+from app.findings.digest import Digest
 from app.reports.blocks import Block, Cell, Legend, Table, Text, heads
-from app.timeline.digest import Digest
-from app.timeline.drawing import share_strip
 from app.timeline.labels import LINK, SITUATION, SPEAKER, Track
-from app.timeline.wording import length, percent, seconds
+from app.wording import length, percent, seconds
 
 UNKNOWN = "not assessed"
 HEADINGS = {LINK: "Teaching links", SPEAKER: "Who spoke", SITUATION: "Class situations"}

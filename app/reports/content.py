@@ -4,18 +4,18 @@ import datetime
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from app import wording
+from app.findings.digest import Digest
+from app.findings.summary import main_findings, moments_to_rewatch, reflections
+from app.notes.threads import Note
 from app.reports.blocks import Block, Cell, Section, Table, Text, link_clock, time_cell
 from app.reports.comparison import Compared, compare
 from app.reports.protocol_sections import protocol_sections
 from app.reports.room_sections import room_sections
 from app.reports.talk_sections import talk_sections
-from app.timeline import wording
-from app.timeline.digest import Digest
-from app.timeline.findings import main_findings, moments_to_rewatch, reflections
 from app.timeline.labels import BEHAVIOUR, SITUATION, SPEAKER
 from app.timeline.model import Learning, Timeline
-from app.timeline.notes import Note
-from app.timeline.wording import counted, length, listed, percent
+from app.wording import counted, length, listed, percent
 
 MAX_ROWS = 1000  # of a table: more than a real lecture gives, while an import can give 50,000
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from app.findings import copus, st_analysis
+from app.findings.charts import svg
+from app.findings.st_analysis import DIALOGUE_CH, LECTURE_RT, PRACTICE_RT, STSamples
 from app.reports.blocks import SHADES, Block, Cell, Gallery, Section, Table, Text, between, heads
-from app.timeline import copus, st_analysis
-from app.timeline.drawing import svg
 from app.timeline.labels import TEACHING
 from app.timeline.model import Timeline
-from app.timeline.st_analysis import DIALOGUE_CH, LECTURE_RT, PRACTICE_RT, STSamples
-from app.timeline.wording import listed, percent
+from app.wording import listed, percent
 
 INTERVALS_ABREAST = 32
 SIDE, LEFT, TOP = 150, 60, 8  # of a chart's plot

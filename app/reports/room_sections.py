@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
+from app.findings.charts import class_figure, stance_chart
+from app.findings.relations import BEFORE_MS, Change, During, class_changes, during, during_each
+from app.findings.situations import visibility_note
+from app.findings.statistics import slide_title, summarise_situations, summarise_track
+from app.findings.teaching import stance_note
 from app.reports.blocks import Block, Cell, Gallery, Section, Table, Text, between, heads, only, shade_of, time_cell
 from app.reports.talk_sections import share_table
-from app.timeline.class_findings import visibility_note
-from app.timeline.drawing import class_figure, stance_chart
 from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SLIDES, TEACHER, Label
 from app.timeline.model import Timeline
-from app.timeline.relations import BEFORE_MS, Change, During, class_changes, during, during_each
-from app.timeline.statistics import slide_title, summarise_situations, summarise_track
-from app.timeline.teacher_findings import stance_note
-from app.timeline.wording import clock, counted, length, listed, percent
+from app.wording import clock, counted, length, listed, percent
 
 STANCE = "Your time at each place across the picture. The strips above mark the boards (green) and screens (violet)."
 COINCIDED = "These figures say what happened together, and not what caused what. Few stretches say little."

@@ -7,7 +7,9 @@ from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from sqlalchemy import Select, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
+from app import wording
 from app.accounts.access import CurrentUser
+from app.findings.digest import DIGEST
 from app.lectures.access import ShownAnalysis, is_visible_to
 from app.lectures.downloads import attachment
 from app.lectures.library import course_spellings
@@ -21,8 +23,6 @@ from app.reports.turns import pdf_turn
 from app.review.player import placed_recordings, player_data
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Lecture, State, User
-from app.timeline import wording
-from app.timeline.digest import DIGEST
 from app.timeline.model import Timeline
 from app.web.dependencies import Database, Line, SiteAddress, Storage
 from app.web.pages import page

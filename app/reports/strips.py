@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from app.timeline.drawing import miniature
+from app.findings.charts import miniature
 from app.timeline.labels import CAMERA, LANES, SLIDE, Label
 from app.timeline.model import Timeline
-from app.timeline.statistics import time_by_label
-from app.timeline.wording import clock
+from app.timeline.spans import time_by_label
+from app.wording import clock
 
 TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
 MAX_TICKS = 7

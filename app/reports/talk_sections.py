@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from app.findings.relations import during_each
+from app.findings.speech import question_note
+from app.findings.statistics import Summary, summarise_track
+from app.findings.talk import REAL_WAIT_MS, find_questions, knows_voices, long_runs, longest_monologue
 from app.reports.blocks import Block, Cell, Section, Table, Text, between, heads, only, shade_of, time_cell
 from app.timeline.labels import BEHAVIOUR, LINK, SPEAKER, Track
 from app.timeline.model import Timeline
-from app.timeline.relations import during_each
-from app.timeline.statistics import Summary, summarise_track
-from app.timeline.talk import REAL_WAIT_MS, find_questions, knows_voices, long_runs, longest_monologue
-from app.timeline.talk_findings import question_note
-from app.timeline.wording import clock, counted, length, listed, percent, seconds, shortened
+from app.wording import clock, counted, length, listed, percent, seconds, shortened
 
 RUNS_LISTED, QUESTIONS_LISTED = 8, 20
 QUESTION_LETTERS = 160

@@ -12,7 +12,7 @@ from app.store.jobs import ask_for_coding, lock_lecture
 from app.store.queue import wake_workers
 from app.store.results import refresh_digest
 from app.store.tables import Analysis, Job, Lecture, Step, StoredCorrection, User
-from app.timeline.corrections import Correction
+from app.timeline.corrections.applying import Correction
 from app.timeline.labels import CAMERA
 
 MAX_CORRECTIONS = 50_000

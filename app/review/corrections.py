@@ -12,10 +12,10 @@ from app.review.correcting import correcting, store_corrections
 from app.review.history import has_changed_since, next_to_toggle, set_undone
 from app.store.results import load_summary
 from app.store.tables import Lecture, User
+from app.timeline.corrections.strokes import Action, Correction
 from app.timeline.labels import TRACKS, TRANSCRIPT
-from app.timeline.strokes import Action, Correction
-from app.timeline.wording import one_line
 from app.web.dependencies import Database, Storage, Time
+from app.wording import one_line
 
 router = APIRouter(prefix="/lectures/{lecture_id}/corrections")
 Revision = Annotated[int | None, Query(ge=0, lt=2**31)]

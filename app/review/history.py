@@ -7,9 +7,9 @@ from sqlalchemy import func, or_, select, update
 from sqlalchemy.orm import Session
 
 from app.store.tables import Import, Lecture, StoredCorrection, User
+from app.timeline.corrections.strokes import Correction
 from app.timeline.labels import SITUATION, TRACKS
-from app.timeline.strokes import Correction
-from app.timeline.wording import clock, shortened
+from app.wording import clock, shortened
 
 QUOTED_LETTERS = 40
 

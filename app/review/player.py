@@ -2,22 +2,22 @@
 
 from typing import Any
 
+from app.findings.statistics import span_names
 from app.store.tables import Analysis, Recording
 from app.timeline import previews
 from app.timeline.labels import CAMERA_MOVE_MS, TRACKS, TRANSCRIPT, Track
-from app.timeline.model import Placed, Span, Timeline
-from app.timeline.statistics import span_names
+from app.timeline.model import Placement, Span, Timeline
 
 DETAILS = ("cluster", "box", "confidence", "why", "corrected")
 
 
-def placed_recordings(analysis: Analysis, timeline: Timeline) -> dict[Recording, Placed]:
+def placed_recordings(analysis: Analysis, timeline: Timeline) -> dict[Recording, Placement]:
     """Those of the lecture's recordings that the timeline knows: others may have been added or removed since."""
     places = dict(zip(analysis.recording_ids, timeline.recordings, strict=True))
     return {recording: places[recording.id] for recording in analysis.lecture.recordings if recording.id in places}
 
 
-def player_data(timeline: Timeline, placed: dict[Recording, Placed]) -> dict[str, Any]:
+def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[str, Any]:
     name_of = span_names(timeline)
 
     def segment(track: Track, span: Span) -> dict[str, Any]:

@@ -7,6 +7,12 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy.orm import Session
 
 from app.accounts.access import CurrentUser
+from app.findings.charts import band_chart, class_figure, stance_chart
+from app.findings.situations import visibility_note
+from app.findings.statistics import summarise_situations, summarise_track
+from app.findings.summary import main_findings, moments_to_rewatch
+from app.findings.talk import find_questions
+from app.findings.teaching import stance_note
 from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
@@ -19,15 +25,9 @@ from app.review.situations import can_divide, give_name, show_count, situations_
 from app.store import results
 from app.store.jobs import is_being_coded
 from app.store.tables import Analysis, Lecture, State, User
-from app.timeline.class_findings import visibility_note
-from app.timeline.drawing import band_chart, class_figure, stance_chart
-from app.timeline.findings import main_findings, moments_to_rewatch
+from app.timeline.corrections.situations import count_situations
 from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
 from app.timeline.model import TIMELINE
-from app.timeline.situations import count_situations
-from app.timeline.statistics import summarise_situations, summarise_track
-from app.timeline.talk import find_questions
-from app.timeline.teacher_findings import stance_note
 from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 

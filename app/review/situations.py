@@ -7,11 +7,11 @@ from sqlalchemy.orm import Session
 from app.review.correcting import store_corrections
 from app.store import results
 from app.store.tables import Analysis, Lecture, SituationName, StoredCorrection, User
-from app.timeline.corrections import Correction, with_corrections
+from app.timeline.corrections.applying import Correction, with_corrections
+from app.timeline.corrections.names import stretches_of
+from app.timeline.corrections.situations import count_situations, join_of_most_alike, joined
 from app.timeline.labels import SITUATION
 from app.timeline.model import Grouping, Timeline
-from app.timeline.names import stretches_of
-from app.timeline.situations import count_situations, join_of_most_alike, joined
 from app.web.staleness import fingerprint, require_unchanged
 
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from app.store.results import load_summary
 from app.store.tables import Analysis, Lecture, State, StoredNote
-from app.timeline.wording import folded, shortened
+from app.wording import folded, shortened
 
 MAX_TERMS = 8
 MAX_LECTURES = 30

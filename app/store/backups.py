@@ -23,7 +23,7 @@ from app.store.files import MediaFolder, remove
 from app.store.installation import tie
 from app.store.private_files import PRIVATE_FOLDER, Mirror, make_folder, write_text
 from app.store.tables import Analysis, Lecture, Recording, State
-from app.timeline.wording import counted
+from app.wording import counted
 
 FILE_LIST = "files.json"
 SNAPSHOT_TRIES = 8  # each takes seconds, and only a deletion within those spoils it

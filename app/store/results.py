@@ -5,15 +5,15 @@ from dataclasses import fields, replace
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
+from app.findings.digest import DIGEST, Digest
 from app.store.jobs import lock_lecture
 from app.store.tables import Analysis, Lecture, MachineSpan, SituationName, StoredCorrection
-from app.timeline.corrections import Correction, corrected
-from app.timeline.digest import DIGEST, Digest
+from app.timeline.corrections.applying import Correction, corrected
+from app.timeline.corrections.names import GivenName, with_names
+from app.timeline.corrections.situations import count_situations
 from app.timeline.labels import SLIDES, TRANSCRIPT
 from app.timeline.model import GROUPINGS, TIMELINE, Grouping, Result, Timeline
-from app.timeline.names import GivenName, with_names
-from app.timeline.situations import count_situations
-from app.timeline.wording import folded
+from app.wording import folded
 
 COLUMNS = ("start_ms", "end_ms", "label")
 

@@ -25,10 +25,9 @@ from app.timeline.labels import (
     TRAINING,
 )
 from app.timeline.model import Span, Timeline
-from app.timeline.scenes import best_path, runs
-from app.timeline.spans import clipped, time_until
-from app.timeline.statistics import time_by_label
-from app.timeline.wording import listed, percent
+from app.timeline.segmentation import best_path, runs
+from app.timeline.spans import clipped, time_by_label, time_until
+from app.wording import listed, percent
 
 WEIGHTS = Path(__file__).with_name("links.npz")
 STEP_MS = 5000

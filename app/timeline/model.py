@@ -110,7 +110,7 @@ class Stance:
 
 
 @dataclass(frozen=True)
-class Placed:
+class Placement:
     """One recording on the lecture's clock."""
 
     start_ms: int
@@ -156,7 +156,7 @@ class Timeline:
     boards: list[Area] = field(default_factory=list)
     board_states: list[BoardState] = field(default_factory=list)
     stance: Stance | None = None
-    recordings: list[Placed] = field(default_factory=list)
+    recordings: list[Placement] = field(default_factory=list)
     language: str | None = None
     has_sound: bool = False  # with voices in it
     unassessed_behaviours: list[str] = field(default_factory=list)  # which is not the same as absent
@@ -172,8 +172,8 @@ class Timeline:
         """When the first recording began. What people add is stored on its clock."""
         return self.recordings[0].start_ms if self.recordings else 0
 
-    def source_of(self, track: str) -> Placed:
-        whole = Placed(0, self.duration_ms, self.aspect)
+    def source_of(self, track: str) -> Placement:
+        whole = Placement(0, self.duration_ms, self.aspect)
         return next((placed for placed in self.recordings if track in placed.tracks), whole)
 
     def without(self, what: str, why: str) -> "Timeline":

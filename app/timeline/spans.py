@@ -1,6 +1,7 @@
 """Operations on a track's spans, which are in order and do not overlap."""
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
@@ -78,3 +79,19 @@ def time_within(spans: Sequence[Span], keys: Sequence[str], stretches: Sequence[
     """Each label's time in each stretch: (stretches, keys)."""
     starts, ends = np.array([(stretch.start_ms, stretch.end_ms) for stretch in stretches]).reshape(-1, 2).T
     return time_until(spans, keys, ends) - time_until(spans, keys, starts)
+
+
+def time_by_label(spans: list[Span]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for span in spans:
+        totals[span.label] += span.length_ms
+    return totals
+
+
+def stretches_by_label(spans: list[Span]) -> list[Span]:
+    """Touching spans of one label joined, whatever else tells them apart."""
+    joined: list[Span] = []
+    for span in spans:
+        continues = joined and joined[-1].label == span.label and joined[-1].end_ms == span.start_ms
+        joined.append(Span(joined.pop().start_ms if continues else span.start_ms, span.end_ms, span.label))
+    return joined

@@ -14,11 +14,11 @@ from app.accounts.access import CurrentUser
 from app.store import Store
 from app.store.tables import TEXT_LIMIT, Upload
 from app.store.uploads import ABANDONED_UPLOAD_SECONDS, metadata_file
-from app.timeline.wording import one_line
 from app.uploads import receiving
 from app.uploads.middleware import VERSION
 from app.web.dependencies import Config, Database, Storage
 from app.web.errors import DISK_FULL, is_disk_full
+from app.wording import one_line
 
 CHUNK_TYPE = "application/offset+octet-stream"
 Size = Annotated[int, Header(ge=0)]

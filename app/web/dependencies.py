@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from app.settings import Settings
 from app.store import Store
 from app.store.tables import TEXT_LIMIT
-from app.timeline.wording import one_line
+from app.wording import one_line
 
 
 async def _settings(request: Request) -> Settings:

@@ -7,13 +7,12 @@ from fastapi.responses import RedirectResponse
 from fastapi.templating import Jinja2Templates
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from app import ROOT
+from app import ROOT, wording
 from app.exports.formats import EXPORTS
+from app.findings.statistics import slide_title
 from app.settings import MAX_HOURS, MAX_PIXELS
 from app.store.tables import CANCELLED, TEXT_LIMIT
-from app.timeline import wording
 from app.timeline.labels import LANES, LANGUAGES, POSTURES, TRACKS, VIEWS
-from app.timeline.statistics import slide_title
 from app.web.security import csrf_token, digest
 from app.web.staleness import fingerprint
 

@@ -1,4 +1,4 @@
-// The auto camera: moves the playing video behind its frame, as worker/teacher/rendering.py does for the MP4.
+// The auto camera: moves the playing video behind its frame, as worker/stages/camera/rendering.py does for the MP4.
 import { indexAfter } from "./time.js";
 
 export function connectAutoCamera(toggle, data, player) {

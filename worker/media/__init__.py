@@ -1,0 +1,1 @@
+"""Probing, decoding, steady shots, and the copies that browsers play."""

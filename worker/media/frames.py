@@ -15,7 +15,7 @@ from app.timeline.model import Box
 from worker.media.geometry import Orientation, PixelShape, Size, between_bars, fitted, limited
 from worker.media.hdr import ToneMap
 from worker.media.packets import decode, open_media, read_packets
-from worker.media.source import Part, Source
+from worker.media.source import MediaFile, Source
 
 SEEK_BEYOND_MS = 30_000  # reading through a shorter gap is quicker than seeking over it
 SPARSE_MS = 2000  # with this much slack, the next picture will mostly be of another keyframe
@@ -59,7 +59,7 @@ def halved(picture: np.ndarray, min_width: int, min_height: int) -> np.ndarray:
 
 
 def _read_part(
-    path: Path, part: Part, times: list[int], slack_ms: int, picture_size: Size | None, max_width: int
+    path: Path, part: MediaFile, times: list[int], slack_ms: int, picture_size: Size | None, max_width: int
 ) -> Iterator[tuple[int, np.ndarray]]:
     with open_media(path) as container:
         reader, converter, tone_map = _FrameReader(container, part), VideoReformatter(), ToneMap()
@@ -88,7 +88,7 @@ class _FrameReader:
 
     ENDS_AFTER_MS = 5000  # sound may outlast the picture; a longer stretch without frames has none
 
-    def __init__(self, container: InputContainer, part: Part) -> None:
+    def __init__(self, container: InputContainer, part: MediaFile) -> None:
         self.container, self.part = container, part
         self.stream = next(stream for stream in container.streams.video if stream.index == part.video_stream)
         self.stream.codec_context.thread_count = 1

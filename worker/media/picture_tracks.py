@@ -11,7 +11,7 @@ from av.stream import Disposition
 
 from worker.media.frames import read_pictures, shrink
 from worker.media.packets import open_media, read_packets
-from worker.media.source import Media, Part, Source
+from worker.media.source import Media, MediaFile, Source
 
 NO_PICTURE = Disposition.attached_pic | Disposition.timed_thumbnails  # cover art, and chapters' thumbnails
 AUXILIARY = Disposition.still_image | Disposition.dependent | Disposition.metadata
@@ -42,7 +42,7 @@ def without_copies(path: Path, indices: Sequence[int], first_ms: int, duration_m
     """Of the video streams that show the same picture, only the best. They stay in the file's order."""
     if len(indices) < 2:
         return list(indices)
-    samples = {index: _samples(path, Part(first_ms, 0, duration_ms, index, None)) for index in indices}
+    samples = {index: _samples(path, MediaFile(first_ms, 0, duration_ms, index, None)) for index in indices}
     kept: list[int] = []
     for index in sorted(indices, key=lambda index: _quality(path, index), reverse=True):
         if not any(_is_copy(samples[index], samples[better]) for better in kept):
@@ -73,7 +73,7 @@ def _quality(path: Path, index: int) -> tuple[int, int]:
         return width * height, container.streams[index].codec_context.bit_rate or 0
 
 
-def _samples(path: Path, part: Part) -> dict[int, np.ndarray]:
+def _samples(path: Path, part: MediaFile) -> dict[int, np.ndarray]:
     """Small grey pictures from all over a stream, by their times."""
     times = [round((moment + 0.5) * part.duration_ms / COMPARED_MOMENTS) for moment in range(COMPARED_MOMENTS)]
     pictures = read_pictures(Source([path], Media((part,), ())), times, slack_ms=1, max_width=4 * COMPARED_SIZE[0])

@@ -24,7 +24,7 @@ from worker.media.packets import (
 )
 from worker.media.picture_tracks import NO_PICTURE, main_streams, without_copies
 from worker.media.sound_tracks import with_sound
-from worker.media.source import Media, Part, Source
+from worker.media.source import Media, MediaFile, Source
 
 __all__ = ["NotARecording", "probe"]
 
@@ -42,7 +42,7 @@ class _PictureTrack:
 class _Contents:
     """What one file holds. Its tracks share one clock, which starts with the earliest of them."""
 
-    part: Part  # with the sound, but no picture yet
+    part: MediaFile  # with the sound, but no picture yet
     pictures: list[_PictureTrack]
     stated_ms: int  # the length that its header gives
 
@@ -52,7 +52,7 @@ def probe(paths: Sequence[Path], names: Sequence[str], picture_track: int = 0) -
 
     `names` are what the instructor calls them, for warnings and for NotARecording.
     """
-    parts: list[Part] = []
+    parts: list[MediaFile] = []
     pictures: list[_PictureTrack] = []
     warnings = []
     picture_tracks = 1
@@ -115,7 +115,7 @@ def _read_contents(path: Path, name: str) -> _Contents:
         _PictureTrack(index, sizes[index].shown_ms, sizes[index].orientation.is_mirrored)
         for index in without_copies(path, videos, first_ms, last_ms - first_ms)
     ]
-    part = Part(first_ms, 0, last_ms - first_ms, None, None)
+    part = MediaFile(first_ms, 0, last_ms - first_ms, None, None)
     return _Contents(with_sound(path, part, audios), pictures, stated_ms)
 
 

@@ -11,7 +11,7 @@ from av.container import InputContainer
 from av.stream import Discard, Stream
 
 from worker.media.packets import decode, open_media, read_packets
-from worker.media.source import Part, Source
+from worker.media.source import MediaFile, Source
 
 RATE = 16_000
 PER_MS = RATE // 1000
@@ -30,7 +30,7 @@ def read_sound(source: Source, start_ms: int, end_ms: int, rate: int = RATE) -> 
     return np.nan_to_num(sound, posinf=0, neginf=0)
 
 
-def _read_track(path: Path, part: Part, start_ms: int, end_ms: int, rate: int) -> np.ndarray:
+def _read_track(path: Path, part: MediaFile, start_ms: int, end_ms: int, rate: int) -> np.ndarray:
     sound = np.zeros((end_ms - start_ms) * rate // 1000, np.float32)
     with open_media(path) as container:
         for time_ms, channels in _unbroken_runs(container, part, start_ms, end_ms, rate):
@@ -69,7 +69,7 @@ def _mix(channels: np.ndarray) -> np.ndarray:
 
 
 def _unbroken_runs(
-    container: InputContainer, part: Part, start_ms: int, end_ms: int, rate: int = RATE
+    container: InputContainer, part: MediaFile, start_ms: int, end_ms: int, rate: int = RATE
 ) -> Iterator[tuple[int, np.ndarray]]:
     """Each run's start and its samples (channels, samples). A gap or a change of format starts a new one."""
     stream = next(stream for stream in container.streams.audio if stream.index == part.audio_stream)
@@ -91,7 +91,7 @@ def _unbroken_runs(
         yield run_ms, _resampled(run, rate)
 
 
-def _packets_from(container: InputContainer, stream: Stream, part: Part, time_ms: int) -> Iterator[av.Packet]:
+def _packets_from(container: InputContainer, stream: Stream, part: MediaFile, time_ms: int) -> Iterator[av.Packet]:
     """Formats without an index land anywhere, so seek further back until a packet is early enough."""
     assert stream.time_base is not None
     for other in container.streams:

@@ -11,7 +11,7 @@ from av.stream import Disposition
 
 from worker.media.packets import decode, milliseconds, open_media, read_packets
 from worker.media.sound import power_by_step, read_sound
-from worker.media.source import Media, Part, Source
+from worker.media.source import Media, MediaFile, Source
 
 SECOND_VOICE = Disposition.dub | Disposition.visual_impaired | Disposition.descriptions  # would talk over the lecture
 NO_LANGUAGE = (None, "und")
@@ -46,7 +46,7 @@ class _Track:
         return max(float(np.percentile(levels, LOUD_PERCENTILE)), SILENT)
 
 
-def with_sound(path: Path, part: Part, indices: Sequence[int]) -> Part:
+def with_sound(path: Path, part: MediaFile, indices: Sequence[int]) -> MediaFile:
     """The part with the one of these audio streams that holds its sound, or with the gains by which to mix several."""
     if len(indices) > 1:
         indices = [index for index in _originals(path, indices) if not _is_silent(path, index)] or indices[:1]
@@ -100,7 +100,7 @@ def _level(frame: av.AudioFrame) -> float:
     return float(samples.std() / full_scale)
 
 
-def _sample(path: Path, part: Part) -> _Track:
+def _sample(path: Path, part: MediaFile) -> _Track:
     from faster_whisper.vad import get_vad_model  # slow to import, and few files need it
 
     assert part.audio_stream is not None

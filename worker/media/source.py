@@ -12,7 +12,7 @@ from worker.media.packets import milliseconds
 
 
 @dataclass(frozen=True)
-class Part:
+class MediaFile:
     """One file of a recording."""
 
     first_ms: int  # the file's own clock at its beginning
@@ -38,7 +38,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Media:
-    parts: tuple[Part, ...]
+    parts: tuple[MediaFile, ...]
     warnings: tuple[str, ...]
     picture_tracks: int = 1  # how many views the files hold side by side; also 1 where they hold only sound
     picture_track: int = 0  # the one that the parts' video streams belong to
@@ -71,5 +71,5 @@ class Source:
     media: Media
     excluded: Sequence[Box] = ()  # parts of the picture that nothing may see
 
-    def __iter__(self) -> Iterator[tuple[Path, Part]]:
+    def __iter__(self) -> Iterator[tuple[Path, MediaFile]]:
         return zip(self.paths, self.media.parts, strict=True)

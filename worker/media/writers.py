@@ -12,7 +12,7 @@ from worker.media.geometry import Orientation, PixelShape, Size, fitted, limited
 from worker.media.hdr import TONE_MAPS
 from worker.media.packets import decode
 from worker.media.sound import read_sound
-from worker.media.source import Part, Source
+from worker.media.source import MediaFile, Source
 
 ORDINARY_RANGE = "setparams=color_trc=bt709:color_primaries=bt709"
 MAX_WIDTH = 1280
@@ -33,7 +33,7 @@ class Copier:
             # Matroska leaves out the first decoding times; a second's lead keeps them before any reordered frame.
             self.lead = int(1 / template.time_base) if template.codec_context.has_b_frames else 0
 
-    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
+    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: MediaFile) -> None:
         if packet is None or packet.pts is None:
             return
         shift = round(part.first_ms * MILLISECOND / packet.time_base)
@@ -56,7 +56,7 @@ class Encoder:
         self.last_frame: Any = None
         self.last_pts = -1
 
-    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
+    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: MediaFile) -> None:
         for frame in decode(stream, packet):
             if frame.pts is None:
                 continue
@@ -136,7 +136,7 @@ class VideoEncoder(Encoder):
         self.canvas = _even(source.media.picture_size) if reframe else size  # a close-up needs every pixel
         self.input, self.pixels = template, PixelShape(template)
 
-    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
+    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: MediaFile) -> None:
         if stream is not self.input:
             assert isinstance(stream, av.VideoStream)
             self.input, self.pixels = stream, PixelShape(stream)
@@ -213,7 +213,7 @@ class Mixer:
         self._seconds = _mixed_seconds(source)
         self._written_ms = 0
 
-    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: Part) -> None:
+    def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: MediaFile) -> None:
         until_ms = part.end_ms if packet is None else part.clock_ms(stream, packet.pts or 0)
         while self._written_ms < until_ms and (sound := next(self._seconds, None)) is not None:
             frame = av.AudioFrame.from_ndarray(np.clip([sound, sound], -1, 1), "fltp", "stereo")

@@ -1,0 +1,37 @@
+"""What a lecture was like, the moments worth watching again, and what to ask oneself. Descriptions, never verdicts."""
+
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from app.findings.moments import LEAD_IN_MS, Moment
+from app.findings.situations import class_findings, class_moments, class_reflections
+from app.findings.speech import talk_findings, talk_moments, talk_reflections
+from app.findings.teaching import teacher_findings, teacher_moments, teacher_reflections
+from app.timeline.model import Timeline
+
+FINDINGS, MOMENTS, REFLECTIONS = 6, 5, 3
+Item = TypeVar("Item")
+
+
+def main_findings(timeline: Timeline) -> list[str]:
+    """The first few of each kind, with each kind kept together."""
+    kinds = [talk_findings(timeline), class_findings(timeline), teacher_findings(timeline)]
+    chosen = _in_turn(*kinds)[:FINDINGS]
+    return [finding for finding in chain(*kinds) if finding in chosen]
+
+
+def moments_to_rewatch(timeline: Timeline) -> list[Moment]:
+    chosen: list[Moment] = []
+    for moment in _in_turn(talk_moments(timeline), class_moments(timeline), teacher_moments(timeline)):
+        if all(abs(moment.time_ms - other.time_ms) > LEAD_IN_MS for other in chosen):
+            chosen.append(moment)
+    return sorted(chosen[:MOMENTS], key=lambda moment: moment.time_ms)
+
+
+def reflections(timeline: Timeline) -> list[str]:
+    kinds = (talk_reflections(timeline), class_reflections(timeline), teacher_reflections(timeline))
+    return _in_turn(*kinds)[:REFLECTIONS]
+
+
+def _in_turn(*kinds: list[Item]) -> list[Item]:
+    return [item for item in chain(*zip_longest(*kinds)) if item is not None]

@@ -1,0 +1,1 @@
+"""How people’s corrections are laid over a timeline."""

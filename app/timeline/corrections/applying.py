@@ -1,0 +1,93 @@
+"""Lays people's corrections over a timeline. Each covers a stretch of one track, so they outlive any analysis."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from app.timeline.corrections.editing import DetailEditor, ShotEditor, TrackEditor
+from app.timeline.corrections.framing import with_frames
+from app.timeline.corrections.sentence_editing import SentenceEditor
+from app.timeline.corrections.situations import joined, with_situations
+from app.timeline.corrections.strokes import Correction
+from app.timeline.labels import (
+    BEHAVIOUR,
+    BY_STUDENT,
+    BY_TEACHER,
+    BY_VIDEO,
+    CAMERA,
+    LINK,
+    PLAYING_VIDEO,
+    SITUATION,
+    SLIDES,
+    SPEAKER,
+    TRANSCRIPT,
+)
+from app.timeline.links import with_links
+from app.timeline.model import Timeline
+from app.timeline.spans import clipped, paint, span_at
+from app.timeline.stance import with_stance
+
+__all__ = ["Correction", "corrected", "with_corrections"]
+
+SPEAKERS = (BY_TEACHER.key, BY_STUDENT.key)  # the voices that have sentences
+EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: ShotEditor}
+
+
+def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
+    """The timeline that every page, figure and export shows."""
+    timeline = with_corrections(machine, [each for each in corrections if each.track != LINK.key])
+    timeline = with_corrections(with_links(timeline), [each for each in corrections if each.track == LINK.key])
+    return with_stance(_with_video_voices(timeline), machine)
+
+
+def with_corrections(machine: Timeline, corrections: Iterable[Correction]) -> Timeline:
+    """The tracks as the corrections leave them, in order. Links and figures are not worked out again."""
+    timeline = machine
+    strokes = (_on_lecture_clock(correction, machine) for correction in corrections)
+    for are_joins, run in groupby(strokes, lambda stroke: stroke.action == "join"):
+        if are_joins:
+            for join in run:
+                timeline = joined(timeline, join)
+        else:
+            timeline = with_situations(_edited(timeline, run))
+    return with_frames(with_situations(timeline), machine)
+
+
+def _on_lecture_clock(correction: Correction, timeline: Timeline) -> Correction:
+    stroke = correction.shifted(timeline.first_ms) if timeline.first_ms else correction
+    if stroke.start_ms >= 0 and stroke.end_ms <= timeline.duration_ms:
+        return stroke
+    return replace(stroke, start_ms=max(0, stroke.start_ms), end_ms=min(stroke.end_ms, timeline.duration_ms))
+
+
+def _edited(timeline: Timeline, strokes: Iterable[Correction]) -> Timeline:
+    sentences = SentenceEditor(timeline.tracks.get(TRANSCRIPT.key, []))
+    editors: dict[str, TrackEditor] = {TRANSCRIPT.key: sentences}
+    for stroke in strokes:
+        if stroke.track not in editors:
+            editors[stroke.track] = EDITORS.get(stroke.track, TrackEditor)(timeline.tracks.get(stroke.track, []))
+        editors[stroke.track].apply(stroke)
+        if stroke.track == SPEAKER.key and stroke.label in SPEAKERS and stroke.action != "split":
+            sentences.give(stroke.start_ms, stroke.end_ms, stroke.label)
+    edited = {key: editor.finish() for key, editor in editors.items()}
+    shown = {key: spans for key, spans in edited.items() if spans or key in timeline.tracks}
+    return replace(timeline, tracks=timeline.tracks | shown)
+
+
+def _with_video_voices(timeline: Timeline) -> Timeline:
+    """A voice in a video is no student's talk."""
+    videos = [span for span in timeline.tracks.get(BEHAVIOUR.key, []) if span.label == PLAYING_VIDEO.key]
+    if not videos or SPEAKER.key not in timeline.tracks:
+        return timeline
+    speakers = list(timeline.tracks[SPEAKER.key])
+    for video in videos:
+        for span in clipped(speakers, video.start_ms, video.end_ms):
+            if span.label == BY_STUDENT.key and not span.corrected:
+                paint(speakers, span.start_ms, span.end_ms, None)
+    sentences = [
+        replace(span, label=BY_VIDEO.key)
+        if span.label == BY_STUDENT.key and not span.corrected and span_at(videos, span.start_ms)
+        else span
+        for span in timeline.tracks.get(TRANSCRIPT.key, [])
+    ]
+    return replace(timeline, tracks=timeline.tracks | {SPEAKER.key: speakers, TRANSCRIPT.key: sentences})

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import pytest
+
+from app.findings import copus, st_analysis
+from app.findings.relations import class_changes, during_each
+from app.findings.talk import find_questions, long_runs, longest_monologue
+from app.timeline import labels
+from app.timeline.model import Span
+from tests.talks import everything, talk
+
+
+def test_questions_have_their_waits_and_answers():
+    found = [(question.text, question.wait_ms, question.is_answered) for question in find_questions(talk().timeline)]
+    assert found == [("Which way does it bend?", 6000, True), ("Why would that be?", 0, False)]
+
+
+def test_a_rephrased_question_counts_once_and_unknown_voices_leave_the_answer_unknown():
+    lines = [
+        (3, "teacher", "asking_questions", "Which?"),
+        (3, "teacher", "triggering_thinking", "Why?"),
+        (4, "silence", "silence", None),
+    ]
+    timeline = talk([*lines, (3, "teacher", "explanation", "This one.")]).timeline
+    [question] = find_questions(replace(timeline, tracks=timeline.tracks | {"speaker": []}))
+    assert (question.text, question.wait_ms, question.is_answered) == ("Which? Why?", 4000, None)
+
+
+def test_monologues_and_runs():
+    timeline = talk().timeline
+    assert longest_monologue(timeline) == Span(0, 204_000, "teacher")
+    assert long_runs(timeline) == [Span(0, 200_000, "explanation"), Span(280_000, 480_000, "confusion")]
+
+
+def test_copus_tells_absent_from_not_assessed():
+    ticks = {(code.who[0], code.key): code.ticks(talk().timeline) for code in copus.CODES}
+    drawn = {key: own and "".join("x" if tick else "." for tick in own) for key, own in ticks.items()}
+    wanted = {
+        ("I", "Lec"): "xx..x",
+        ("I", "PQ"): ".x...",
+        ("S", "SQ"): "..x..",
+        ("S", "CG/WG/OG"): "..xx.",
+        ("S", "SP"): ".....",
+    }
+    assert drawn.items() >= (wanted | {("I", "RtW"): None, ("I", "CQ"): None}).items()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "rt", "ch", "mode"),
+    [
+        ("TTTTTTTSSS", 0.7, 0.1, "lecture"),
+        ("TSTSTSSSSS", 0.3, 0.5, "practice"),
+        ("TSSTTSSTTT", 0.6, 0.4, "dialogue"),
+        ("TTTSSSSTTS", 0.5, 0.3, "mixed"),
+    ],
+)
+def test_st_analysis(pattern, rt, ch, mode):
+    lines = [
+        (30, *{"T": ("teacher", "explanation"), "S": ("student", "responding_speech")}[who], "Words.")
+        for who in pattern
+    ]
+    samples = st_analysis.sample(talk(lines).timeline)
+    assert (samples.rt, samples.ch, samples.mode) == (rt, ch, mode)
+
+
+def test_the_two_sides_of_the_room(lesson):
+    timeline = everything(lesson)
+    writing = during_each(timeline, labels.SITUATION, labels.TEACHER)[labels.WRITING]
+    assert (writing.stretches, writing.times.total()) == (1, 300_000)
+    assert writing.share("heads_down") == pytest.approx(2 / 3, abs=0.02)
+    before = {
+        change.to.key: {label.key: count for label, count in change.before.items()}
+        for change in class_changes(timeline)
+    }
+    assert before["heads_down"] == {"confusion": 1, "explaining": 1}

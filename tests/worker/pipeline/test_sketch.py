@@ -1,0 +1,53 @@
+"""The rough timeline of a long recording."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from sqlalchemy import select
+
+from app.store.tables import Analysis
+from tests import voices
+from tests.browser.test_pages import player_time, sign_in
+from tests.clients import serving
+from tests.footage import classroom, write_video
+from tests.worker.stages.test_speech import EXPLAINING
+from worker.media.probe import probe
+from worker.media.sound import RATE
+from worker.pipeline.sketch import sketch_recording
+
+
+def minutes(spans):
+    return [(round(span.start_ms / 60_000), span.label) for span in spans]
+
+
+def test_who_speaks_is_sketched_from_sound_alone(models, tmp_path):
+    talk = np.resize(voices.teacher(EXPLAINING), 6 * 60 * RATE)
+    path = voices.save(tmp_path / "a.wav", voices.in_a_room(talk, voices.quiet(8 * 60), talk)[0])
+    timeline = sketch_recording(probe([path], ["a"]), None, models, lambda done: None)
+    assert list(timeline.tracks) == ["speaker"]
+    assert minutes(timeline.tracks["speaker"]) == [(0, "teacher"), (6, "silence"), (14, "teacher")]
+
+
+@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+def test_a_long_lecture_shows_a_first_look_that_plays(settings, site, owner, new_page, tmp_path):
+    video = write_video(tmp_path / "a.mp4", lambda t: classroom(t, () if 240 <= t < 360 else range(3)), 720, rate=1)
+    url, page = owner.upload(video.read_bytes()).json()["url"], new_page()
+    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+        sign_in(page, address)
+        page.goto(address + url)
+        for _ in ("survey", "sketch", "remux"):
+            site.runner.run_next_job()
+        expect(page.get_by_role("heading", name="A first look")).to_be_visible()
+        expect(page.locator(".strips .key")).to_contain_text("Looking ahead")
+        page.locator("[data-seeks]").click()
+        expect(page.locator("[data-playing]")).to_contain_text("At 6:0")
+        assert abs(player_time(page) - 360) < 10
+    with site.store.session() as db:
+        spans = db.scalar(select(Analysis.sketch))["tracks"]["situation"]
+    assert [(span["start_ms"] // 1000, span["label"]) for span in spans] == [
+        (0, "looking_ahead"),
+        (240, "not_visible"),
+        (360, "looking_ahead"),
+    ]
+    owner.submit(f"{url}/cancel")
+    assert "A first look" not in owner.get(url).text

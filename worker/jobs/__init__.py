@@ -1,0 +1,1 @@
+"""Celery tasks, leases and steps: all of the worker that touches the database."""

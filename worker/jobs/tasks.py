@@ -1,0 +1,124 @@
+"""The Celery task: it takes jobs one after another, and gives up those that cannot be done."""
+
+import errno
+import logging
+import os
+import time
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from celery import Celery
+from sqlalchemy import delete, select
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session, joinedload
+
+from app.settings import Settings
+from app.store import Store
+from app.store.erasure import finish_erasures
+from app.store.files import remove
+from app.store.jobs import claim, count_ready, is_hopeless, worker_name
+from app.store.queue import TASK, celery_app, wake_workers
+from app.store.tables import Analysis, Job, Lecture, Recording, State, Step
+from worker.jobs.lease import Lease, LeaseLost
+from worker.jobs.steps import Steps
+from worker.media.probe import NotARecording
+from worker.models.loading import Models
+
+FULL_DISK_WAIT_SECONDS = 60
+GAVE_UP = "The analysis stopped on this recording several times. It may be damaged; the server's log has the details."
+log = logging.getLogger(__name__)
+
+
+def create_worker(settings: Settings) -> Celery:
+    celery = celery_app(settings.broker)
+    runner = Runner(Store.open(settings), Models(settings, 1), worker_name(os.getppid()))
+
+    @celery.task(name=TASK, shared=False)  # type: ignore[untyped-decorator]
+    def work() -> None:
+        while runner.run_next_job():
+            pass
+
+    return celery
+
+
+@dataclass(frozen=True)
+class Runner:
+    store: Store
+    models: Models
+    name: str
+
+    def run_next_job(self) -> bool:
+        """False when no job is ready."""
+        finish_erasures(self.store)  # or a file that this job makes could be taken for the one that it replaces
+        with self.store.session() as db:
+            if (job := claim(db, self.name, self.store.lease_seconds)) is None:
+                return False
+            recordings = joinedload(Job.recording).joinedload(Recording.lecture).selectinload(Lecture.recordings)
+            whole = (joinedload(Job.analysis), recordings.selectinload(Recording.files))
+            job = db.scalars(select(Job).filter_by(id=job.id).options(*whole)).one()
+            has_more = count_ready(db) > 0
+            db.commit()
+        if has_more:
+            wake_workers(self.store.queue, 1)  # each worker that finds more to do calls one more
+        with suppress(LeaseLost), closing(Lease(self.store, job)) as lease:
+            try:
+                self._try(job, lease)
+            finally:
+                remove(lease.scratch)
+            seconds = time.time() - (job.started_at or 0)
+            log.info("Lecture %s: %s %d took %.1f s on try %d", job.lecture_id, job.step, job.piece, seconds, job.tries)
+        return True
+
+    def _try(self, job: Job, lease: Lease) -> None:
+        if is_hopeless(job):  # its earlier tries may have killed their processes, and so said nothing
+            return self._give_up(lease, GAVE_UP)
+        try:
+            lease.scratch.mkdir()
+            return Steps(self.store, self.models).run(job, lease, lease.scratch)
+        except NotARecording as error:
+            return self._give_up(lease, str(error), is_unreadable=True)
+        except LeaseLost:
+            raise
+        except Exception as error:
+            remove(lease.scratch)
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                with lease.ending(tries=job.tries - 1, leased_until=time.time() + FULL_DISK_WAIT_SECONDS):
+                    log.warning("The disk is full, so %s job %s waits", job.step, job.id)
+                return None
+            is_outage = isinstance(error, OperationalError)
+            with lease.ending(failures=job.failures + (not is_outage)):
+                log.exception("Try %d of %s job %s failed", job.tries, job.step, job.id)
+
+    def _give_up(self, lease: Lease, reason: str, is_unreadable: bool = False) -> None:
+        """A lost piece leaves a gap that labelling reports. Without its survey a recording is of no use."""
+        with lease.ending(state=State.FAILED) as (db, job):
+            log.warning("Lecture %s: %s %d was given up", job.lecture_id, job.step, job.piece)
+            if job.step == Step.FALLBACK:
+                db.get_one(Recording, job.recording_id).fallback = State.FAILED
+            elif job.analysis is None:
+                db.get_one(Recording, job.recording_id).playback = State.FAILED
+            elif job.step == Step.RENDER:
+                job.analysis.rendering = State.FAILED
+            elif job.step == Step.LABEL:
+                _fail(db, job.analysis, reason)
+            elif job.step == Step.SURVEY or (job.step == Step.MEASURE and is_unreadable):
+                _go_on_without(db, job.analysis, db.get_one(Recording, job.recording_id), reason)
+
+
+def _go_on_without(db: Session, analysis: Analysis, recording: Recording, reason: str) -> None:
+    """The analysis fails instead if nothing else is left, or if it would lose what the shown one read from there."""
+    lecture = analysis.lecture
+    refused = [own for own in lecture.recordings if recording in (own, own.holder)]
+    is_shown = lecture.shown is not None and recording.id in lecture.shown.recording_ids
+    if is_shown or set(lecture.usable_recordings) <= set(refused):
+        return _fail(db, analysis, reason)
+    for own in refused:
+        own.refusal = reason
+        own.position = max(other.position for other in lecture.recordings) + 1  # the first sets the lecture's clock
+        db.execute(delete(Job).filter_by(recording_id=own.id, state=State.PENDING))
+    return None
+
+
+def _fail(db: Session, analysis: Analysis, reason: str) -> None:
+    analysis.fail(reason)
+    db.execute(delete(Job).filter_by(analysis_id=analysis.id, state=State.PENDING))

@@ -1,0 +1,1 @@
+"""Model files, and one small interface for each job that a model does."""

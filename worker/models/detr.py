@@ -1,0 +1,97 @@
+"""DETR ResNet-50 (Carion et al., 2020) as an OpenVINO graph, built from its published weights."""
+
+from pathlib import Path
+
+import numpy as np
+import openvino as ov
+import openvino.opset13 as op
+from safetensors.numpy import load_file
+
+from worker.models.layers import Layers, attention
+
+WIDTH = 256
+HEADS = 8
+LAYERS = 6
+BLOCKS_PER_STAGE = (3, 4, 6, 3)
+STRIDE = 32
+PIXEL_MEAN = np.array([0.485, 0.456, 0.406], np.float32).reshape(1, 3, 1, 1) * 255
+PIXEL_SPREAD = np.array([0.229, 0.224, 0.225], np.float32).reshape(1, 3, 1, 1) * 255
+
+
+def build_detr(weights: Path) -> ov.Model:
+    """Takes RGB bytes (1, H, W, 3) and `positions`; gives class odds (1, 100, 92) and boxes (1, 100, 4)."""
+    layers = _Layers(load_file(weights))
+    image = op.parameter([1, -1, -1, 3], np.uint8)
+    position = op.parameter([1, -1, WIDTH], np.float32)
+    planes = op.transpose(op.convert(image, np.float32), [0, 3, 1, 2])
+    features = layers.backbone(op.divide(op.subtract(planes, PIXEL_MEAN), PIXEL_SPREAD))
+    found = layers.decoder(layers.encoder(features, position), position)
+    box = found
+    for index, activation in enumerate((op.relu, op.relu, op.sigmoid)):
+        box = activation(layers.linear(box, f"bbox_predictor.layers.{index}"))
+    return ov.Model([op.softmax(layers.linear(found, "class_labels_classifier"), -1), box], [image, position])
+
+
+def positions(height: int, width: int) -> np.ndarray:
+    """The sine position code of a picture whose sides are multiples of STRIDE: (1, cells, WIDTH)."""
+    rows, columns = height // STRIDE, width // STRIDE
+    periods = 10000 ** (np.arange(0, WIDTH // 2, 2) / (WIDTH // 2))
+
+    def waves(count: int) -> np.ndarray:
+        angles = (np.arange(1, count + 1) / count * 2 * np.pi)[:, None] / periods
+        return np.stack([np.sin(angles), np.cos(angles)], -1).reshape(count, -1)
+
+    code = np.hstack([np.repeat(waves(rows), columns, 0), np.tile(waves(columns), (rows, 1))])
+    return code[None].astype(np.float32)
+
+
+class _Layers(Layers):
+    def backbone(self, x: ov.Node) -> ov.Node:
+        root = "model.backbone.conv_encoder.model"
+        x = op.relu(self.convolution(x, f"{root}.conv1", f"{root}.bn1", 2))
+        x = op.max_pool(x, [2, 2], [1, 1], [1, 1], [1, 1], [3, 3]).output(0)
+        for stage, blocks in enumerate(BLOCKS_PER_STAGE, 1):
+            for block in range(blocks):
+                name, stride = f"{root}.layer{stage}.{block}", 2 if stage > 1 and block == 0 else 1
+                y = op.relu(self.convolution(x, f"{name}.conv1", f"{name}.bn1", 1))
+                y = op.relu(self.convolution(y, f"{name}.conv2", f"{name}.bn2", stride))
+                y = self.convolution(y, f"{name}.conv3", f"{name}.bn3", 1)
+                if block == 0:
+                    x = self.convolution(x, f"{name}.downsample.0", f"{name}.downsample.1", stride)
+                x = op.relu(op.add(x, y))
+        return x
+
+    def encoder(self, features: ov.Node, position: ov.Node) -> ov.Node:
+        cells = op.transpose(op.reshape(features, [0, 0, -1], True), [0, 2, 1])
+        x = self.linear(cells, "model.input_projection")
+        for index in range(LAYERS):
+            name, placed = f"model.encoder.layers.{index}", op.add(x, position)
+            x = self.feed_forward(self.attend(x, placed, placed, x, f"{name}.self_attn"), name)
+        return x
+
+    def decoder(self, memory: ov.Node, position: ov.Node) -> ov.Node:
+        queries = self.weights["model.query_position_embeddings.weight"][None]
+        x, placed_memory = op.constant(np.zeros_like(queries)), op.add(memory, position)
+        for index in range(LAYERS):
+            name, placed = f"model.decoder.layers.{index}", op.add(x, queries)
+            x = self.attend(x, placed, placed, x, f"{name}.self_attn")
+            x = self.attend(x, op.add(x, queries), placed_memory, memory, f"{name}.encoder_attn")
+            x = self.feed_forward(x, name)
+        return self.normalise(x, "model.decoder.layernorm")
+
+    def convolution(self, x: ov.Node, name: str, batch_norm: str, stride: int) -> ov.Node:
+        kernel = self.weights[f"{name}.weight"]
+        gain = self.weights[f"{batch_norm}.weight"] / np.sqrt(self.weights[f"{batch_norm}.running_var"] + 1e-5)
+        bias = self.weights[f"{batch_norm}.bias"] - self.weights[f"{batch_norm}.running_mean"] * gain
+        pad = [kernel.shape[-1] // 2] * 2
+        x = op.convolution(x, op.constant(kernel * gain[:, None, None, None]), [stride] * 2, pad, pad, [1, 1])
+        return op.add(x, bias.reshape(1, -1, 1, 1))
+
+    def attend(self, x: ov.Node, query: ov.Node, key: ov.Node, value: ov.Node, name: str) -> ov.Node:
+        parts = (("q", query), ("k", key), ("v", value))
+        mixed = attention([self.linear(source, f"{name}.{part}_proj") for part, source in parts], HEADS, WIDTH)
+        return self.normalise(op.add(x, self.linear(mixed, f"{name}.out_proj")), f"{name}_layer_norm")
+
+    def feed_forward(self, x: ov.Node, name: str) -> ov.Node:
+        y = self.linear(op.relu(self.linear(x, f"{name}.fc1")), f"{name}.fc2")
+        return self.normalise(op.add(x, y), f"{name}.final_layer_norm")

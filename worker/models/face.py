@@ -1,0 +1,28 @@
+"""How heads appear to the inner layers of MediaPipe's face finder, which respond to the way they are turned."""
+
+from pathlib import Path
+
+import numpy as np
+import openvino as ov
+
+from worker.models.catalogue import FACE
+from worker.models.crops import cut_out
+from worker.models.runtime import Network, last_sum, read_model
+
+SIDE = 64  # pixels: half the model's own, which tells postures apart as well in a quarter of the time
+INNER_LAYERS = ((88, 16, 16), (96, 8, 8))
+
+
+class FaceReader:
+    def __init__(self, models: Path, threads: int) -> None:
+        whole = read_model(models / FACE.name)
+        model = ov.Model([last_sum(whole, shape) for shape in INNER_LAYERS], whole.get_parameters())
+        model.reshape([Network.BATCH, SIDE, SIDE, 3])
+        self._network = Network(model, threads)
+
+    def read(self, picture: np.ndarray, heads: np.ndarray, sides: np.ndarray) -> np.ndarray:
+        """Both layers averaged over the middle of a square around each head: (heads, channels)."""
+        squares = np.hstack([heads - sides[:, None] / 2, heads + sides[:, None] / 2])
+        crops = [cut_out(picture, box, box[:2], side, SIDE) * 2 - 1 for box, side in zip(squares, sides, strict=True)]
+        fine, coarse = self._network.in_batches(crops)
+        return np.hstack([np.maximum(x, 0).mean((2, 3)) for x in (fine[..., 2:6, 2:6], coarse[..., 1:3, 1:3])])

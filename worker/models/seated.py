@@ -1,0 +1,90 @@
+"""Reads many seated people with the pose model, in half its usual time.
+
+The model expects a whole body, so a person at a desk fills only the top middle quarter of its input, and the rest is
+grey. Its early layers, and its finer heat maps, are therefore worked out for that window alone.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import openvino as ov
+import openvino.opset13 as op
+
+from worker.models.catalogue import POSE
+from worker.models.crops import GREY, cut_out
+from worker.models.pose import HEAT, LANDMARKS, PRESENCE, SIDE, Joint, body_unit, kept_area
+from worker.models.runtime import Network, last_sum, read_model
+
+REGION_SIDE, REGION_TOP = 3.4, 0.25  # body widths: of the model's square, and from its top to the person's box
+WINDOW = SIDE // 2  # pixels
+SEAM = (64, 16, 16)  # the last layer that is windowed: one block later, the shoulders no longer follow the person
+INNER_LAYERS = ((88, 16, 16), (144, 8, 8))
+HEAT_CELLS = (np.arange(WINDOW // 4, dtype=np.float32) + 0.5) * 4 / SIDE  # their middles, from the window's corner
+UPPER_JOINTS = Joint.LEFT_HIP
+
+
+@dataclass(frozen=True)
+class SeatedPoses:
+    """Arrays over people. Positions are fractions of each one's region; the heat maps' are the more exact."""
+
+    presence: np.ndarray  # 0 to 1: that the region holds a person
+    points: np.ndarray  # (people, UPPER_JOINTS, 2), always a plausible skeleton
+    visibility: np.ndarray  # (people, UPPER_JOINTS) log odds
+    heat_points: np.ndarray  # the soft maximum of each joint's map
+    heat_by_row: np.ndarray  # (people, UPPER_JOINTS, HEAT_CELLS) the highest log odds in each row of each map
+    layers: tuple[np.ndarray, ...]  # INNER_LAYERS over the region
+
+
+class SeatedReader:
+    def __init__(self, models: Path, threads: int) -> None:
+        self._network = Network(_windowed(read_model(models / POSE.name)), threads)
+
+    def read(self, picture: np.ndarray, boxes: np.ndarray) -> SeatedPoses:
+        """The people whose upper bodies fill pixel boxes (people, 4) of an RGB picture."""
+        corners, sides = regions(boxes)
+        windows = [
+            cut_out(picture, kept_area(box), np.add(corner, (side / 4, 0)), side / 2, WINDOW)
+            for box, corner, side in zip(boxes, corners, sides, strict=True)
+        ]
+        landmarks, presence, heat, *layers = self._network.in_batches(windows)
+        landmarks = landmarks.reshape(len(boxes), -1, 5)[:, :UPPER_JOINTS]
+        by_row = heat.max(3)
+        weights = np.exp(np.maximum(2 * (heat - by_row.max(2)[..., None, None]), -40))
+        x, y = weights.sum(2), weights.sum(3)
+        heat_points = np.stack([x @ (HEAT_CELLS + 0.25), y @ HEAT_CELLS], -1) / x.sum(2, keepdims=True)
+        points, visibility = landmarks[..., :2] / SIDE, landmarks[..., 3]
+        return SeatedPoses(presence.ravel(), points, visibility, heat_points, by_row, tuple(layers))
+
+
+def regions(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The top left corner and the side of the square that the model reads for each box."""
+    units = body_unit(boxes)
+    sides = REGION_SIDE * units
+    return np.column_stack([(boxes[:, 0] + boxes[:, 2] - sides) / 2, boxes[:, 1] - REGION_TOP * units]), sides
+
+
+def _windowed(whole: ov.Model) -> ov.Model:
+    """Takes windows, and gives landmarks, presence, the windows' heat maps (joints, rows, columns) and INNER_LAYERS."""
+    [picture], seam = whole.get_parameters(), last_sum(whole, SEAM)
+    after_seam, layers = seam.get_target_inputs(), [last_sum(whole, shape) for shape in INNER_LAYERS]
+    # The reshapes that end the model would join a batch into one row.
+    flat = [whole.output(name).get_node().input_value(0).get_node().input_value(0) for name in (LANDMARKS, PRESENCE)]
+    heat = whole.output(HEAT).get_node().input_value(0)
+
+    [grey] = Network(ov.Model([seam], [picture]), 1)(np.full((1, SIDE, SIDE, 3), GREY, np.float32))
+    grey[..., :8, 4:12] = 0
+    enlargements = [node for node in ov.Model([heat], [picture]).get_ordered_ops() if "Interp" in node.get_type_name()]
+    for node, size in zip(enlargements[1:], (16, 32), strict=True):
+        node.input(1).replace_source_output(op.constant(np.array([size, size], np.int32)).output(0))
+    coarse_heat = op.slice(enlargements[1].input_value(0), [0, 4], [8, 12], [1, 1], [2, 3])
+    enlargements[1].input(0).replace_source_output(coarse_heat.output(0))
+    picture.set_partial_shape(ov.PartialShape([Network.BATCH, WINDOW, WINDOW, 3]))
+    ov.Model([seam], [picture]).validate_nodes_and_infer_types()
+    surrounded = op.add(op.pad(seam, [0, 0, 0, 4], [0, 0, 8, 4], "constant"), grey)
+    for reader in after_seam:
+        reader.replace_source_output(surrounded.output(0))
+    maps = op.slice(op.transpose(heat, [0, 3, 1, 2]), [0], [int(UPPER_JOINTS)], [1], [1])
+    model = ov.Model([*flat, maps.output(0), *layers], [picture])
+    model.validate_nodes_and_infer_types()
+    return model

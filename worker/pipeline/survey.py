@@ -1,0 +1,83 @@
+"""What the first phase finds out about a recording."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from app.timeline import previews
+from app.timeline.model import Box, View
+from worker.media.shots import Shot
+from worker.media.source import Media
+
+Quad = list[list[float]]  # four corners as fractions of the picture, clockwise from the top left
+
+
+@dataclass(frozen=True)
+class RoomLayout:
+    """What one framing shows."""
+
+    seats: list[Box] = field(default_factory=list)
+    is_from_behind: bool = False
+    screens: list[Quad] = field(default_factory=list)
+    boards: list[Quad] = field(default_factory=list)
+    teacher_colour: list[float] | None = None  # of their clothes, in Lab
+
+    @property
+    def class_seats(self) -> list[Box]:
+        """The seats whose postures can be read."""
+        return [] if self.is_from_behind else self.seats
+
+
+@dataclass(frozen=True)
+class SoundSurvey:
+    """What a recording's sound holds."""
+
+    cuts: list[int]  # the times of the pauses between its pieces, from its start to its end
+    main_voice: list[int]  # the times at which samples of it begin
+    language: str | None
+    clarity: float  # of the main voice, in dB
+    recognises: bool  # False where captions give the words
+    is_hard: bool = False  # for the quicker recogniser
+
+
+@dataclass(frozen=True)
+class Survey:
+    media: Media
+    view: View | None = None
+    aspect: float = 16 / 9
+    shots: list[Shot] = field(default_factory=list)
+    scenery: list[RoomLayout] = field(default_factory=list)  # of each framing
+    hearing: SoundSurvey | None = None
+    piece_ms: int = 2 * previews.SHEET_MS  # of the picture
+    excluded: list[Box] = field(default_factory=list)  # blank in every picture
+
+    def shot_at(self, time_ms: int) -> Shot | None:
+        return next((shot for shot in self.shots if shot.start_ms <= time_ms < shot.end_ms), None)
+
+    def scenery_of(self, framing: int | None) -> RoomLayout:
+        return RoomLayout() if framing is None or framing < 0 else self.scenery[framing]
+
+    def by_time_shown(self) -> list[RoomLayout]:
+        return [self.scenery[framing] for framing, _ in time_shown(self.shots).most_common()]
+
+    def save(self, folder: Path, outlines: list[np.ndarray]) -> None:
+        (folder / "survey.json").write_bytes(TypeAdapter(Survey).dump_json(self))
+        np.save(folder / "outlines.npy", np.array(outlines, np.uint8))
+
+    @classmethod
+    def load(cls, folder: Path) -> "Survey":
+        return TypeAdapter(cls).validate_json((folder / "survey.json").read_bytes())
+
+
+def load_outlines(folder: Path) -> np.ndarray:
+    return np.load(folder / "outlines.npy", mmap_mode="r")
+
+
+def time_shown(shots: list[Shot]) -> Counter[int]:
+    shown_ms: Counter[int] = Counter()
+    for shot in shots:
+        shown_ms[shot.framing] += shot.end_ms - shot.start_ms
+    return shown_ms

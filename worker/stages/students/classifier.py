@@ -1,0 +1,37 @@
+"""The fitted weights that turn a seat's cues into a few scores. Only the scores are stored, never the cues."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+WEIGHTS = Path(__file__).with_name("classifier.npz")
+AHEAD, DOWN, AWAY, HAND = range(4)  # the order of POSTURES
+# Columns of the scores, all log odds.
+ABSOLUTE = slice(0, 4)  # each posture, from this picture alone
+RELATIVE = slice(4, 8)  # each posture, once the student's own looking-ahead scores are subtracted
+OCCUPIED, WRITING = 8, 9
+SCORES = 10
+CUE_LIMIT = 3  # spreads from the mean: one wild cue must not outvote the rest
+
+
+@dataclass(frozen=True)
+class PostureClassifier:
+    mean: np.ndarray  # (cues,)
+    spread: np.ndarray
+    weights: np.ndarray  # (cues, SCORES)
+    bias: np.ndarray  # (SCORES,)
+    turn_weights: np.ndarray  # (3, postures), for the sideways distance from the student's own looking-ahead pose
+    relative_bias: np.ndarray  # (postures,)
+
+    @classmethod
+    def load(cls) -> "PostureClassifier":
+        with np.load(WEIGHTS) as arrays:
+            return cls(**arrays)
+
+    def scores(self, cues: np.ndarray) -> np.ndarray:
+        return standardise(cues, self.mean, self.spread) @ self.weights + self.bias
+
+
+def standardise(cues: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    return np.clip((cues - mean) / spread, -CUE_LIMIT, CUE_LIMIT)
