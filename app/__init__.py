@@ -2,5 +2,6 @@
 
 from pathlib import Path
 
-# The wheel keeps the checkout's layout, so templates, static files and migrations are here in both.
-ROOT = Path(__file__).resolve().parent.parent
+_PACKAGE = Path(__file__).resolve().parent
+# Where templates, static files and migrations are: inside this package in a wheel, and beside it in a checkout.
+ROOT = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent

@@ -21,18 +21,17 @@ from app.settings import Settings
 from app.timeline.corrections.applying import corrected
 from app.timeline.model import Result, View
 from lectern.terminal import ensure_models, fail, progress_bars
-from worker.media.probe import NotARecording, probe
-from worker.media.source import Source
+from worker.media.packets import NotARecording
+from worker.media.probe import probe
+from worker.media.source import MAX_PICTURE_TRACKS, Source
 from worker.models.loading import Models
 from worker.models.words import languages
-from worker.pipeline.joining import MeasuredRecording, label_lecture
+from worker.pipeline.joining import MeasuredRecording, join_recordings
+from worker.pipeline.lecture import label_lecture
 from worker.pipeline.measuring import list_pieces, measure_piece
-from worker.pipeline.stage import Abandoned
+from worker.pipeline.stage import Abandoned, AnalysisOptions
 from worker.pipeline.survey import Survey
-from worker.pipeline.surveying import AnalysisOptions, survey_recording
-from worker.stages.coding import code_behaviours
-
-MAX_PICTURE_TRACKS = 4  # as many as a lecture has recordings
+from worker.pipeline.surveying import survey_recording
 
 
 def analyze_files(
@@ -52,9 +51,7 @@ def analyze_files(
     ensure_models(settings)
     with progress_bars() as bars, tempfile.TemporaryDirectory(prefix="lectern-") as folder:
         try:
-            result = run_pipeline(
-                sources, AnalysisOptions(view, language, bool(cues)), cues, settings, Path(folder), bars
-            )
+            result = run_pipeline(sources, AnalysisOptions(view, language, cues), settings, Path(folder), bars)
         except NotARecording as error:
             fail(f"{files[0].name}: {error.cause}")
     timeline = result.timeline
@@ -62,7 +59,7 @@ def analyze_files(
     for name, export in EXPORTS.items():
         (out / name).write_bytes(export.write(timeline, files[0].name))
     (out / "report.pdf").write_bytes(render_report(timeline, About(files[0].stem), out / "pictures"))
-    for caveat in timeline.warnings + timeline.unassessed:
+    for caveat in (*map(str, timeline.warnings), *timeline.unassessed):
         typer.echo(caveat, err=True)
     typer.echo(f"Wrote report.pdf, {', '.join(EXPORTS)} in {out}")
 
@@ -71,10 +68,8 @@ def _probe_tracks(files: list[Path]) -> list[Source]:
     """One recording for each picture track."""
     names = [file.name for file in files]
     first = probe(files, names)
-    if (tracks := first.media.picture_tracks) > MAX_PICTURE_TRACKS:
-        warning = f"{names[0]} has {tracks} picture tracks: only the first {MAX_PICTURE_TRACKS} were analysed."
-        first = replace(first, media=replace(first.media, warnings=(*first.media.warnings, warning)))
-    return [first, *(probe(files, names, track) for track in range(1, min(tracks, MAX_PICTURE_TRACKS)))]
+    further = range(1, min(first.media.picture_tracks, MAX_PICTURE_TRACKS))
+    return [first, *(probe(files, names, track) for track in further)]
 
 
 def _read_captions(path: Path) -> list[Cue]:
@@ -88,26 +83,26 @@ def _read_captions(path: Path) -> list[Cue]:
 
 
 def run_pipeline(
-    sources: list[Source], told: AnalysisOptions, cues: list[Cue], settings: Settings, folder: Path, bars: Progress
+    sources: list[Source], options: AnalysisOptions, settings: Settings, folder: Path, bars: Progress
 ) -> Result:
-    """Analyses a recording's picture tracks as one lecture. The told view and the captions are the first's."""
+    """Analyses a recording's picture tracks as one lecture. The options are the first's."""
     surveying, measuring, labelling = (bars.add_task(step.name, total=len(sources)) for step in STEPS.values())
     models = Models(settings)
     recordings = []
     for track, source in enumerate(sources):
         own_folder = folder / str(track)
         own_folder.mkdir()
-        own_told, own_cues = (told, cues) if track == 0 else (AnalysisOptions(), [])
-        survey = survey_recording(source, own_told, models, own_folder, partial(_show, bars, surveying, track))
+        own_options, holder = (AnalysisOptions(), 0) if track else (options, None)
+        survey = survey_recording(source, own_options, models, own_folder, partial(_show, bars, surveying, track))
         _show(bars, surveying, track, 1)
         _measure(source, survey, models, own_folder, partial(_show, bars, measuring, track))
-        recordings.append(MeasuredRecording(source.paths[0].name, source.paths, own_folder, 0, own_cues, told.language))
+        recordings.append(MeasuredRecording(source.paths[0].name, source.paths, own_folder, own_options, holder=holder))
     del models
     gc.collect()  # those models go before the sentence model comes
-    result = label_lecture(recordings).result
-    timeline, _ = code_behaviours(result.timeline, [recording.folder for recording in recordings], Models(settings))
+    joined = join_recordings(recordings)
+    result = label_lecture(joined.result, joined.labels, [Models(settings)]).result
     bars.update(labelling, completed=len(sources))
-    return replace(result, timeline=corrected(timeline, []))
+    return replace(result, timeline=corrected(result.timeline, []))
 
 
 def _show(bars: Progress, task: TaskID, tracks_done: int, share_done: float) -> None:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from app.timeline.model import Placement, Result, Timeline
+from app.timeline.model import Placement, Timeline
+from tests.stages import result_of
 from worker.media.shots import SAMPLE_MS, Shot
 from worker.media.source import Media, MediaFile
 from worker.pipeline.survey import RoomLayout, Survey
-from worker.stages.students import label_students
+from worker.stages.students import STUDENTS
 from worker.stages.students.classifier import ABSOLUTE, AWAY, DOWN, HAND, OCCUPIED, RELATIVE, WRITING
-from worker.stages.students.extraction import ROW
+from worker.stages.students.extraction import ROW, SeatMeasurements
 from worker.stages.students.features import ARMS, FACE, NOSE
 
 ABSENT = -1
@@ -49,7 +50,7 @@ def analyse(postures, turns=1, leans=0, writing=-2, shows_hands=True, seed=0):
     timeline = Timeline(
         "students", duration_ms, 1, recordings=[Placement(0, duration_ms, 1, "students", tracks=["situation"])]
     )
-    return label_students(survey, {"rows": rows[postures != ABSENT]}, Result(timeline))
+    return result_of([STUDENTS], duration_ms, survey, SeatMeasurements(rows[postures != ABSENT]), timeline=timeline)
 
 
 def scenes(result):

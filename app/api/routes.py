@@ -41,9 +41,8 @@ class LectureState(BaseModel):
         own = {name: getattr(lecture, name) for name in ("id", "title", "course", "date")}
         done = entry.progress.done if entry.progress else 1
         duration_ms = lecture.shown.duration_ms if lecture.shown else None
-        return cls(
-            **own, state=latest.state.value, progress=round(done, 3), error=latest.error, duration_ms=duration_ms
-        )
+        error = str(latest.error) if latest.error else None
+        return cls(**own, state=latest.state.value, progress=round(done, 3), error=error, duration_ms=duration_ms)
 
 
 FILE = {

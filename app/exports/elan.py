@@ -27,7 +27,7 @@ def as_elan(timeline: Timeline, recording: str) -> bytes:
     document.add_linked_file(f"file:///{name}", f"./{name}", mimetypes.guess_type(name)[0] or "unknown")
 
     tracks = elan_tracks(timeline)
-    for track in LANES:  # empty tiers too, for coding by hand
+    for track in (*LANES, *timeline.further_tracks):  # empty tiers too, for coding by hand
         _add_vocabulary(document, track)
         document.add_tier(track.key, track.key)
         for span in tracks[track.key]:
@@ -48,7 +48,7 @@ def as_elan(timeline: Timeline, recording: str) -> bytes:
 def elan_tracks(timeline: Timeline) -> dict[str, list[Span]]:
     """Each track as the file holds it: from the first recording's start, and with only the letters that XML allows."""
     tracks = {}
-    for key in TRACKS:
+    for key in dict.fromkeys([*TRACKS, *timeline.tracks]):
         spans = clipped(timeline.tracks.get(key, []), timeline.first_ms, timeline.duration_ms)
         spans = [replace(span, text=NOT_XML.sub("", span.text or "")) for span in shifted(spans, -timeline.first_ms)]
         tracks[key] = [span for span in spans if span.text or key != TRANSCRIPT.key]

@@ -5,7 +5,7 @@ import html
 import io
 import json
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 
 from app.exports.elan import as_elan
@@ -28,7 +28,7 @@ class Export:
 
 
 def as_json(timeline: Timeline, _recording: str = "") -> bytes:
-    return json.dumps(replace(timeline, link_cues=None).to_json(), ensure_ascii=False, allow_nan=False).encode()
+    return json.dumps(timeline.to_json(), ensure_ascii=False, allow_nan=False).encode()
 
 
 def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
@@ -36,7 +36,8 @@ def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
     name_of = span_names(timeline)
     rows = csv.writer(sheet := io.StringIO())
     rows.writerow([*COLUMNS, ORIGIN_COLUMN])
-    for key, track in TRACKS.items():
+    for track in (*TRACKS.values(), *timeline.further_tracks):
+        key = track.key
         for span in timeline.tracks.get(key, []):
             times = [timedelta(seconds=time // 1000) for time in (span.start_ms, span.end_ms)]
             name = name_of(track, span)

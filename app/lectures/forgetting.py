@@ -13,21 +13,28 @@ from app.store import Store
 from app.store.erasure import erase_with_commit
 from app.store.results import machine_timeline, save_timeline
 from app.store.tables import Analysis, Job, Recording, Step
-from app.timeline.contents import pictures_of, without_tracks
-from app.timeline.labels import CAMERA, SITUATION, TRACKS
+from app.timeline.contents import only, pictures_of
+from app.timeline.labels import CAMERA, SITUATION
+from app.timeline.model import Placement, Timeline
 
 
-def forget(db: Session, store: Store, recording: Recording, tracks: Collection[str] = TRACKS.keys()) -> None:
-    """Forgets those of `tracks` that came from this recording. The caller holds the lecture's lock, and commits."""
+def forget(db: Session, store: Store, recording: Recording, tracks: Collection[str] | None = None) -> None:
+    """Forgets all that came from this recording, or only these tracks. The caller holds the lock, and commits."""
     analysis = recording.lecture.shown
     if analysis is None or recording.id not in analysis.recording_ids:
         return
     timeline = machine_timeline(db, analysis)
-    own_tracks = timeline.recordings[analysis.recording_ids.index(recording.id)].tracks
-    if not (forgotten := set(own_tracks) & set(tracks)):
+    source = timeline.recordings[analysis.recording_ids.index(recording.id)]
+    forgotten = [track for track in source.tracks if tracks is None or track in tracks]
+    if not forgotten:
         return
-    remaining = without_tracks(timeline, forgotten)
-    warnings = [warning for warning in timeline.warnings if not warning.startswith(recording.name)]
+    kept = replace(
+        source,
+        tracks=[track for track in source.tracks if track not in forgotten],
+        fields=[] if tracks is None else source.fields,
+    )
+    remaining = _read_from(timeline, [kept if placed is source else placed for placed in timeline.recordings])
+    warnings = [warning for warning in timeline.warnings if recording.name not in str(warning)]
     if SITUATION.key in forgotten:
         analysis.groupings = []
     if CAMERA.key in forgotten:
@@ -38,6 +45,13 @@ def forget(db: Session, store: Store, recording: Recording, tracks: Collection[s
     pictures = [store.media.pictures(analysis) / name for name in pictures_of(timeline) - pictures_of(remaining)]
     erase_with_commit(db, store, store.media.described_moves(analysis), *pictures)
     db.execute(delete(Job).filter_by(analysis_id=analysis.id, step=Step.CODE))
+
+
+def _read_from(timeline: Timeline, recordings: list[Placement]) -> Timeline:
+    """Only what these recordings gave. What was coded from them all goes too, since its reasons quote their words."""
+    tracks = [track for placed in recordings for track in placed.tracks]
+    fields = [name for placed in recordings for name in placed.fields]
+    return only(replace(timeline, recordings=recordings), tracks, fields)
 
 
 def _forget_rendering(db: Session, store: Store, analysis: Analysis) -> None:

@@ -63,7 +63,7 @@ def build_report(timeline: Timeline, about: About) -> Report:
         about.title,
         [str(part) for part in details if part],
         main_findings(timeline),
-        timeline.warnings,
+        [str(warning) for warning in timeline.warnings],
         Table([], moments, [1, 9]),
         reflections(timeline),
         [*sections, Section("Method, and what was not assessed", _method(timeline))],

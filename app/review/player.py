@@ -8,7 +8,7 @@ from app.timeline import previews
 from app.timeline.labels import CAMERA_MOVE_MS, TRACKS, TRANSCRIPT, Track
 from app.timeline.model import Placement, Span, Timeline
 
-DETAILS = ("cluster", "box", "confidence", "why", "corrected")
+DETAILS = ("cluster", "box", "confidence", "corrected")
 
 
 def placed_recordings(analysis: Analysis, timeline: Timeline) -> dict[Recording, Placement]:
@@ -22,6 +22,8 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
 
     def segment(track: Track, span: Span) -> dict[str, Any]:
         extras = {key: value for key in DETAILS if (value := getattr(span, key)) is not None}
+        if span.why:
+            extras["why"] = str(span.why)
         name = span.text if track is TRANSCRIPT else name_of(track, span)
         return {"start": span.start_ms, "end": span.end_ms, "label": span.label, "name": name} | extras
 

@@ -68,10 +68,10 @@ def _as_asked(result: Result, count: int | None) -> Timeline:
 
 def save_timeline(db: Session, analysis: Analysis, timeline: Timeline) -> None:
     analysis.duration_ms = timeline.duration_ms
-    analysis.summary = replace(timeline, tracks={track: [] for track in timeline.tracks}).to_json()
+    analysis.summary = replace(timeline, tracks={track: [] for track in timeline.tracks}).to_stored()
     rows = [
         {"analysis_id": analysis.id, "track": track} | {name: span.pop(name) for name in COLUMNS} | {"details": span}
-        for track, spans in timeline.to_json()["tracks"].items()
+        for track, spans in timeline.to_stored()["tracks"].items()
         for span in spans
     ]
     db.execute(delete(MachineSpan).filter_by(analysis_id=analysis.id))

@@ -1,5 +1,6 @@
 """Each label and track, defined once. Colours follow Okabe and Ito's palette, and each has a symbol as well."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -212,3 +213,9 @@ LANES = (LINK, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)  # the tr
 TRACKS = {track.key: track for track in (*LANES, TRANSCRIPT)}
 VIEWS = {"students": "Students", "teacher": "Teacher", "both": "Teacher and students", "screen": "Screen capture"}
 LANGUAGES = {"en": "English", "ja": "Japanese", "zh": "Chinese"}  # in which words are coded
+
+
+def plain_track(key: str, label_keys: Iterable[str]) -> Track:
+    """For a track that a stage gives and that has no definition here. Its names are its keys."""
+    labels = (Label(each, each, "", MIXED.colour, MIXED.symbol) for each in dict.fromkeys(label_keys))
+    return Track(key, key, tuple(labels))

@@ -24,10 +24,10 @@ from app.timeline.labels import (
     TEACHING,
     TRAINING,
 )
+from app.timeline.messages import Message, paragraph
 from app.timeline.model import Span, Timeline
 from app.timeline.segmentation import best_path, runs
 from app.timeline.spans import clipped, time_by_label, time_until
-from app.wording import listed, percent
 
 WEIGHTS = Path(__file__).with_name("links.npz")
 STEP_MS = 5000
@@ -93,10 +93,11 @@ def _table(odds: Mapping[str, Mapping[str, float]]) -> np.ndarray:
     return np.array([[row.get(key, 0) for key in KEYS] for row in odds.values()])
 
 
-def _why(timeline: Timeline, link: Span, is_announced: bool) -> str:
+def _why(timeline: Timeline, link: Span, is_announced: bool) -> Message:
     totals = time_by_label(clipped(timeline.tracks.get(BEHAVIOUR.key, []), link.start_ms, link.end_ms))
-    most = [f"{BEHAVIOUR[key].name.lower()} ({percent(ms / link.length_ms)})" for key, ms in totals.most_common(3)]
-    return f"It holds {listed(most) or 'no coded behaviour'}." + " Its first words announce it." * bool(is_announced)
+    shares = [Message("behaviour_share", code=key, share=ms / link.length_ms) for key, ms in totals.most_common(3)]
+    holds = Message("link_holds", shares=shares) if shares else Message("link_holds_nothing")
+    return paragraph([holds, Message("link_announced")] if is_announced else [holds])
 
 
 @cache

@@ -5,11 +5,15 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import SkipJsonSchema
 
-from app.timeline.labels import SITUATION
+from app.timeline.clocks import LectureMs
+from app.timeline.labels import SITUATION, TRACKS, Track, plain_track
+from app.timeline.messages import AS_STORED, Message, Subject
 
 FORMAT = 1
 View = Literal["students", "teacher", "both", "screen"]
+AlignedBy = Literal["sound", "hand", "file"]  # "file" for a further picture track of another recording
 Box = tuple[float, float, float, float]  # x0, y0, x1, y1 as fractions of the upright picture
 WHOLE_PICTURE: Box = (0.0, 0.0, 1.0, 1.0)
 
@@ -25,7 +29,7 @@ class Span:
     picture: str | None = None  # a file's name among the lecture's pictures
     box: Box | None = None
     confidence: float | None = None  # from 0 to 1
-    why: str | None = None  # the evidence for the label, in a sentence or two
+    why: Message | None = None  # the evidence for the label, in a sentence or two
     corrected: bool | None = None  # by a person
 
     @property
@@ -113,12 +117,13 @@ class Stance:
 class Placement:
     """One recording on the lecture's clock."""
 
-    start_ms: int
+    start_ms: LectureMs
     duration_ms: int
     aspect: float
     view: View | None = None
-    aligned_by: Literal["sound", "hand"] | None = None  # None for the first, and where nothing was known
+    aligned_by: AlignedBy | None = None  # None for the first, and where nothing was known
     tracks: list[str] = field(default_factory=list)  # that were read from it
+    fields: SkipJsonSchema[list[str]] = field(default_factory=list)  # likewise, of the timeline; not in analysis.json
 
 
 @dataclass(frozen=True)
@@ -146,8 +151,8 @@ class Timeline:
     view: View | None
     duration_ms: int
     aspect: float = 16 / 9
-    warnings: list[str] = field(default_factory=list)
-    not_assessed: dict[str, str] = field(default_factory=dict)  # what, and why
+    warnings: list[Message] = field(default_factory=list)
+    not_assessed: dict[Subject, Message] = field(default_factory=dict)  # what, and why
     seats: list[Area] = field(default_factory=list)
     screens: list[Area] = field(default_factory=list)
     tracks: dict[str, list[Span]] = field(default_factory=dict)
@@ -165,25 +170,40 @@ class Timeline:
 
     @property
     def unassessed(self) -> list[str]:
-        return [f"{what}: not assessed. {why}" for what, why in self.not_assessed.items()]
+        return [str(Message("not_assessed", what=Message(what), why=why)) for what, why in self.not_assessed.items()]
 
     @property
     def first_ms(self) -> int:
         """When the first recording began. What people add is stored on its clock."""
         return self.recordings[0].start_ms if self.recordings else 0
 
+    @property
+    def further_tracks(self) -> list[Track]:
+        """Those that `labels.TRACKS` does not define. They have no lane on the page, but are in every export."""
+        undefined = {key: spans for key, spans in self.tracks.items() if key not in TRACKS}
+        return [plain_track(key, (span.label for span in spans)) for key, spans in undefined.items()]
+
     def source_of(self, track: str) -> Placement:
-        whole = Placement(0, self.duration_ms, self.aspect)
+        whole = Placement(LectureMs(0), self.duration_ms, self.aspect)
         return next((placed for placed in self.recordings if track in placed.tracks), whole)
 
-    def without(self, what: str, why: str) -> "Timeline":
+    def without(self, what: str, why: Message) -> "Timeline":
         return replace(self, not_assessed=self.not_assessed | {what: why})
 
     def grouped(self, grouping: Grouping) -> "Timeline":
         return replace(self, tracks=self.tracks | {SITUATION.key: grouping.spans}, situations=grouping.situations)
 
     def to_json(self) -> dict[str, Any]:
-        return {"format": FORMAT, "view": self.view} | TIMELINE.dump_python(self, mode="json", exclude_none=True)
+        """As analysis.json has it: with its messages worded, and without what only Lectern needs."""
+        internal: dict[str, Any] = {"link_cues": True, "recordings": {"__all__": {"fields"}}}
+        return self._dump(exclude=internal)
+
+    def to_stored(self) -> dict[str, Any]:
+        return self._dump(context=AS_STORED)
+
+    def _dump(self, **options: Any) -> dict[str, Any]:
+        content = TIMELINE.dump_python(self, mode="json", exclude_none=True, **options)
+        return {"format": FORMAT, "view": self.view} | content
 
 
 @dataclass(frozen=True)

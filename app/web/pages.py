@@ -13,6 +13,7 @@ from app.findings.statistics import slide_title
 from app.settings import MAX_HOURS, MAX_PIXELS
 from app.store.tables import CANCELLED, TEXT_LIMIT
 from app.timeline.labels import LANES, LANGUAGES, POSTURES, TRACKS, VIEWS
+from app.timeline.messages import Message
 from app.web.security import csrf_token, digest
 from app.web.staleness import fingerprint
 
@@ -35,6 +36,7 @@ _environment.filters.update(
     counted=wording.counted,
 )
 _environment.globals.update(
+    Message=Message,
     fingerprint=fingerprint,
     TRACKS=TRACKS,
     CANCELLED=CANCELLED,

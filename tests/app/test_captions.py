@@ -1,14 +1,16 @@
 from itertools import pairwise
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from app.captions import CUES, Cue, NotCaptions, read_captions
-from app.timeline.model import Timeline
+from tests.stages import result_of
+from worker.media.source import Media, MediaFile
+from worker.pipeline.stage import AnalysisOptions
+from worker.pipeline.survey import Survey
 from worker.stages.coding.moves import find_moves
-from worker.stages.speech import label_speech
+from worker.stages.speech import SPEECH
 from worker.stages.speech.transcript import caption_words, sentences_of
 
 SAID = [
@@ -375,9 +377,9 @@ def test_overlapping_cues_lose_no_word_and_no_speaker(drawn):
 
 def labelled(content, seconds):
     """The timeline of a recording without sound."""
-    survey = SimpleNamespace(media=SimpleNamespace(has_sound=False), hearing=None)
+    survey = Survey(Media((MediaFile(0, 0, 1000 * seconds, 0, None),), ()))
     cues = CUES.validate_python(CUES.dump_python(read_captions(content, "a")))
-    return label_speech(survey, {}, cues, "en", Timeline(None, 1000 * seconds, 1.0, []))
+    return result_of([SPEECH], 1000 * seconds, survey, AnalysisOptions(language="en", captions=cues)).timeline
 
 
 def test_a_turn_that_was_not_made_out_stays_without_words():

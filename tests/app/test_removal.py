@@ -15,7 +15,7 @@ from tests.app.test_lectures import files_of
 from tests.footage import counter, side_by_side, slide, write_video
 from tests.talks import spans, talk
 from worker.stages.coding.learner import MoveFeatures
-from worker.stages.slides import extraction as slide_watch
+from worker.stages.slides.extraction import SlideExtractor
 
 on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 CAPTIONS = b"WEBVTT\n\n00:01.000 --> 00:04.000\nDoes the zebrafish regrow its fins?\n"
@@ -166,7 +166,7 @@ def test_a_stage_that_fails_keeps_what_it_gave_before(site, owner, silence, capt
     assert before["tracks"].keys() >= {"slide", "behavior", "transcript"}
 
     with monkeypatch.context() as broken:
-        broken.setattr(slide_watch.SlideExtractor, "add", fail)
+        broken.setattr(SlideExtractor, "add", fail)
         broken.setattr("worker.stages.coding.code_lecture", fail)
         owner.correct(url, "speaker", 0, 1, "silence")
         site.work()

@@ -4,6 +4,7 @@ import errno
 import logging
 import os
 import time
+from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
@@ -19,13 +20,26 @@ from app.store.files import remove
 from app.store.jobs import claim, count_ready, is_hopeless, worker_name
 from app.store.queue import TASK, celery_app, wake_workers
 from app.store.tables import Analysis, Job, Lecture, Recording, State, Step
+from app.timeline.messages import Message
+from worker.jobs import lecture_steps, recording_steps, video_steps
 from worker.jobs.lease import Lease, LeaseLost
-from worker.jobs.steps import Steps
-from worker.media.probe import NotARecording
+from worker.jobs.steps import Work
+from worker.media.packets import FrameTooLarge, NotARecording
 from worker.models.loading import Models
 
 FULL_DISK_WAIT_SECONDS = 60
-GAVE_UP = "The analysis stopped on this recording several times. It may be damaged; the server's log has the details."
+GAVE_UP = Message("gave_up")
+STEPS: dict[Step, Callable[[Work], None]] = {
+    Step.SURVEY: recording_steps.survey,
+    Step.SKETCH: recording_steps.sketch,
+    Step.MEASURE: recording_steps.measure,
+    Step.LABEL: lecture_steps.label,
+    Step.CODE: lecture_steps.code,
+    Step.REMUX: video_steps.copy_for_playback,
+    Step.TRANSCODE: video_steps.copy_for_playback,
+    Step.FALLBACK: video_steps.copy_for_playback,
+    Step.RENDER: video_steps.render,
+}
 log = logging.getLogger(__name__)
 
 
@@ -74,9 +88,11 @@ class Runner:
             return self._give_up(lease, GAVE_UP)
         try:
             lease.scratch.mkdir()
-            return Steps(self.store, self.models).run(job, lease, lease.scratch)
+            return STEPS[job.step](Work(job, lease, self.store, self.models))
         except NotARecording as error:
-            return self._give_up(lease, str(error), is_unreadable=True)
+            if isinstance(error, FrameTooLarge) and job.recording:
+                error = NotARecording(job.recording.name, error.cause)
+            return self._give_up(lease, error.message, is_unreadable=True)
         except LeaseLost:
             raise
         except Exception as error:
@@ -89,7 +105,7 @@ class Runner:
             with lease.ending(failures=job.failures + (not is_outage)):
                 log.exception("Try %d of %s job %s failed", job.tries, job.step, job.id)
 
-    def _give_up(self, lease: Lease, reason: str, is_unreadable: bool = False) -> None:
+    def _give_up(self, lease: Lease, reason: Message, is_unreadable: bool = False) -> None:
         """A lost piece leaves a gap that labelling reports. Without its survey a recording is of no use."""
         with lease.ending(state=State.FAILED) as (db, job):
             log.warning("Lecture %s: %s %d was given up", job.lecture_id, job.step, job.piece)
@@ -105,7 +121,7 @@ class Runner:
                 _go_on_without(db, job.analysis, db.get_one(Recording, job.recording_id), reason)
 
 
-def _go_on_without(db: Session, analysis: Analysis, recording: Recording, reason: str) -> None:
+def _go_on_without(db: Session, analysis: Analysis, recording: Recording, reason: Message) -> None:
     """The analysis fails instead if nothing else is left, or if it would lose what the shown one read from there."""
     lecture = analysis.lecture
     refused = [own for own in lecture.recordings if recording in (own, own.holder)]
@@ -119,6 +135,6 @@ def _go_on_without(db: Session, analysis: Analysis, recording: Recording, reason
     return None
 
 
-def _fail(db: Session, analysis: Analysis, reason: str) -> None:
+def _fail(db: Session, analysis: Analysis, reason: Message) -> None:
     analysis.fail(reason)
     db.execute(delete(Job).filter_by(analysis_id=analysis.id, state=State.PENDING))

@@ -10,6 +10,7 @@ from av.container import InputContainer
 from av.stream import Stream
 
 from app.settings import MAX_PIXELS
+from app.timeline.messages import Message
 
 # FFmpeg follows playlists to other files and to URLs, so only self-contained formats may open.
 FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv,wav,w64,aiff,flac,mp3,aac,caf,amr"
@@ -19,9 +20,9 @@ PACKETS_TO_TRY = 300  # a stream that starts between two keyframes still yields 
 class NotARecording(Exception):
     """The file cannot be analysed. The message names the file and the cause."""
 
-    def __init__(self, name: str, cause: str) -> None:
-        super().__init__(f"{name}: {cause}")
-        self.cause = cause
+    def __init__(self, name: str, cause: Message) -> None:
+        self.cause, self.message = cause, Message("not_a_recording", name=name, cause=cause)
+        super().__init__(self.message)
 
 
 class FrameTooLarge(NotARecording):
@@ -30,7 +31,7 @@ class FrameTooLarge(NotARecording):
 
 def check_size(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise FrameTooLarge("The recording", f"its picture of {width} x {height} is larger than 4K.")
+        raise FrameTooLarge("The recording", Message("file_too_large", width=width, height=height))
 
 
 def open_media(path: Path) -> InputContainer:

@@ -11,6 +11,7 @@ from av.container import InputContainer
 from av.stream import Stream
 
 from app.settings import MAX_HOURS
+from app.timeline.messages import Message
 from worker.media.frame_sizes import FrameSizes
 from worker.media.geometry import Size, common_size
 from worker.media.packets import (
@@ -24,7 +25,7 @@ from worker.media.packets import (
 )
 from worker.media.picture_tracks import NO_PICTURE, main_streams, without_copies
 from worker.media.sound_tracks import with_sound
-from worker.media.source import Media, MediaFile, Source
+from worker.media.source import MAX_PICTURE_TRACKS, Media, MediaFile, Source
 
 __all__ = ["NotARecording", "probe"]
 
@@ -66,9 +67,11 @@ def probe(paths: Sequence[Path], names: Sequence[str], picture_track: int = 0) -
             part = replace(part, video_stream=pictures[-1].stream)
         parts.append(part)
         if contents.stated_ms - part.duration_ms > CUT_OFF_MS and picture_track == 0:  # said once for a file
-            warnings.append(f"{name} is cut off: only its first {part.duration_ms // 1000} seconds could be read.")
+            warnings.append(Message("cut_off", name=name, seconds=part.duration_ms // 1000))
     if picture_track >= picture_tracks:
-        raise NotARecording(names[0], f"it has no picture track {picture_track + 1}.")
+        raise NotARecording(names[0], Message("file_lacks_track", number=picture_track + 1))
+    if picture_tracks > MAX_PICTURE_TRACKS and picture_track == 0:
+        warnings.append(Message("too_many_tracks", name=names[0], count=picture_tracks, limit=MAX_PICTURE_TRACKS))
     media = Media(tuple(parts), tuple(warnings), picture_tracks, picture_track)
     return Source(paths, _with_size(media, pictures))
 
@@ -79,24 +82,23 @@ def _with_size(media: Media, pictures: Sequence[_PictureTrack]) -> Media:
         shown_ms.update(picture.shown_ms)
     if not shown_ms:
         return media
-    is_plain = len(shown_ms) == 1 and not any(picture.is_mirrored for picture in pictures)
-    return replace(media, picture_size=common_size(shown_ms), is_plain=is_plain)
+    is_mirrored = any(picture.is_mirrored for picture in pictures)
+    return replace(media, picture_size=common_size(shown_ms), changes_size=len(shown_ms) > 1, is_mirrored=is_mirrored)
 
 
 def _open_contents(path: Path, name: str) -> _Contents:
     if not path.is_file():
-        raise NotARecording(name, "there is no such file.")
+        raise NotARecording(name, Message("file_missing"))
     if not path.stat().st_size:
-        raise NotARecording(name, "the file is empty.")
+        raise NotARecording(name, Message("file_empty"))
     try:
         return _read_contents(path, name)
     except FrameTooLarge as error:
         raise NotARecording(name, error.cause) from None
     except PermissionError:
-        raise NotARecording(name, "there is no permission to read it.") from None
+        raise NotARecording(name, Message("file_forbidden")) from None
     except av.FFmpegError:
-        cause = "it is not a video or sound recording, or it was not saved or copied to its end."
-        raise NotARecording(name, cause) from None
+        raise NotARecording(name, Message("file_unreadable")) from None
 
 
 def _read_contents(path: Path, name: str) -> _Contents:
@@ -104,7 +106,7 @@ def _read_contents(path: Path, name: str) -> _Contents:
     videos = main_streams(path, list(first_frames))
     audios = [index for index, _ in _readable_streams(path, "audio")]
     if not (videos or audios):
-        raise NotARecording(name, "it holds no picture or sound that can be read.")
+        raise NotARecording(name, Message("file_without_streams"))
 
     with open_media(path) as container:
         sizes = {s.index: FrameSizes(s, first_frames[s.index]) for s in container.streams.video if s.index in videos}
@@ -130,7 +132,7 @@ def _scan(container: InputContainer, streams: list[Stream], sizes: dict[int, Fra
             last = max(last, milliseconds(packet.stream, (packet.pts or 0) + (packet.duration or 0)))
             _check_length(name, last - first)
     if last <= first:
-        raise NotARecording(name, "it is a single picture, not a recording.")
+        raise NotARecording(name, Message("file_is_still"))
     return int(first), int(last)
 
 
@@ -158,4 +160,4 @@ def _readable_streams(path: Path, kind: str) -> Iterator[tuple[int, Any]]:
 
 def _check_length(name: str, duration_ms: float) -> None:
     if duration_ms > MAX_HOURS * 3_600_000:
-        raise NotARecording(name, f"the recording is longer than {MAX_HOURS} hours.")
+        raise NotARecording(name, Message("file_too_long", hours=MAX_HOURS))

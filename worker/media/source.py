@@ -6,9 +6,12 @@ from pathlib import Path
 
 from av.stream import Stream
 
+from app.timeline.messages import Message
 from app.timeline.model import Box
 from worker.media.geometry import Size
 from worker.media.packets import milliseconds
+
+MAX_PICTURE_TRACKS = 4  # of one file that are analysed: as many as a lecture may have uploads
 
 
 @dataclass(frozen=True)
@@ -39,11 +42,17 @@ class MediaFile:
 @dataclass(frozen=True)
 class Media:
     parts: tuple[MediaFile, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[Message, ...]
     picture_tracks: int = 1  # how many views the files hold side by side; also 1 where they hold only sound
     picture_track: int = 0  # the one that the parts' video streams belong to
     picture_size: Size | None = None  # upright, in square pixels; frames of other sizes are fitted into it
-    is_plain: bool = True  # False if its frames change size or are stored mirrored, which not all browsers follow
+    changes_size: bool = False
+    is_mirrored: bool = False  # as it is stored
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every browser shows its frames as they are meant."""
+        return not (self.changes_size or self.is_mirrored)
 
     @property
     def duration_ms(self) -> int:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from app.timeline import previews
+from app.timeline.messages import AS_STORED
 from app.timeline.model import Box, View
 from worker.media.shots import Shot
 from worker.media.source import Media
@@ -53,6 +55,17 @@ class Survey:
     hearing: SoundSurvey | None = None
     piece_ms: int = 2 * previews.SHEET_MS  # of the picture
     excluded: list[Box] = field(default_factory=list)  # blank in every picture
+    versions: dict[str, int] = field(default_factory=dict)  # of each kind of measurements; empty up to version 0.2
+
+    @property
+    def picture_pieces(self) -> list[tuple[int, int]]:
+        """The start and end of each."""
+        duration_ms = self.media.duration_ms
+        return list(pairwise([*range(0, duration_ms, self.piece_ms), duration_ms])) if self.media.has_picture else []
+
+    @property
+    def sound_pieces(self) -> list[tuple[int, int]]:
+        return list(pairwise(self.hearing.cuts)) if self.hearing else []
 
     def shot_at(self, time_ms: int) -> Shot | None:
         return next((shot for shot in self.shots if shot.start_ms <= time_ms < shot.end_ms), None)
@@ -64,7 +77,7 @@ class Survey:
         return [self.scenery[framing] for framing, _ in time_shown(self.shots).most_common()]
 
     def save(self, folder: Path, outlines: list[np.ndarray]) -> None:
-        (folder / "survey.json").write_bytes(TypeAdapter(Survey).dump_json(self))
+        (folder / "survey.json").write_bytes(TypeAdapter(Survey).dump_json(self, context=AS_STORED))
         np.save(folder / "outlines.npy", np.array(outlines, np.uint8))
 
     @classmethod

@@ -3,13 +3,12 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from app.timeline import previews
-from app.timeline.areas import DrawnAreas
 from app.timeline.model import View
 from worker.media.frames import ANY_KEYFRAME_MS, read_pictures
 from worker.media.pictures import save_cover
@@ -17,6 +16,8 @@ from worker.media.shots import SAMPLE_MS, Shot, find_shots
 from worker.media.source import Source
 from worker.models.boxes import sizes
 from worker.models.loading import Models
+from worker.pipeline.stage import AnalysisOptions
+from worker.pipeline.stages import measuring_versions
 from worker.pipeline.survey import RoomLayout, SoundSurvey, Survey, time_shown
 from worker.room import views
 from worker.room.redrawing import redrawn
@@ -35,36 +36,27 @@ WHOLE_PICTURE = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class AnalysisOptions:
-    """What the instructor has said of a recording. It overrules what would be detected."""
-
-    view: View | None = None
-    language: str | None = None
-    has_captions: bool = False
-    areas: DrawnAreas = field(default_factory=DrawnAreas)
-
-
 def survey_recording(
-    source: Source, told: AnalysisOptions, models: Models, folder: Path, on_progress: Callable[[float], None]
+    source: Source, options: AnalysisOptions, models: Models, folder: Path, on_progress: Callable[[float], None]
 ) -> Survey:
     """Leaves the survey and a cover picture in `folder`."""
     seen, hearing = models.together(
-        lambda: _survey_picture(source, told.view, models, folder, on_progress), lambda: _hear(source, told, models)
+        lambda: _survey_picture(source, options.view, models, folder, on_progress),
+        lambda: _hear(source, options, models),
     )
     survey, outlines = seen
-    survey = replace(redrawn(survey, told.areas), hearing=hearing)
+    survey = replace(redrawn(survey, options.areas), hearing=hearing, versions=measuring_versions())
     if survey.view == "students":  # nothing is followed through time, so short pieces cost nothing and share out better
         survey = replace(survey, piece_ms=previews.SHEET_MS)
     survey.save(folder, outlines)
     return survey
 
 
-def _hear(source: Source, told: AnalysisOptions, models: Models) -> SoundSurvey | None:
+def _hear(source: Source, options: AnalysisOptions, models: Models) -> SoundSurvey | None:
     if not source.media.is_listened_to:
         return None
     try:
-        return survey_sound(source, models, told.language, not told.has_captions)
+        return survey_sound(source, models, options.language, not options.captions)
     except Exception:
         log.exception("The survey of the sound failed")
         return None

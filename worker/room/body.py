@@ -1,10 +1,8 @@
 """The teacher's body, from skeletons (..., JOINTS, 2)."""
 
-import cv2
 import numpy as np
 
-from worker.models.pose import ANKLES, ELBOWS, HEAD, HIPS, SHOULDERS, WRISTS, Joint
-from worker.room.quads import transform
+from worker.models.pose import ANKLES, ELBOWS, HEAD, HIPS, SHOULDERS, Joint
 
 FINGERS = [Joint.LEFT_INDEX, Joint.RIGHT_INDEX]
 
@@ -27,16 +25,3 @@ def whole_body(points: np.ndarray) -> np.ndarray:
     box = upper_body(points)
     box[..., 3] = np.maximum(box[..., 3], points[..., ANKLES, 1].max(-1))
     return box
-
-
-def silhouette(points: np.ndarray | None, homography: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """A generous mask of what the teacher hides, drawn through a homography from the picture's pixels."""
-    mask = np.zeros(shape, np.uint8)
-    if points is not None and np.abs(drawn := transform(points, homography)).max() < 50 * max(shape):
-        torso = float(torso_length(drawn))
-        strokes = [([Joint.NOSE, *SHOULDERS, *HIPS[::-1], Joint.NOSE], 0.8), ([HIPS[0], *ANKLES, HIPS[1]], 0.6)]
-        strokes += [(list(arm), 0.5) for arm in zip(SHOULDERS, ELBOWS, WRISTS, FINGERS, strict=True)]
-        for joints, width in strokes:
-            cv2.polylines(mask, [drawn[joints].round().astype(np.int32)], False, 1, int(width * torso) + 1)
-        cv2.fillConvexPoly(mask, drawn[[*SHOULDERS, *HIPS[::-1]]].round().astype(np.int32), 1)
-    return mask.astype(bool)

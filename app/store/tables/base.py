@@ -1,17 +1,33 @@
 """What all tables share."""
 
 import enum
+import json
 import uuid
 from typing import Any
 
-from sqlalchemy import Double, Enum, ForeignKey, MetaData, String
+from sqlalchemy import Dialect, Double, Enum, ForeignKey, MetaData, String, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from app.timeline.messages import Message
 
 TEXT_LIMIT = 200
 
 
 def new_id() -> str:
     return uuid.uuid4().hex
+
+
+class StoredMessage(TypeDecorator[Message]):
+    """A message as JSON in a text column."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: Message | None, dialect: Dialect) -> str | None:
+        return None if value is None else json.dumps(value.to_stored())
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Message | None:
+        return None if value is None else Message.from_stored(json.loads(value))
 
 
 class Table(DeclarativeBase):
@@ -24,7 +40,11 @@ class Table(DeclarativeBase):
             "ix": "ix_%(table_name)s_%(column_0_name)s",
         }
     )
-    type_annotation_map = {float: Double, enum.Enum: Enum(enum.Enum, native_enum=False, length=20)}  # noqa: RUF012
+    type_annotation_map = {  # noqa: RUF012
+        Message: StoredMessage,
+        float: Double,
+        enum.Enum: Enum(enum.Enum, native_enum=False, length=20),
+    }
 
 
 def random_key() -> Mapped[str]:

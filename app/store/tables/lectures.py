@@ -11,8 +11,9 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from app.store.tables.accounts import User
 from app.store.tables.base import Table, part_of, random_key
 from app.store.tables.imports import Import
+from app.timeline.messages import Message
 
-CANCELLED = "The analysis was cancelled."
+CANCELLED = Message("cancelled")
 
 
 class Upload(Table):
@@ -100,7 +101,7 @@ class Recording(Table):
     has_picture: Mapped[bool] = mapped_column(default=False)  # known once it is surveyed
     playback: Mapped[State] = mapped_column(default=State.PENDING)
     fallback: Mapped[State | None]  # of a copy in H.264, once a browser has failed to play the first
-    refusal: Mapped[str | None]  # why the latest analysis left it out
+    refusal: Mapped[Message | None]  # why the latest analysis left it out
     # A file may hold several picture tracks. Each further one is a recording with no files of its own.
     picture_track: Mapped[int] = mapped_column(default=0, server_default="0")
     holder_id: Mapped[str | None]  # of the recording whose files hold it
@@ -139,7 +140,7 @@ class Analysis(Table):
     id: Mapped[str] = random_key()
     lecture_id: Mapped[str] = part_of("lectures")
     state: Mapped[State] = mapped_column(default=State.PENDING)
-    error: Mapped[str | None]
+    error: Mapped[Message | None]
     created_at: Mapped[float] = mapped_column(default=time.time)
     duration_ms: Mapped[int | None]
     recording_ids: Mapped[Any] = mapped_column(JSON, nullable=True)  # of the timeline's recordings, in order
@@ -153,7 +154,7 @@ class Analysis(Table):
     words: Mapped[str | None] = mapped_column(deferred=True)  # the passages folded, one a line
     lecture: Mapped[Lecture] = relationship(back_populates="analyses")
 
-    def fail(self, reason: str) -> None:
+    def fail(self, reason: Message) -> None:
         self.state, self.error, self.sketch = State.FAILED, reason, None
 
 

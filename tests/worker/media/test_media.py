@@ -101,7 +101,7 @@ def test_a_cut_off_file_is_read_as_far_as_it_goes(plain, tmp_path):
     (tmp_path / "cut.mp4").write_bytes(whole[: len(whole) * 3 // 4])
     media = source_of(tmp_path / "cut.mp4").media
     assert 10_000 < media.duration_ms < 40_000
-    assert "cut.mp4 is cut off" in media.warnings[0]
+    assert "cut.mp4 is cut off" in str(media.warnings[0])
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,15 @@ from tests.footage import HEIGHT, WIDTH, front_of_room, slide, write_video
 from tests.worker.media.test_media import source_of
 from worker.media.frames import blanked
 from worker.models.boxes import overlaps
-from worker.pipeline.measuring import label_recording, measure_piece
-from worker.pipeline.surveying import AnalysisOptions, survey_recording
+from worker.pipeline.labelling import RecordingLabels
+from worker.pipeline.measuring import measure_piece
+from worker.pipeline.stage import AnalysisOptions
+from worker.pipeline.surveying import survey_recording
 from worker.room.quads import bounds
 from worker.room.snapshots import Snapshot
 from worker.room.surfaces import find_surfaces
 from worker.room.views import has_page_colour
+from worker.stages.slides import SLIDE_SHOW
 
 SCREEN = np.array([330, 40, 750, 290]) / ([WIDTH, HEIGHT] * 2)
 AREAS = {
@@ -61,7 +64,7 @@ def test_slides_are_read_around_the_area_and_nothing_from_behind_it(models, tmp_
     source = replace(source_of(write_video(tmp_path / "a.mp4", picture_at, 12, rate=2)), excluded=excluded)
     survey = survey_recording(source, AnalysisOptions(areas=DrawnAreas(excluded)), models, tmp_path, lambda done: None)
     measure_piece(source, 0, models, tmp_path, tmp_path, lambda done: None)
-    slides = label_recording(tmp_path).timeline.tracks["slide"]
+    slides = RecordingLabels(tmp_path, AnalysisOptions()).outcome(SLIDE_SHOW).output.tracks["slide"]
     assert survey.view == view
     assert view != "screen" or slides[-1].end_ms == 8000, "the blank's edge was taken for ink on an empty slide"
     assert [(span.start_ms, span.text) for span in slides if span.text] == [

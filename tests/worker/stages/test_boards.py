@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from app.timeline.areas import DrawnAreas
-from app.timeline.model import Result, Timeline
+from tests.stages import result_of
 from worker.media.frames import blanked
 from worker.media.shots import Shot
 from worker.media.source import Media, MediaFile
@@ -18,8 +18,12 @@ from worker.room.quads import bounds
 from worker.room.redrawing import redrawn
 from worker.room.snapshots import Snapshot
 from worker.room.surfaces import find_surfaces
+from worker.room.teacher_path import TeacherPose
+from worker.stages.boards import BOARDS
 from worker.stages.boards.extraction import BoardExtractor
-from worker.stages.teacher import label_teacher
+from worker.stages.camera import AUTO_CAMERA
+from worker.stages.teacher import ACTIONS, TRACKING
+from worker.stages.teacher.extraction import PathMeasurements
 
 SIZE, TORSO = (960, 540), 90
 BOARD = np.array([(100, 60), (860, 60), (860, 330), (100, 330)])
@@ -92,12 +96,15 @@ def read_boards(is_chalk, side, excluded=()):
         media, "teacher", 16 / 9, [Shot(0, SECONDS * 1000, 0)], [RoomLayout(screens=screens, boards=boards)]
     )
     survey = redrawn(survey, DrawnAreas(list(excluded)))
-    gauge, rows = BoardExtractor(survey), np.zeros(2 * SECONDS, path.ROW)
+    extractor, rows = BoardExtractor(survey), np.zeros(2 * SECONDS, path.ROW)
     for step in range(len(rows)):
         points = teacher_at(step / 2, side)
-        gauge.add(Frame(step * 500, seen(step / 2, points), 0, points))
+        if step % 2 == 0:
+            extractor.add(Frame(step * 500, seen(step / 2, points), 0, {TeacherPose: TeacherPose(points)}))
         rows[step] = (step, 0, points / SIZE[0], 5, 0, 0, 0, TORSO)
-    return label_teacher(survey, {"path": rows} | gauge.columns(), Result(Timeline("teacher", SECONDS * 1000)))
+    return result_of(
+        [TRACKING, BOARDS, ACTIONS, AUTO_CAMERA], SECONDS * 1000, survey, PathMeasurements(rows), extractor.finish()
+    )
 
 
 LESSONS = {

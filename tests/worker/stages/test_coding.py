@@ -16,7 +16,8 @@ from worker.media.source import Media, MediaFile
 from worker.models.pose import ELBOWS, HIPS, JOINTS, SHOULDERS, WRISTS
 from worker.pipeline.survey import RoomLayout, Survey
 from worker.room.body import FINGERS
-from worker.room.teacher_path import ROW, STEP_MS, Path
+from worker.room.hands import Hands
+from worker.room.teacher_path import ROW, STEP_MS, TeacherPath
 from worker.stages.coding.coder import PeoplesCodes, code_lecture
 from worker.stages.coding.learner import Examples
 from worker.stages.coding.visual_cues import TeacherCues
@@ -68,7 +69,7 @@ def figure_of(duration_ms, is_among=lambda time: False, lifts_arm=lambda time: F
         row["points"][[ELBOWS[0], WRISTS[0], FINGERS[0]], 1] -= 0.15 * lifts_arm(row["step"] * STEP_MS)
     seats = [(x, y, x + 0.1, y + 0.15) for x in (0.2, 0.7) for y in (0.4, 0.8)]
     survey = Survey(Media((MediaFile(0, 0, duration_ms, 0, None),), ()), "both", scenery=[RoomLayout(seats)])
-    return TeacherCues.of(Path.from_rows(rows, duration_ms), survey, 0)
+    return TeacherCues.of(Hands.of(TeacherPath.from_rows(rows, duration_ms)), survey, 0)
 
 
 def test_without_sound_the_picture_codes_what_it_can(models):
@@ -95,7 +96,7 @@ def test_a_voice_in_a_video_is_no_student(models):
     shown = replace(heard, tracks=heard.tracks | {"slide": [Span(8000, 17_000, "video")]})
     plain, with_video = (corrected(code_lecture(own, None, models, PeoplesCodes())[0], []) for own in (heard, shown))
     assert [span_at(own.tracks["transcript"], 9000).label for own in (plain, with_video)] == ["student", "video"]
-    assert "moving pictures" in span_at(with_video.tracks["behavior"], 9000).why
+    assert "moving pictures" in str(span_at(with_video.tracks["behavior"], 9000).why)
     assert span_at(with_video.tracks["speaker"], 9000) is None
 
 

@@ -1,18 +1,21 @@
 """Watches the boards, and notes each small cell of one whenever it is clear of people and has changed."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from scipy.ndimage import binary_opening
 
 from app.timeline.model import Box
-from worker.pipeline.stage import Columns, Frame
+from worker.pipeline.measurements import Measurements, array_of
+from worker.pipeline.stage import Frame
 from worker.pipeline.survey import RoomLayout, Survey
 from worker.room import ink
-from worker.room.body import silhouette
 from worker.room.excluded import hidden_pixels
 from worker.room.quads import mask_of, sides, straighten, straightening, transform
+from worker.room.silhouette import silhouette
+from worker.room.teacher_path import TeacherPose
 
 EVERY_MS = 1000
 MAX_WIDTH = 1280
@@ -32,6 +35,14 @@ SIGHTING = np.dtype(
 )
 
 
+@dataclass(frozen=True)
+class BoardMeasurements(Measurements):
+    KEY, VERSION = "boards", 1
+
+    sightings: np.ndarray = array_of(SIGHTING)
+    patches: np.ndarray = array_of(np.int8)  # (sightings with ink, CELL, CELL, 3) contrast
+
+
 class BoardExtractor:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
@@ -39,7 +50,7 @@ class BoardExtractor:
         self._sightings, self._patches = [np.zeros(0, SIGHTING)], [np.zeros((0, ink.CELL, ink.CELL, 3), np.int8)]
 
     def add(self, frame: Frame) -> None:
-        if frame.framing is None or frame.time_ms % EVERY_MS:
+        if frame.framing is None:
             return
         scenery = self._survey.scenery[frame.framing]
         for board, quad in enumerate(scenery.boards):
@@ -54,8 +65,8 @@ class BoardExtractor:
             self._sightings.append(rows)
             self._patches.append(patches[rows["has_ink"]])
 
-    def columns(self) -> Columns:
-        return {"sightings": np.concatenate(self._sightings), "patches": np.concatenate(self._patches)}
+    def finish(self) -> BoardMeasurements:
+        return BoardMeasurements(np.concatenate(self._sightings), np.concatenate(self._patches))
 
 
 class _Watch:
@@ -96,7 +107,7 @@ class _Watch:
 
     def _is_clear(self, frame: Frame, colour: np.ndarray) -> np.ndarray:
         to_cells = straightening(self.quad * frame.picture.shape[1::-1], self.grid[::-1])
-        is_free = ~ink.grown(silhouette(frame.teacher, to_cells, self.grid)) & ~self.is_screen
+        is_free = ~ink.grown(silhouette(frame.get(TeacherPose), to_cells, self.grid)) & ~self.is_screen
         # A blank does not follow the room's light, so its colour says nothing.
         is_known = is_free & self.is_noted & ~self.has_blank
         if not is_known.any():

@@ -1,7 +1,6 @@
 """A board's history: what was written where and when, and the board at its fullest before each erasure."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -9,13 +8,13 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from app.timeline.segmentation import runs
-from worker.pipeline.stage import Columns
 from worker.pipeline.survey import Survey
 from worker.room import ink
+from worker.room.boards import UNWRITTEN, Board, FullBoard, Mark
 from worker.room.hands import Hands
 from worker.room.quads import straightening, transform
 from worker.room.teacher_path import STEP_MS
-from worker.stages.boards.extraction import MIN_MARK
+from worker.stages.boards.extraction import MIN_MARK, BoardMeasurements
 
 ERASURE = 0.25  # of the ink: less is a correction
 MIN_CELLS = 10  # of new writing, for a state worth keeping; also of the teacher's marks, for a surface to be a board
@@ -25,39 +24,13 @@ PIECE_START_LOOK_BACK_MS = 60_000
 ONE_OBJECT = (2.2, 6000)  # cells and milliseconds between marks that belong together
 NEAREST = 0.8  # of the nearest that the hand came: at those moments it may have made the mark
 EDGE = 5  # pixels that may be the board's frame
-UNWRITTEN = -1
 
 
-@dataclass(frozen=True)
-class Mark:
-    """A change in one cell that the teacher was there to make."""
-
-    steps: np.ndarray  # at which they could have made it
-    time_ms: int
-    place: np.ndarray  # picture widths
-    is_ink: bool  # or else wiping
-
-
-@dataclass(frozen=True)
-class FullBoard:
-    time_ms: int
-    contrast: np.ndarray  # (height, width, 3)
-    written_ms: np.ndarray  # (rows, columns), or UNWRITTEN
-
-
-@dataclass(frozen=True)
-class Board:
-    framing: int
-    quad: np.ndarray
-    marks: list[Mark]
-    states: list[FullBoard]
-
-
-def find_boards(survey: Survey, columns: Columns, hands: Hands) -> list[Board]:
+def find_boards(survey: Survey, measured: BoardMeasurements, hands: Hands) -> list[Board]:
     """The surfaces that the teacher wrote on or wiped."""
-    sightings = columns["sightings"]
+    sightings = measured.sightings
     patch_of = np.where(sightings["has_ink"], np.cumsum(sightings["has_ink"]) - 1, -1)
-    patches = np.concatenate([columns["patches"], np.zeros((1, ink.CELL, ink.CELL, 3), np.int8)])
+    patches = np.concatenate([measured.patches, np.zeros((1, ink.CELL, ink.CELL, 3), np.int8)])
     boards = []
     for framing, scenery in enumerate(survey.scenery):
         for index, quad in enumerate(np.array(scenery.boards)):

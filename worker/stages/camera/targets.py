@@ -11,11 +11,11 @@ from app.timeline.segmentation import runs
 from worker.models.boxes import sizes
 from worker.models.pose import SHOULDERS
 from worker.pipeline.survey import Survey
+from worker.room.boards import Board
 from worker.room.body import middle, upper_body
 from worker.room.hands import Hands
 from worker.room.quads import bounds, contains
 from worker.room.teacher_path import STEP_MS
-from worker.stages.boards.history import Board
 from worker.stages.camera.director import WHOLE, Director, union
 
 NEWEST_MS = 20_000  # writing this recent is the newest object

@@ -8,9 +8,9 @@ import numpy as np
 
 from app.timeline import links
 from app.timeline.labels import BEHAVIOUR, BY_GROUP, CONFUSION, LANGUAGES, SILENCE, SPEAKER, TRANSCRIPT
+from app.timeline.messages import Message
 from app.timeline.model import LinkCues, Span, Timeline
 from app.timeline.sentences import bare
-from app.wording import listed
 from worker.models.loading import Models
 from worker.models.sentences import WIDTH
 from worker.stages.coding import behaviours
@@ -23,9 +23,8 @@ from worker.stages.coding.sentence_acts import Wording, spread
 from worker.stages.coding.skeleton_map import FEATURES
 from worker.stages.coding.visual_cues import TeacherCues, code_picture, layered, seen_during
 
-NAME = "Teaching behaviours and links"
-MOST, MOST_AND_LINKS = "Most teaching behaviours", "Most teaching behaviours, and the links"
-LIMITS = (NAME, MOST, MOST_AND_LINKS, CONFUSION.name)
+NAME = "coding"
+MOST, MOST_AND_LINKS, MANY_VOICES = "most_behaviours", "most_behaviours_and_links", "many_voices"
 LEGIBLE = 0.45  # words recognised with less confidence mislead more than they tell
 WINDOW_MS = 4000  # the learner's moves, in a lecture without voices
 WORDLESS = {BY_GROUP.key: CONFUSION.key, SILENCE.key: SILENCE.key}
@@ -112,16 +111,14 @@ def link_cues(moves: Sequence[Span], said: Wording, duration_ms: int) -> LinkCue
 
 
 def _with_limits(timeline: Timeline) -> Timeline:
-    assessed = [label.name.lower() for label in BEHAVIOUR.labels if label.key not in timeline.unassessed_behaviours]
+    assessed = [code for code in CODES if code not in timeline.unassessed_behaviours]
     if len(assessed) == len(CODES):
         return timeline
     if timeline.unassessed_behaviours == [CONFUSION.key]:
-        return timeline.without(CONFUSION.name, "Captions without sound cannot show it.")
+        return timeline.without(MANY_VOICES, Message("captions_cannot_show"))
     is_foreign = bool(timeline.tracks.get(TRANSCRIPT.key))
-    cause = (
-        "Lectern reads words in English, Japanese and Chinese only." if is_foreign else "They need the spoken words."
-    )
+    cause = Message("language_not_coded") if is_foreign else Message("needs_words")
     if not assessed:
         return timeline.without(NAME, cause)
     what = MOST if timeline.link_cues else MOST_AND_LINKS
-    return timeline.without(what, f"{cause} Only {listed(assessed)} could be coded.")
+    return timeline.without(what, Message("only_some_coded", cause=cause, codes=assessed))

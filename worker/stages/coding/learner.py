@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy.special import bdtrc
 
+from app.timeline.messages import Message
 from app.timeline.model import Learning, Span
 from app.timeline.spans import paint, time_within
 from worker.stages.coding.behaviours import CODES
@@ -22,7 +23,7 @@ FOLDS = 5
 MIN_CODED = 12
 MAX_EXAMPLES = 4000
 CHANCE = 0.05  # that so many wins over so few losses are luck
-WHY = "Learned from spans that were coded in your lectures: this one resembles them in speech and movement."
+WHY = Message("learned")
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from app.timeline.labels import BY_TEACHER, SPEAKER, TRANSCRIPT, UNKNOWN_VOICE
+from app.timeline.messages import NAMED_IN_CAPTIONS
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, span_at
-from worker.stages.speech.captions import NAMED
 
 SHORTEST_MS = 1200  # of a move without words
 BRIDGED_MS = 4000
@@ -36,5 +36,5 @@ def find_moves(timeline: Timeline) -> list[Span]:
 def _is_move(wordless: Span, speakers: list[Span]) -> bool:
     if wordless.label == BY_TEACHER.key:  # what the teacher did then is unknown
         return False
-    is_captioned_turn = wordless.why == NAMED and span_at(speakers, wordless.start_ms) == wordless
+    is_captioned_turn = wordless.why == NAMED_IN_CAPTIONS and span_at(speakers, wordless.start_ms) == wordless
     return is_captioned_turn or wordless.length_ms >= SHORTEST_MS

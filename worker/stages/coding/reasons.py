@@ -7,34 +7,16 @@ import numpy as np
 
 from app.timeline import labels
 from app.timeline.labels import BY_STUDENT, BY_TEACHER, RESPONSES
+from app.timeline.messages import Message, paragraph
 from app.timeline.model import Span
 from app.timeline.sentences import QUESTION, ending
-from app.wording import counted, length, shortened
+from app.wording import shortened
 from worker.stages.coding.behaviours import CODES, SIGHT_ODDS, Verdicts
 from worker.stages.coding.sentence_acts import QUESTIONS
 from worker.stages.coding.visual_cues import SIGHTS
 
 QUOTED_LETTERS = 90
-READS_AS = {
-    labels.ASKING.key: "a question",
-    labels.THINKING.key: "an open question",
-    labels.PEER_REVIEW.key: "an invitation to judge someone’s work",
-    labels.PRAISE.key: "praise",
-    labels.EXPLANATION.key: "presenting content",
-    labels.COACHING.key: "help with a task in hand",
-    labels.INSTRUCTION.key: "something for the class to do or note",
-    labels.DEMONSTRATION.key: "a commentary on something done live",
-    labels.PLAYING_VIDEO.key: "part of a video, or its announcement",
-    labels.EMPHASIS.key: "marking a point as important",
-    labels.CHATTING.key: "talk off the subject",
-    labels.CORRECTING.key: "a correction",
-    labels.ANSWER.key: "an answer",
-    labels.INITIATIVE.key: "the student’s own question or remark",
-    labels.SPEECH.key: "the student’s own view",
-    labels.PRESENTATION.key: "a presentation",
-    labels.RECAP.key: "a summary",
-    labels.VERDICT.key: "a judgement of someone’s work",
-}
+WORDLESS = (labels.SILENCE.key, labels.CONFUSION.key)
 
 
 def behaviour_spans(moves: Sequence[Span], verdicts: Verdicts, seen: Mapping[str, np.ndarray]) -> list[Span]:
@@ -64,31 +46,36 @@ def behaviour_spans(moves: Sequence[Span], verdicts: Verdicts, seen: Mapping[str
         ]
         confidence = round(float(sure.mean()), 2)
         spans.append(
-            Span(moves[own[0]].start_ms, moves[own[-1]].end_ms, code, confidence=confidence, why=" ".join(reasons))
+            Span(moves[own[0]].start_ms, moves[own[-1]].end_ms, code, confidence=confidence, why=paragraph(reasons))
         )
     return spans
 
 
-def _heard(code: str, moves: list[Span], sure: np.ndarray, before: tuple[Span, str] | None) -> list[str]:
-    if code not in READS_AS:
-        return [f"{moves[0].why or ''} It lasts {length(moves[-1].end_ms - moves[0].start_ms)}.".strip()]
+def _heard(code: str, moves: list[Span], sure: np.ndarray, before: tuple[Span, str] | None) -> list[Message]:
+    if code in WORDLESS:
+        lasts = Message("lasts", length_ms=moves[-1].end_ms - moves[0].start_ms)
+        return [moves[0].why, lasts] if moves[0].why else [lasts]
     reasons = []
     students = [move for move in moves if move.label == BY_STUDENT.key]
     replies = [move for move in moves if move.label == BY_TEACHER.key]
     if code in (label.key for label in RESPONSES):
         if not students:
-            return ["You go on with your reply to a student."]
-        prompt = "after your question" if before and before[1] in QUESTIONS else "with no question of yours just before"
-        replied = f", and you reply in {counted(len(replies), 'sentence')}" if replies else ""
-        reasons.append(f"A student speaks {prompt}{replied}.")
+            return [Message("reply_goes_on")]
+        reasons.append(_student_speaks(before is not None and before[1] in QUESTIONS, len(replies)))
         moves, sure = students, sure[: len(students)]
     elif before and before[0].label == BY_STUDENT.key and code in (labels.PRAISE.key, labels.CORRECTING.key):
-        reasons.append("It follows a student’s turn.")
+        reasons.append(Message("follows_student"))
     if not (worded := [(probability, move.text) for move, probability in zip(moves, sure, strict=True) if move.text]):
-        return [*reasons, "No words could be made out."]
+        return [*reasons, Message("no_words")]
     text = max(worded)[1]
-    marked = ", and ends in a question mark" * (code in QUESTIONS and ending(text) == QUESTION)
-    return [*reasons, f"“{shortened(text, QUOTED_LETTERS)}” reads as {READS_AS[code]}{marked}."]
+    key = "reads_as_marked" if code in QUESTIONS and ending(text) == QUESTION else "reads_as"
+    return [*reasons, Message(key, quote=shortened(text, QUOTED_LETTERS), reading=Message(f"reading_{code}"))]
+
+
+def _student_speaks(is_prompted: bool, replies: int) -> Message:
+    if replies:
+        return Message("student_prompted_with_reply" if is_prompted else "student_unprompted_with_reply", count=replies)
+    return Message("student_prompted" if is_prompted else "student_unprompted")
 
 
 def _supports(sight: str, code: str) -> bool:

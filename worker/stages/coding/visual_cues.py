@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from app.timeline import labels
+from app.timeline.messages import Message
 from app.timeline.model import Span, Timeline
 from app.timeline.segmentation import runs
 from app.timeline.spans import clipped, paint, time_within
@@ -23,13 +24,13 @@ MIN_SEATS = 4
 HANDS_TOGETHER, HANDS_UP, HANDS_BUSY = 0.7, 0.25, 0.05  # torsos: apart, above the hips, and moved in a step
 SHORTEST_VISIT_MS = 5000
 AT_WORK = (labels.GROUP_WORK.key, labels.HEADS_DOWN.key, labels.MIXED.key)
-HELPING = "You are among the seats while the class works."
+HELPING = Message("sight_helping")
 SIGHTS = {
-    "video": "The screen shows moving pictures.",
-    "among": "You are among the seats.",
-    "groups": "The class is in groups.",
-    "handling": "Your hands are busy in front of you.",
-    "board": "You are writing or pointing.",
+    "video": Message("sight_video"),
+    "among": Message("sight_among"),
+    "groups": Message("sight_groups"),
+    "handling": Message("sight_handling"),
+    "board": Message("sight_board"),
 }
 
 
@@ -41,8 +42,8 @@ class TeacherCues:
     body_during: Callable[[Span], np.ndarray]  # features for the learner
 
     @classmethod
-    def of(cls, path: TeacherPath, survey: Survey, start_ms: int) -> "TeacherCues":
-        hands = Hands.of(path)
+    def of(cls, hands: Hands, survey: Survey, start_ms: int) -> "TeacherCues":
+        path = hands.path
         apart = np.linalg.norm(hands.places[:, 0] - hands.places[:, 1], axis=1) / path.torso
         is_busy = path.rows["hand_flow"].max(1) / path.torso > HANDS_BUSY
         handles = (apart < HANDS_TOGETHER) & (hands.lift.min(1) > HANDS_UP) & ~hands.is_hidden.any(1) & is_busy
@@ -126,5 +127,5 @@ def layered(found: dict[str, list[Span]]) -> list[Span]:
     return spans
 
 
-def _coded(spans: list[Span], label: labels.Label, confidence: float, why: str) -> list[Span]:
+def _coded(spans: list[Span], label: labels.Label, confidence: float, why: Message) -> list[Span]:
     return [Span(span.start_ms, span.end_ms, label.key, confidence=confidence, why=why) for span in spans]

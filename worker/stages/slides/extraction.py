@@ -12,12 +12,14 @@ from app.timeline.model import Box
 from worker.media.pictures import jpeg
 from worker.models.loading import Models
 from worker.models.text import TextReader
-from worker.pipeline.stage import Columns, Frame
+from worker.pipeline.measurements import Measurements, array_of
+from worker.pipeline.stage import Frame
 from worker.pipeline.survey import Survey
 from worker.room import ink
-from worker.room.body import silhouette
 from worker.room.excluded import hidden_pixels
 from worker.room.quads import bounds, sides, straighten, straightening
+from worker.room.silhouette import silhouette
+from worker.room.teacher_path import TeacherPose
 
 EVERY_MS = 500
 GRID = (18, 30)  # rows and columns of cells, whatever the screen's shape
@@ -48,6 +50,16 @@ SLIDE = np.dtype(
 )
 MOTION = np.dtype([("time_ms", np.int32), ("framing", np.int16), ("screen", np.int8), ("share", np.float16)])
 UNKNOWN = 255  # in a map of ink: hidden so far
+
+
+@dataclass(frozen=True)
+class SlideMeasurements(Measurements):
+    KEY, VERSION = "slides", 1
+
+    slides: np.ndarray = array_of(SLIDE)
+    files: np.ndarray = array_of(np.uint8)  # each slide's JPEG and its two PNG files, end to end
+    texts: np.ndarray = array_of(str)  # (slides,) empty where none was read
+    motion: np.ndarray = array_of(MOTION)
 
 
 def is_new_slide(before: np.ndarray, after: np.ndarray) -> bool:
@@ -84,7 +96,7 @@ class SlideExtractor:
                 self._watches[key] = _Watch(np.array(quad), self._survey.excluded)
             self._motion.append((frame.time_ms, *key, self._watches[key].add(frame)))
 
-    def columns(self) -> Columns:
+    def finish(self) -> SlideMeasurements:
         slides = [(key, slide) for key, watch in self._watches.items() for slide in watch.slides]
         longest = sorted(slides, key=lambda found: found[1].start_ms - found[1].last_ms)[:MAX_READ]
         rows, files, texts, reader = [], [], [], cache(self._models.new_text_reader)
@@ -98,12 +110,12 @@ class SlideExtractor:
             files += parts
             is_read = not is_blank and any(slide is other for _, other in longest)
             texts.append(_text_of(slide.picture, reader()) if is_read else "")
-        return {
-            "slides": np.array(rows, SLIDE),
-            "files": np.frombuffer(b"".join(files), np.uint8),
-            "texts": np.array(texts, str),
-            "motion": np.array(self._motion, MOTION),
-        }
+        return SlideMeasurements(
+            slides=np.array(rows, SLIDE),
+            files=np.frombuffer(b"".join(files), np.uint8),
+            texts=np.array(texts, str),
+            motion=np.array(self._motion, MOTION),
+        )
 
 
 def _text_of(picture: np.ndarray, reader: TextReader) -> str:
@@ -134,7 +146,7 @@ class _Watch:
         small = straighten(frame.picture, self.quad, SIZE)
         grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), (3, 3), 0)
         to_cells = straightening(self.quad * frame.picture.shape[1::-1], GRID[::-1])
-        is_hidden = ink.grown(silhouette(frame.teacher, to_cells, GRID))
+        is_hidden = ink.grown(silhouette(frame.get(TeacherPose), to_cells, GRID))
         before, self.before = self.before, grey
         if before is None:
             self.moved_ms, self.was_hidden = frame.time_ms, is_hidden

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from app.captions import Cue
 from app.timeline.labels import SILENCE
+from app.timeline.messages import NAMED_IN_CAPTIONS, Message
 from app.timeline.model import Span
 from app.timeline.spans import paint, stretches_by_label, touching
 from worker.stages.speech.diarization import SILENCE_MS
@@ -13,7 +14,6 @@ from worker.stages.speech.diarization import SILENCE_MS
 HOUR_MS = 3_600_000
 LATE_MS = 5000  # a caption may begin this long after the end, as when a recording was trimmed
 LEAD_MS = 500  # a caption may appear this long before its speech
-NAMED = "Named in the captions."
 
 
 def overruns(cues: Sequence[Cue], duration_ms: int) -> bool:
@@ -46,7 +46,7 @@ def utterances_of(sentences: Sequence[Span], cues: Sequence[Cue]) -> list[Span]:
 def silences_between(utterances: Sequence[Span], duration_ms: int) -> list[Span]:
     edges = [0, *(time for span in utterances for time in (span.start_ms, span.end_ms)), duration_ms]
     return [
-        Span(start_ms, end_ms, SILENCE.key, confidence=0.6, why="The captions have no words here.")
+        Span(start_ms, end_ms, SILENCE.key, confidence=0.6, why=Message("no_captions_here"))
         for start_ms, end_ms in zip(edges[::2], edges[1::2], strict=True)
         if end_ms - start_ms >= SILENCE_MS
     ]
@@ -54,7 +54,7 @@ def silences_between(utterances: Sequence[Span], duration_ms: int) -> list[Span]
 
 def with_named_turns(speakers: Sequence[Span], utterances: list[Span]) -> list[Span]:
     """The speaker track with the captions' turns over it. Its silences stay."""
-    turns = [replace(turn, confidence=0.95, why=NAMED) for turn in _turns(utterances)]
+    turns = [replace(turn, confidence=0.95, why=NAMED_IN_CAPTIONS) for turn in _turns(utterances)]
     pauses = [span for span in speakers if span.label == SILENCE.key and not _begins_caption(span, utterances)]
     painted = list(speakers)
     for span in turns + pauses:

@@ -7,10 +7,11 @@ from scipy.ndimage import binary_closing, binary_opening, maximum_filter1d, unif
 from scipy.special import expit
 
 from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_TEACHER, SILENCE, SPEAKER
+from app.timeline.messages import Message
 from app.timeline.model import Span
 from app.timeline.segmentation import best_path, ramp, runs
 from worker.models.voices import STEP_MS
-from worker.pipeline.stage import Columns
+from worker.stages.speech.measurements import SoundMeasurements
 
 KEYS = [label.key for label in SPEAKER.labels]
 TEACHER, STUDENT, GROUP, NOBODY = (KEYS.index(label.key) for label in (BY_TEACHER, BY_STUDENT, BY_GROUP, SILENCE))
@@ -27,12 +28,8 @@ GROUP_STEPS = 40
 MIN_TOGETHER = 0.3
 HUBBUB_BELOW_DB = 28  # under the teacher's level
 MIN_PITCHED, MAX_HELD, MAX_HISS_DB = 0.06, 0.5, -6  # held as a share of pitched
-WHY = {
-    TEACHER: "The voice that speaks most.",
-    GROUP: "Several voices overlap, or a hubbub with the texture of speech fills the room.",
-    NOBODY: "No voice is heard.",
-}
-WHY_FAR, WHY_UNLIKE = "A voice far from the microphone.", "A voice unlike the one that speaks most."
+WHY = {TEACHER: Message("main_voice"), GROUP: Message("many_overlap"), NOBODY: Message("no_voice")}
+WHY_FAR, WHY_UNLIKE = Message("far_voice"), Message("other_voice")
 
 
 @dataclass(frozen=True)
@@ -44,15 +41,15 @@ class Voices:
     is_far: np.ndarray
 
 
-def find_speakers(columns: Columns, duration_ms: int) -> Voices:
+def find_speakers(measured: SoundMeasurements, duration_ms: int) -> Voices:
     def whole(values: np.ndarray) -> np.ndarray:
         filled = np.zeros(-(-duration_ms // STEP_MS), bool if values.dtype == bool else float)
-        filled[columns["step"]] = values
+        filled[measured.step] = values
         return filled
 
-    speech, together, changes = (whole(columns["voices"][name]) for name in ("speech", "together", "changes"))
-    sound = {name: whole(columns["acoustics"][name]) for name in columns["acoustics"].dtype.names or ()}
-    unlike = whole(columns["unlike"])
+    speech, together, changes = (whole(measured.voices[name]) for name in ("speech", "together", "changes"))
+    sound = {name: whole(measured.acoustics[name]) for name in measured.acoustics.dtype.names or ()}
+    unlike = whole(measured.unlike)
     loudness = maximum_filter1d(sound["level"], 7)
     own = speech & (unlike <= (np.median(unlike[speech]) if speech.any() else 0))
     clarity, level = (np.median(sound["clarity"][own]), np.median(loudness[own])) if own.any() else (30, -40)
@@ -66,7 +63,7 @@ def find_speakers(columns: Columns, duration_ms: int) -> Voices:
     voice = np.interp(often, OFTEN_UNLIKE, VOICE_ODDS) * (unlike - 0.4)
     odds = distance + voice + 0.6 * ramp(level - loudness, FAINT_DB)
 
-    speaker = np.where(whole(np.ones(len(columns["step"]), bool)), NOBODY, UNHEARD)
+    speaker = np.where(whole(np.ones(len(measured.step), bool)), NOBODY, UNHEARD)
     if (is_single := speech & ~is_group).any():
         speaker[is_single] = np.where(_turns(odds, is_single, changes), STUDENT, TEACHER)
     speaker[is_group] = GROUP

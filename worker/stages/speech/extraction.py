@@ -1,6 +1,6 @@
 """Measures one piece of a recording's sound: its voices and its words."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +12,10 @@ from worker.media.source import Source
 from worker.models.loading import Models
 from worker.models.voices import STEP_MS
 from worker.models.words import CLIP_MS, Recogniser, Word
-from worker.pipeline.stage import Columns
-from worker.pipeline.survey import SoundSurvey
+from worker.pipeline.survey import SoundSurvey, Survey
 from worker.stages.speech.acoustics import measure_acoustics
 from worker.stages.speech.diarization import FAR
+from worker.stages.speech.measurements import SoundMeasurements
 from worker.stages.speech.voice_activity import SAMPLE_MS, STEP, find_speech, unlikeness
 
 MARGIN = 3  # steps kept on either side of speech
@@ -26,9 +26,25 @@ LONGEST_WORD_MS = 1500
 MAX_GAIN = 10
 
 
+def measure_sound(
+    source: Source, survey: Survey, piece: int, models: Models, on_progress: Callable[[float], None]
+) -> SoundMeasurements:
+    assert survey.hearing is not None
+    return listen(source, survey.hearing, piece, models, on_progress)
+
+
+def sketch_sound(
+    source: Source, starts: Sequence[int], length_ms: int, models: Models, on_progress: Callable[[float], None]
+) -> SoundMeasurements:
+    """With no words and no main voice, so that speakers are told apart by their nearness to the microphone alone."""
+    stretches = [SoundSurvey([start, start + length_ms], [], None, 0, False) for start in starts]
+    joined = SoundMeasurements.concatenate([listen(source, each, 0, models, on_progress) for each in stretches])
+    return replace(joined, step=np.arange(len(joined.step)))
+
+
 def listen(
     source: Source, hearing: SoundSurvey, piece: int, models: Models, on_progress: Callable[[float], None]
-) -> Columns:
+) -> SoundMeasurements:
     start_ms, end_ms = hearing.cuts[piece : piece + 2]
     sound = read_sound(source, start_ms, end_ms)
     sound = np.pad(sound, (0, -len(sound) % STEP))
@@ -42,15 +58,15 @@ def listen(
             voices["speech"] & (uniform_filter1d(acoustics["clarity"].astype(float), 10) < (1 - FAR) * hearing.clarity)
         )
         words = _recognise(sound, voices["speech"], is_far, hearing.language, models.words(hearing.is_hard))
-    return {
-        "step": start_ms // STEP_MS + np.arange(len(voices)),
-        "voices": voices,
-        "acoustics": acoustics,
-        "unlike": np.min(unlike, 0).astype(np.float16),
-        "word_times": np.array([(word.start_ms, word.end_ms) for word in words], int).reshape(-1, 2) + start_ms,
-        "word_texts": np.array([word.text for word in words], str),
-        "word_probabilities": np.array([word.probability for word in words], np.float16),
-    }
+    return SoundMeasurements(
+        step=start_ms // STEP_MS + np.arange(len(voices)),
+        voices=voices,
+        acoustics=acoustics,
+        unlike=np.min(unlike, 0).astype(np.float16),
+        word_times=np.array([(word.start_ms, word.end_ms) for word in words], int).reshape(-1, 2) + start_ms,
+        word_texts=np.array([word.text for word in words], str),
+        word_probabilities=np.array([word.probability for word in words], np.float16),
+    )
 
 
 def _recognise(

@@ -1,46 +1,56 @@
-"""The students' stage of the pipeline."""
+"""Class situations from the students' postures, after the student-situations paper."""
 
-from dataclasses import replace
-
-from app.timeline.model import Area, Result
+from app.timeline.labels import SITUATION
+from app.timeline.messages import Message
+from app.timeline.model import Area
 from worker.media.shots import SAMPLE_MS
-from worker.pipeline.stage import Columns, Stage
+from worker.pipeline.stage import Inputs, Output, Stage, Watching
 from worker.pipeline.survey import Survey
 from worker.stages.students.class_postures import ClassPostures
 from worker.stages.students.classifier import PostureClassifier
-from worker.stages.students.extraction import SeatExtractor, gather_poses
+from worker.stages.students.extraction import SeatExtractor, SeatMeasurements, gather_poses
 from worker.stages.students.scenes import class_band, portray
 from worker.stages.students.situations import find_situations
 
-NAME = "Class situations"
+NAME = "situations"
 
 
-def _why_not(survey: Survey) -> str | None:
+def label_students(inputs: Inputs, classifier: PostureClassifier | None = None) -> Output:
+    survey, rows = inputs[Survey], inputs[SeatMeasurements].rows
+    if not len(rows):
+        return Output(not_assessed={NAME: Message("no_postures")})
+    samples = -(-inputs.duration_ms // SAMPLE_MS)
+    postures = ClassPostures(gather_poses(rows, survey), samples, classifier or PostureClassifier.load())
+    clusterings, best = find_situations(postures)
+    groupings = [portray(clustering, postures, inputs.duration_ms, survey.aspect) for clustering in clusterings]
+    return Output(
+        tracks={SITUATION.key: groupings[best].spans},
+        fields={"seats": _main_seats(survey), "situations": groupings[best].situations, "band": class_band(postures)},
+        groupings=groupings,
+    )
+
+
+def _why_not(survey: Survey) -> Message | None:
     if not survey.shots:
-        return "The camera never stays still for long enough."
-    if any(scenery.class_seats for scenery in survey.scenery):
+        return Message("camera_never_still")
+    if any(layout.class_seats for layout in survey.scenery):
         return None
-    if any(scenery.is_from_behind for scenery in survey.scenery):
-        return "The camera sees the students from behind, where their postures cannot be told apart."
-    return "No seated students were found in the picture."
-
-
-def label_students(
-    survey: Survey, columns: Columns, result: Result, readout: PostureClassifier | None = None
-) -> Result:
-    timeline = result.timeline
-    if not len(columns.get("rows", ())):
-        return replace(result, timeline=timeline.without(NAME, "No student's posture could be read."))
-    samples = -(-timeline.duration_ms // SAMPLE_MS)
-    lesson = ClassPostures(gather_poses(columns["rows"], survey), samples, readout or PostureClassifier.load())
-    clusterings, best = find_situations(lesson)
-    groupings = [portray(clustering, lesson, timeline.duration_ms, survey.aspect) for clustering in clusterings]
-    timeline = replace(timeline, seats=_main_seats(survey), band=class_band(lesson))
-    return Result(timeline.grouped(groupings[best]), groupings)
+    if any(layout.is_from_behind for layout in survey.scenery):
+        return Message("class_from_behind")
+    return Message("no_seats")
 
 
 def _main_seats(survey: Survey) -> list[Area]:
-    return [Area(box) for box in next(s.class_seats for s in survey.by_time_shown() if s.class_seats)]
+    seats = next(layout.class_seats for layout in survey.by_time_shown() if layout.class_seats)
+    return [Area(box) for box in seats]
 
 
-STUDENTS = Stage("students", NAME, ("students", "both"), _why_not, SAMPLE_MS, SeatExtractor, label_students)
+STUDENTS = Stage(
+    NAME,
+    label_students,
+    measures=Watching(SeatMeasurements, SAMPLE_MS, SeatExtractor, sketches=True),
+    tracks=(SITUATION.key,),
+    fields=("seats", "situations", "band"),
+    views=("students", "both"),
+    why_not=_why_not,
+)

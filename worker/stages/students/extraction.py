@@ -9,7 +9,8 @@ from worker.media.frames import shrink
 from worker.media.shots import SAMPLE_MS
 from worker.models.loading import Models
 from worker.models.pose import kept_area
-from worker.pipeline.stage import Columns, Frame
+from worker.pipeline.measurements import Measurements, array_of
+from worker.pipeline.stage import Frame
 from worker.pipeline.survey import Survey
 from worker.stages.students.classifier import OCCUPIED, SCORES, PostureClassifier
 from worker.stages.students.features import POINTS, look_at_seats
@@ -26,6 +27,13 @@ ROW = np.dtype(
         ("shows_hands", np.bool_),
     ]
 )
+
+
+@dataclass(frozen=True)
+class SeatMeasurements(Measurements):
+    KEY, VERSION = "students", 1
+
+    rows: np.ndarray = array_of(ROW)  # one for each occupied seat in each sample
 
 
 @dataclass(frozen=True)
@@ -91,8 +99,8 @@ class SeatExtractor:
             if scores[OCCUPIED] > 0:
                 self._rows.append((frame.time_ms // SAMPLE_MS, framing, seat, skeleton, scores, shows_hands))
 
-    def columns(self) -> Columns:
-        return {"rows": np.array(self._rows, ROW)}
+    def finish(self) -> SeatMeasurements:
+        return SeatMeasurements(np.array(self._rows, ROW))
 
     def _has_changed(self, picture: np.ndarray, box: np.ndarray, key: tuple[int, int]) -> bool:
         x0, y0, x1, y1 = np.maximum(kept_area(box), 0).astype(int)

@@ -11,11 +11,11 @@ from app.timeline.labels import EXPLAINING, MOVING, OUT_OF_VIEW, POINTING, WRITI
 from app.timeline.segmentation import best_path, ramp, runs
 from worker.models.pose import ANKLES, HIPS, SHOULDERS
 from worker.pipeline.survey import Survey
+from worker.room.boards import Board
 from worker.room.body import middle
 from worker.room.hands import Hands
 from worker.room.quads import contains
 from worker.room.teacher_path import STEP_MS, TeacherPath
-from worker.stages.boards.history import Board
 
 ACTIONS = np.array([label.key for label in (EXPLAINING, WRITING, POINTING, MOVING, OUT_OF_VIEW)])
 MIN_ACTION = 1000 // STEP_MS

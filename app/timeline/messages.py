@@ -1,0 +1,109 @@
+"""What an analysis tells the instructor. It is stored as a key with values, and worded when it is shown."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from string import Formatter
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import PlainSerializer
+from pydantic_core import core_schema
+
+from app import wording
+from app.timeline.labels import BEHAVIOUR
+from app.timeline.message_texts import TEXTS
+
+Value: TypeAlias = "str | int | float | Message | Sequence[Value]"
+AS_STORED = {"keeps_keys": True}  # the context in which pydantic dumps a message as its key and values
+
+
+@dataclass(frozen=True, init=False)
+class Message:
+    """`str` words it. A key that has no text is its own: earlier versions stored whole sentences."""
+
+    key: str
+    values: Mapping[str, Value]
+
+    def __init__(self, key: str, /, **values: Value) -> None:
+        object.__setattr__(self, "key", key)
+        object.__setattr__(self, "values", values)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __str__(self) -> str:
+        return _WORDER.vformat(TEXTS[self.key], (), self.values) if self.key in TEXTS else self.key
+
+    def is_about(self, subject: str) -> bool:
+        return self.values.get("what") == Message(subject)
+
+    def to_stored(self) -> dict[str, Any]:
+        return {"key": self.key, "values": {name: _dump(value) for name, value in self.values.items()}}
+
+    @classmethod
+    def from_stored(cls, stored: "Message | str | Mapping[str, Any]") -> "Message":
+        if isinstance(stored, Message):
+            return stored
+        if isinstance(stored, str):
+            return cls(stored)
+        return cls(stored["key"], **{name: _load(value) for name, value in stored["values"].items()})
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+        def dump(message: Message, info: core_schema.SerializationInfo) -> object:
+            return message.to_stored() if info.context == AS_STORED else str(message)
+
+        serializer = core_schema.plain_serializer_function_ser_schema(dump, info_arg=True)
+        return core_schema.no_info_plain_validator_function(cls.from_stored, serialization=serializer)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, *_: object) -> dict[str, str]:
+        return {"type": "string"}
+
+
+NAMED_IN_CAPTIONS = Message("named_in_captions")  # coding trusts such a turn, however short
+
+
+def _dump_subject(key: str, info: core_schema.SerializationInfo) -> str:
+    return key if info.context == AS_STORED else str(Message(key))
+
+
+Subject = Annotated[str, PlainSerializer(_dump_subject, return_type=str)]  # the key of a message without values
+
+
+def paragraph(sentences: Sequence[Message]) -> Message:
+    return sentences[0] if len(sentences) == 1 else Message("paragraph", sentences=list(sentences))
+
+
+def _dump(value: Value) -> Any:
+    if isinstance(value, Message):
+        return value.to_stored()
+    return value if isinstance(value, str | int | float) else [_dump(item) for item in value]
+
+
+def _load(stored: Any) -> Value:
+    if isinstance(stored, dict):
+        return Message.from_stored(stored)
+    return [_load(item) for item in stored] if isinstance(stored, list) else stored
+
+
+# How a text may ask for a value to be written, as in "It lasts {length_ms:length}."
+FORMATS: dict[str, Callable[[Any], str]] = {
+    "": str,
+    "clock": wording.clock,
+    "length": wording.length,
+    "percent": wording.percent,
+    "behaviour": lambda key: BEHAVIOUR[key].name.lower(),
+    "behaviours": lambda keys: wording.listed([BEHAVIOUR[key].name.lower() for key in keys]),
+    "sentences": lambda count: wording.counted(count, "sentence"),
+    "listed": lambda items: wording.listed([str(item) for item in items]),
+    "commas": lambda items: ", ".join(map(str, items)),
+    "spaces": lambda items: " ".join(map(str, items)),
+}
+
+
+class _Worder(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return FORMATS[format_spec](value)
+
+
+_WORDER = _Worder()

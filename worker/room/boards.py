@@ -1,0 +1,37 @@
+"""What was written on the boards, as the stages hand it to one another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+UNWRITTEN = -1
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A change in one cell that the teacher was there to make."""
+
+    steps: np.ndarray  # at which they could have made it
+    time_ms: int
+    place: np.ndarray  # picture widths
+    is_ink: bool  # or else wiping
+
+
+@dataclass(frozen=True)
+class FullBoard:
+    time_ms: int
+    contrast: np.ndarray  # (height, width, 3)
+    written_ms: np.ndarray  # (rows, columns), or UNWRITTEN
+
+
+@dataclass(frozen=True)
+class Board:
+    framing: int
+    quad: np.ndarray
+    marks: list[Mark]
+    states: list[FullBoard]
+
+
+@dataclass(frozen=True)
+class WrittenBoards:
+    boards: list[Board]  # the surfaces that the teacher wrote on or wiped

@@ -1,0 +1,25 @@
+"""The auto camera of the ACE paper: shots that hold the teacher and what is being explained."""
+
+from app.timeline.labels import CAMERA
+from worker.pipeline.stage import Inputs, Output, Stage
+from worker.pipeline.survey import Survey
+from worker.room.boards import WrittenBoards
+from worker.room.body import torso_length
+from worker.room.hands import Hands
+from worker.room.teacher_path import TeacherActions, TeacherPath
+from worker.stages.camera.targets import direct, find_targets
+
+
+def label_shots(inputs: Inputs) -> Output:
+    hands = inputs[Hands]
+    targets = find_targets(hands, inputs[TeacherActions].labels, inputs[WrittenBoards].boards, inputs[Survey])
+    return Output({CAMERA.key: direct(targets, picture_width(hands.path), inputs.duration_ms)})
+
+
+def picture_width(path: TeacherPath) -> float:
+    """In pixels."""
+    row = path.rows[0]
+    return float(row["torso_pixels"] / torso_length(row["points"]))
+
+
+AUTO_CAMERA = Stage("auto_camera", label_shots, reads=(Hands, WrittenBoards, TeacherActions), tracks=(CAMERA.key,))
