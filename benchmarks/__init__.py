@@ -1,1 +1,1 @@
-"""Measurements of accuracy and speed, and the fitting of the shipped weights."""
+"""Measurements of accuracy and speed."""

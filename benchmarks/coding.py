@@ -22,10 +22,10 @@ from app.timeline.labels import BEHAVIOUR, BY_STUDENT, BY_TEACHER, LINK, SPEAKER
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import QUESTION, STATEMENT, bare, ending
 from app.timeline.spans import span_at, stretches_by_label
-from benchmarks import discourse
 from benchmarks.film import Figures, load_models, precision_and_recall, show
-from benchmarks.fit_coder import link_by_step
-from benchmarks.written import WrittenLesson, read_lessons
+from training import discourse
+from training.fit_coder import link_by_step
+from training.written import WrittenLesson, read_lessons
 from worker.models.loading import Models
 from worker.stages.coding.coder import PeoplesCodes, code_lecture
 from worker.stages.coding.sentence_acts import QUESTIONS

@@ -13,7 +13,7 @@ import typer
 from app.store.tables import Lecture
 from benchmarks.film import show
 from benchmarks.servers import installation, simulated_lecture
-from tests.clients import Visitor, serving
+from simulation.clients import Visitor, serving
 
 THINKING_SECONDS = 2  # between two things that one person does, on average
 SEEK_BYTES = 1_000_000

@@ -13,9 +13,7 @@ from app.exports.formats import EXPORTS
 from app.settings import Settings
 from benchmarks.film import Figures, show
 from benchmarks.servers import installation, simulated_lecture
-from tests.app.test_access import token_of
-from tests.browser.test_pages import sign_in
-from tests.clients import serving
+from simulation.clients import serving, sign_in, token_of
 
 MINUTES = {"1 minute": 1, "3 hours": 180}
 OPENED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"

@@ -16,9 +16,9 @@ from app.timeline.labels import SLIDE, SLIDES, SPEAKER, TEACHER, TRANSCRIPT
 from app.timeline.model import Result, Span
 from app.timeline.spans import clipped, shifted
 from benchmarks.film import load_models
-from benchmarks.written import read_lessons
-from tests.clients import Site
-from tests.lessons import analyse, script
+from simulation.clients import Site
+from simulation.postures import analyse, script
+from training.written import read_lessons
 from worker.models.loading import Models
 from worker.stages.coding import code_behaviours
 

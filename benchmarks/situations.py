@@ -10,10 +10,10 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from app.timeline.labels import POSTURES, SITUATION
 from app.timeline.model import Result, Timeline
-from benchmarks.examples import EMPTY, EMPTY_PLACES, Examples
 from benchmarks.film import Figures, show
-from benchmarks.fit_readout import fit_readout, read_rooms
-from benchmarks.rooms import HOLD_SECONDS, POSTURE_OF
+from training.examples import EMPTY, EMPTY_PLACES, Examples
+from training.fit_postures import fit_readout, read_rooms
+from training.rooms import HOLD_SECONDS, POSTURE_OF
 from worker.media.shots import SAMPLE_MS
 from worker.stages.students import label_students
 from worker.stages.students.anchoring import read_behaviour

@@ -17,8 +17,8 @@ from app.timeline.sentences import bare
 from app.timeline.spans import span_at, time_by_label
 from benchmarks.coding import overall, score_lessons
 from benchmarks.film import Figures, load_models, measured, precision_and_recall, show
-from benchmarks.written import FOLDER, WrittenLesson, read_lesson
-from tests import voices
+from simulation import voices
+from training.written import FOLDER, WrittenLesson, read_lesson
 from worker.models.loading import Models
 from worker.pipeline.joining import MeasuredRecording, label_lecture
 from worker.stages.coding import code_behaviours

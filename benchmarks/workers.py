@@ -11,7 +11,7 @@ import typer
 
 from benchmarks.film import Figures, show
 from benchmarks.servers import installation
-from tests.clients import serving
+from simulation.clients import serving
 
 START_UP_SECONDS = 8
 ENDED = ("Download", "could not be analysed")  # words on the lecture's page

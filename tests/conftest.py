@@ -10,9 +10,9 @@ from sqlalchemy import NullPool, create_engine, make_url, text
 from app.settings import Settings
 from app.store import Store
 from app.store.database import migrate
-from tests.clients import Site
-from tests.footage import classroom, teaching, write_video
-from tests.lessons import analyse, script
+from simulation.clients import Site
+from simulation.footage import classroom, teaching, write_video
+from simulation.postures import analyse, script
 from worker.models.loading import Models
 from worker.stages.students.classifier import AHEAD, DOWN, HAND
 

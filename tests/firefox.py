@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from websockets.sync.client import connect
 
-from tests.clients import wait_until
+from simulation.clients import wait_until
 from tests.conftest import lacking
 
 ANSWER_SECONDS = 60

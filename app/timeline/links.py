@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -28,14 +27,19 @@ from app.timeline.messages import Message, paragraph
 from app.timeline.model import Span, Timeline
 from app.timeline.segmentation import best_path, runs
 from app.timeline.spans import clipped, time_by_label, time_until
+from app.weights import WeightsFile
 
-WEIGHTS = Path(__file__).with_name("links.npz")
 STEP_MS = 5000
 SHORTEST_STEPS = 12
 REACHES = (2, 8)  # steps on either side
 CHANGE_COST = 20
 ANNOUNCEMENT = 5  # taken off that cost, for each unit of log odds that a sentence opens the link
 KEYS = [label.key for label in LINK.labels]
+WEIGHTS = WeightsFile(
+    Path(__file__).with_name("links.npz"),
+    1,
+    f"shares of {len(BEHAVIOUR.labels)} behaviours and the words' leanings within {REACHES} steps of {STEP_MS} ms, to {KEYS}",
+)
 SITUATION_ODDS = {
     GROUP_WORK.key: {DISCUSSION.key: 2.5, TRAINING.key: 1.5},
     HANDS_RAISED.key: {INTERACTIVE.key: 1.5},
@@ -50,7 +54,7 @@ def with_links(timeline: Timeline, weights: np.ndarray | None = None) -> Timelin
     """Links need sound or captions: the picture alone supports too few behaviours."""
     if timeline.link_cues is None:
         return timeline
-    scores = link_features(timeline) @ (_weights() if weights is None else weights)
+    scores = link_features(timeline) @ (WEIGHTS.load()["weights"] if weights is None else weights)
     scores += _shares(timeline, SITUATION.key, list(SITUATION_ODDS)) @ _table(SITUATION_ODDS)
     if not timeline.link_cues.within:
         scores[:, [key not in WITHOUT_WORDS for key in KEYS]] -= 100
@@ -98,8 +102,3 @@ def _why(timeline: Timeline, link: Span, is_announced: bool) -> Message:
     shares = [Message("behaviour_share", code=key, share=ms / link.length_ms) for key, ms in totals.most_common(3)]
     holds = Message("link_holds", shares=shares) if shares else Message("link_holds_nothing")
     return paragraph([holds, Message("link_announced")] if is_announced else [holds])
-
-
-@cache
-def _weights() -> np.ndarray:
-    return np.load(WEIGHTS)["weights"]

@@ -1,17 +1,14 @@
 import re
 
 from app.web.application import ROUTERS
-from tests.talks import talk
+from simulation.clients import token_of
+from simulation.talks import talk
 
 LECTURE = "/lectures/{lecture_id}"
 OPEN = {"/login", "/logout", "/join/{token}", "/api/openapi.json", "/sso", "/sso/callback"}
 # What a colleague may do besides looking. Any other route that changes something is the owner's.
 CODERS = ("/corrections", "/notes", "/imports", "/situations")
 OWNERS_PAGES = ("/areas",)
-
-
-def token_of(person):
-    return re.search(r'value="(lectern_[\w-]+)"', person.submit("/account/tokens", name="script").text)[1]
 
 
 def test_every_route_as_everyone(site, owner):

@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from app.accounts.service import ATTEMPTS_PER_ACCOUNT, invite_first_account
 from app.store.tables import Invitation, Login, LoginAttempt, User
 from lectern.main import cli
-from tests.clients import PASSWORD
+from simulation.clients import PASSWORD
 
 
 def log_in(site, password=PASSWORD, path="/login", email="owner@example.edu"):

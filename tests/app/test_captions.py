@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.captions import CUES, Cue, NotCaptions, read_captions
-from tests.stages import result_of
+from simulation.stages import result_of
 from worker.media.source import Media, MediaFile
 from worker.pipeline.stage import AnalysisOptions
 from worker.pipeline.survey import Survey

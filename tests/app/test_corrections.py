@@ -12,10 +12,10 @@ from pypdf import PdfReader
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.labels import TRACKS
 from app.timeline.spans import span_at
-from tests import voices
+from simulation import voices
+from simulation.talks import spans, talk
 from tests.app.test_captions import srt
 from tests.app.test_lectures import files_of
-from tests.talks import spans, talk
 
 TALK = talk().timeline
 TIMES = st.integers(-20_000, 620_000)

@@ -1,6 +1,6 @@
 import re
 
-from tests.talks import talk
+from simulation.talks import talk
 
 
 def test_a_course_is_one_however_it_is_spelled_and_no_course_is_none(site, owner):

@@ -17,7 +17,7 @@ from app.store.tables import Lecture
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.model import Area, Placement, Result, Span, Stance, TeacherTrace, Timeline
 from app.timeline.stance import stance_of
-from tests.talks import spans, talk
+from simulation.talks import spans, talk
 
 SLIDES = [Span(a * 1000, b * 1000, "slide", text=text) for a, b, text in [(0, 51, "A"), (51, 60, "B"), (60, 99, "C")]]
 

@@ -22,8 +22,8 @@ from app.store.tables import Import
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.model import Timeline
 from app.timeline.spans import span_at
+from simulation.talks import everything, spans, talk
 from tests.codings import apply_file, form_of, submit_import
-from tests.talks import everything, spans, talk
 
 TALK = talk().timeline
 CLEAN = "track,start,end,label\nbehavior,0,62.5,praise\nbehavior,62.5,3723,asking_questions\n"

@@ -7,7 +7,7 @@ from app.findings.relations import class_changes, during_each
 from app.findings.talk import find_questions, long_runs, longest_monologue
 from app.timeline import labels
 from app.timeline.model import Span
-from tests.talks import everything, talk
+from simulation.talks import everything, talk
 
 
 def test_questions_have_their_waits_and_answers():

@@ -54,7 +54,7 @@ def test_a_lecture_from_upload_to_deletion(site, owner, lecture_video):
         filled = {
             name for name, table in Table.metadata.tables.items() if db.scalar(select(func.count()).select_from(table))
         }
-    assert filled == {"users", "logins"}
+    assert filled == {"installation", "users", "logins"}
 
 
 def test_a_file_that_is_no_recording_gets_a_plain_message(site, owner):

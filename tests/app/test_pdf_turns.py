@@ -1,6 +1,7 @@
 import asyncio
 
 from app.reports.turns import Turns
+from tests.loops import run_async
 
 
 def test_a_batch_of_pdfs_takes_one_place_and_lets_others_pass():
@@ -19,6 +20,6 @@ def test_a_batch_of_pdfs_takes_one_place_and_lets_others_pass():
         turns = Turns(2)
         await asyncio.gather(*(render(turns, person) for person in people))
 
-    asyncio.run(ask("aaaaaaaabc"))
+    run_async(ask, "aaaaaaaabc")
     assert "".join(started) == "abcaaaaaaa"
     assert set(peaks) == {(1, 1), (2, 1)}

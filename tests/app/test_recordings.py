@@ -4,8 +4,8 @@ import av
 import numpy as np
 import pytest
 
+from simulation.footage import slide, write_video
 from tests.app.test_lectures import files_of
-from tests.footage import slide, write_video
 from worker.media.alignment import find_offset, onsets
 from worker.media.probe import probe
 

@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 from app.store.sweep import sweep, tidy
 from app.store.tables import Analysis, Job, Recording
 from app.timeline.model import Placement, Result, Situation, Span, Timeline
+from simulation.footage import counter, side_by_side, slide, write_video
+from simulation.talks import spans, talk
 from tests.app.test_lectures import files_of
-from tests.footage import counter, side_by_side, slide, write_video
-from tests.talks import spans, talk
 from worker.stages.coding.learner import MoveFeatures
 from worker.stages.slides.extraction import SlideExtractor
 
@@ -121,8 +121,7 @@ def test_files_go_only_with_their_rows_and_a_crash_does_not_save_them(site, owne
 
     event.listen(Session, "before_commit", full_disk)
     try:
-        with pytest.raises(OSError, match="No space"):
-            owner.post(f"{second}/delete", data=token)
+        assert owner.post(f"{second}/delete", data=token).status_code == 507
     finally:
         event.remove(Session, "before_commit", full_disk)
     assert (len(owner.recordings(url)), len(files_of(site.store))) == (2, 2)

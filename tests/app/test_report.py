@@ -15,7 +15,7 @@ from app.reports.pdf import render_report
 from app.timeline.labels import SITUATION
 from app.timeline.model import Result, Span, Timeline
 from app.wording import clock, length, percent
-from tests.talks import everything, talk
+from simulation.talks import everything, talk
 
 
 def read(timeline, about):
@@ -56,7 +56,7 @@ def test_the_first_page_stands_alone_for_the_fullest_lecture(lesson):
 def test_the_page_and_the_pdf_say_the_same(site, owner, lesson):
     site.lecture_with(owner, talk(), title="Week 1", course="Optics", date="2026-10-01")
     url = site.lecture_with(owner, Result(everything(lesson)), title="Week 2", course="Optics", date="2026-10-08")
-    owner.submit(f"{url}/goal", goal="Wait longer")
+    owner.save(f"{url}/report", f"{url}/goal", goal="Wait longer")
     owner.submit(f"{url}/notes", text="Too fast here", start_ms=5000)
     pdf = PdfReader(io.BytesIO(owner.get(f"{url}/report.pdf").content))
     printed = "".join("".join(page.extract_text() for page in pdf.pages).split())

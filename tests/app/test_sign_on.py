@@ -6,7 +6,7 @@ import pytest
 
 from app.accounts import sso_claims
 from app.settings import Settings
-from tests.clients import PASSWORD, Site
+from simulation.clients import PASSWORD, Site
 from tests.provider import providing
 
 

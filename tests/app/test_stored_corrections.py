@@ -8,7 +8,7 @@ from random import Random
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.labels import TRACKS
 from app.timeline.model import Placement, Situation, Span
-from tests.talks import talk
+from simulation.talks import talk
 
 EDITED = ["behavior", "speaker", "speaker", "transcript", "transcript", "slide", "camera", "situation", "teacher"]
 # Of `digest(seed)` for each seed from 0, as version 0.2 works it out.

@@ -8,7 +8,6 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
-import anyio
 import httpx2
 import pytest
 from sqlalchemy import event, func, select, update
@@ -21,6 +20,7 @@ from app.store.uploads import tidy_uploads
 from app.uploads import receiving
 from tests.app.test_lectures import files_of
 from tests.app.test_uploads import TUS, begin, patch
+from tests.loops import run_async
 
 
 def arrived(person, content=b"recording"):
@@ -56,7 +56,7 @@ def in_pieces(site, person, pieces):
             return await client.post("/lectures", content=body(), headers={"X-CSRF-Token": token})
 
     token = person.token()
-    return anyio.run(send)
+    return run_async(send)
 
 
 @pytest.fixture

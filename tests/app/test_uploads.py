@@ -10,10 +10,9 @@ from tusclient.client import TusClient
 
 from app.store.uploads import tidy_uploads
 from app.uploads import receiving
-from tests.app.test_access import token_of
+from simulation.clients import serving, token_of, wait_until
+from simulation.footage import counter, write_video
 from tests.app.test_lectures import files_of
-from tests.clients import serving, wait_until
-from tests.footage import counter, write_video
 
 TUS = {"Tus-Resumable": "1.0.0"}
 CHUNK = TUS | {"Content-Type": "application/offset+octet-stream"}

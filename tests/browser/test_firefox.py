@@ -3,9 +3,9 @@ import io
 import av
 import pytest
 
-from tests.clients import PASSWORD, serving, wait_until
+from simulation.clients import PASSWORD, serving, wait_until
+from simulation.footage import counter, write_video
 from tests.firefox import firefox
-from tests.footage import counter, write_video
 
 VIDEO = "document.querySelector('video')"
 
@@ -14,7 +14,7 @@ VIDEO = "document.querySelector('video')"
 def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, site, owner, tmp_path):
     video = write_video(tmp_path / "a.mp4", counter, 20, sound="aac")
     url = owner.upload(video.read_bytes()).json()["url"]
-    unplayable = write_video(tmp_path / "b.mp4", counter, 4, codec="libsvtav1", sound="aac")
+    unplayable = write_video(tmp_path / "b.mp4", counter, 4, codec="libsvtav1", preset="12", sound="aac")
     in_av1 = owner.upload(unplayable.read_bytes()).json()["url"]
     site.work()
     owner.correct(url, "link", 12, 18, "summary")

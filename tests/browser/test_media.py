@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_pages import sign_in
-from tests.clients import serving, wait_until
-from tests.footage import write_video
+from simulation.clients import serving, sign_in, wait_until
+from simulation.footage import write_video
 from tests.worker.media.test_media import FORMS, write_form
 
 pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from tests.clients import PASSWORD, serving, wait_until
-from tests.footage import slide, write_video
+from simulation.clients import PASSWORD, serving, wait_until
+from simulation.footage import slide, write_video
 
 
 @pytest.fixture
@@ -15,14 +15,6 @@ def page(new_page):
 
 def player_time(page):
     return page.locator("video").evaluate("video => video.currentTime")
-
-
-def sign_in(page, address, email="owner@example.edu"):
-    page.goto(f"{address}/login")
-    page.get_by_label("Email").fill(email)
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
-    page.wait_for_url(f"{address}/")
 
 
 def join(page, printed):

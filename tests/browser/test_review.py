@@ -5,11 +5,11 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from app.timeline.model import Placement, Result, Span, Timeline
-from tests import voices
+from simulation import voices
+from simulation.clients import serving, sign_in, wait_until
+from simulation.talks import everything, talk
 from tests.app.test_captions import srt
-from tests.browser.test_pages import player_time, sign_in
-from tests.clients import serving, wait_until
-from tests.talks import everything, talk
+from tests.browser.test_pages import player_time
 
 pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 LINES = [

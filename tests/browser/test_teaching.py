@@ -9,10 +9,10 @@ from playwright.sync_api import expect
 
 from app.store.tables import Lecture, State
 from app.timeline.model import Placement
+from simulation.clients import serving, sign_in, wait_until
+from simulation.footage import front_of_room, slide, write_video
 from tests import test_board as board
-from tests.browser.test_pages import player_time, sign_in
-from tests.clients import serving, wait_until
-from tests.footage import front_of_room, slide, write_video
+from tests.browser.test_pages import player_time
 from tests.worker.media.test_media import source_of
 from worker.media.frames import read_pictures
 

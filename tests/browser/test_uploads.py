@@ -5,9 +5,8 @@ from playwright.sync_api import expect
 from sqlalchemy import select, update
 
 from app.store.tables import Analysis, Lecture, Recording, State
-from tests.browser.test_pages import sign_in
-from tests.clients import serving
-from tests.talks import talk
+from simulation.clients import serving, sign_in
+from simulation.talks import talk
 
 pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 

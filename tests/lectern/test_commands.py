@@ -15,9 +15,9 @@ from app import ROOT
 from app.settings import Settings
 from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
 from lectern.main import cli
-from tests.clients import serving
+from simulation.clients import serving
+from simulation.footage import classroom, write_video
 from tests.conftest import lacking
-from tests.footage import classroom, write_video
 from worker.models.catalogue import FACE, POSE
 from worker.models.files import fetch_models
 

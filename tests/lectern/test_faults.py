@@ -12,10 +12,10 @@ from sqlalchemy.exc import OperationalError
 from app.store.jobs import MAX_FAILURES
 from app.store.queue import wake_workers
 from app.store.tables import Analysis, Job, State, Step
+from simulation.clients import serving, wait_until
+from simulation.footage import classroom, write_video
 from tests.app.test_lectures import files_of
-from tests.clients import serving, wait_until
 from tests.conftest import lacking
-from tests.footage import classroom, write_video
 from tests.lectern.test_commands import analyze
 
 

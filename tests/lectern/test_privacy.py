@@ -7,8 +7,8 @@ import sys
 import httpx2
 import pytest
 
-from tests import voices
-from tests.clients import PASSWORD, serving, wait_until
+from simulation import voices
+from simulation.clients import PASSWORD, serving, wait_until
 from tests.conftest import lacking
 
 REACHING_OUT = re.compile(r"(?:connect|sendto|sendm?msg)\(.*AF_INET|/etc/resolv\.conf|/etc/hosts")

@@ -13,14 +13,19 @@ import openvino as ov
 import openvino.opset13 as op
 from safetensors import safe_open
 
+from app.weights import WeightsFile
 from worker.models.catalogue import SENTENCE_TOKENS, SENTENCES
 from worker.models.layers import Layers, attention
 from worker.models.runtime import Network
 
-CHANGES = Path(__file__).with_name("sentences.npz")
 LAYERS, HEADS, WIDTH = 8, 12, 384
 EPSILON = 1e-12
 MAX_TOKENS = 56
+CHANGES = WeightsFile(
+    Path(__file__).with_name("sentences.npz"),
+    1,
+    f"low-rank changes to the first {LAYERS} layers of {SENTENCES.sha256}, for {MAX_TOKENS} tokens",
+)
 END_LETTERS = 1000  # at either end of a text: far more than its share of MAX_TOKENS takes
 BATCH = 32
 WORDS = "embeddings.word_embeddings.weight"
@@ -60,7 +65,7 @@ class Pretrained:
 class SentenceEncoder:
     def __init__(self, folder: Path, threads: int, changes: Mapping[str, np.ndarray] | None = None) -> None:
         self._pretrained = Pretrained(folder)
-        changes = changes or np.load(CHANGES)
+        changes = changes or CHANGES.load()
         weights = dict(self._pretrained.weights)
         for name in (name.removesuffix(".up") for name in changes if name.endswith(".up")):
             change = changes[f"{name}.up"].astype(np.float32) @ changes[f"{name}.down"].astype(np.float32)

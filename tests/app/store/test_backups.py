@@ -9,11 +9,11 @@ from app.settings import Settings
 from app.store import Store, backups
 from app.store.installation import open_installation
 from app.store.tables import Installation
+from simulation.clients import PASSWORD, Site
+from simulation.talks import talk
 from tests.app.store.test_operation import run
 from tests.app.store.test_upgrade import ROWS, store_as_released
 from tests.app.test_lectures import files_of
-from tests.clients import PASSWORD, Site
-from tests.talks import talk
 
 
 def signed_in(settings, models):

@@ -9,7 +9,7 @@ from sqlalchemy import select, update
 from app.store.jobs import MAX_FAILURES, MAX_TRIES, claim
 from app.store.sweep import sweep, tidy
 from app.store.tables import Job, Lecture, State, Step, Table
-from tests.footage import write_video
+from simulation.footage import write_video
 from worker.jobs.lease import Lease, LeaseLost
 
 

@@ -11,10 +11,9 @@ from app.store.sweep import tidy
 from app.store.tables import Lecture
 from app.web.staleness import fingerprint
 from lectern.main import cli
-from tests.app.test_access import token_of
+from simulation.clients import PASSWORD, Site, token_of
+from simulation.talks import spans, talk
 from tests.app.test_lectures import files_of
-from tests.clients import PASSWORD, Site
-from tests.talks import spans, talk
 
 
 def run(settings, *arguments):

@@ -12,8 +12,8 @@ from app.store.database import migrate
 from app.store.sweep import tidy
 from app.store.tables import User
 from app.web.security import digest
-from tests.clients import Site
-from tests.talks import spans
+from simulation.clients import Site
+from simulation.talks import spans
 
 # A lecture as version 0.1.0 stored it.
 SUMMARY = {

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.footage import classroom, counter, time_shown, write_video
+from simulation.footage import classroom, counter, time_shown, write_video
 from worker.media.frames import read_pictures
 from worker.media.playback import needs_transcoding, write_playback_copy
 from worker.media.probe import NotARecording, probe

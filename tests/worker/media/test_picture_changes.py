@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.footage import counter, time_shown, write_resizing, write_video
+from simulation.footage import counter, time_shown, write_resizing, write_video
 from tests.worker.media.test_media import assert_tells_the_time, source_of
 from worker.media import frame_sizes
 from worker.media.frames import read_pictures

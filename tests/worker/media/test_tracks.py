@@ -6,8 +6,8 @@ import pytest
 from av.stream import Disposition
 from pydantic import TypeAdapter
 
-from tests import voices
-from tests.footage import counter, side_by_side, slide, teaching, write_video
+from simulation import voices
+from simulation.footage import counter, side_by_side, slide, teaching, write_video
 from tests.lectern.test_commands import analyze
 from tests.worker.media.test_media import source_of
 from tests.worker.media.test_picture_changes import playback_copy

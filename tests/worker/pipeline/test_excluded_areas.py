@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from app.timeline.areas import DrawnAreas
-from tests.footage import HEIGHT, WIDTH, front_of_room, slide, write_video
+from simulation.footage import HEIGHT, WIDTH, front_of_room, slide, write_video
 from tests.worker.media.test_media import source_of
 from worker.media.frames import blanked
 from worker.models.boxes import overlaps

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 
 from app.store.tables import Analysis
-from tests import voices
-from tests.browser.test_pages import player_time, sign_in
-from tests.clients import serving
-from tests.footage import classroom, write_video
+from simulation import voices
+from simulation.clients import serving, sign_in
+from simulation.footage import classroom, write_video
+from tests.browser.test_pages import player_time
 from tests.worker.stages.test_speech import EXPLAINING
 from worker.media.probe import probe
 from worker.media.sound import RATE

@@ -6,8 +6,8 @@ import pytest
 
 from app.timeline.model import Span
 from lectern.analyze import analyze_files
-from tests.footage import write_video
-from tests.talks import spans
+from simulation.footage import write_video
+from simulation.talks import spans
 from tests.worker.pipeline.toy_stage import LIGHTS, Brightness, LightMeter
 from worker.pipeline.labelling import run_stage
 from worker.pipeline.stage import Inputs, Output

@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.footage import SEAT_SIZE, SEATS, WIDTH, classroom, portrait
+from simulation.footage import SEAT_SIZE, SEATS, WIDTH, classroom, portrait
 from worker.models.pose import HEAD, SHOULDERS, kept_area
 from worker.models.seated import regions
 from worker.room.seats import find_seats

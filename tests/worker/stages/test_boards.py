@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from app.timeline.areas import DrawnAreas
-from tests.stages import result_of
+from simulation.stages import result_of
 from worker.media.frames import blanked
 from worker.media.shots import Shot
 from worker.media.source import Media, MediaFile

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.footage import classroom, portrait, slide, write_video
+from simulation.footage import classroom, portrait, slide, write_video
 from tests.lectern.test_commands import analyze
 
 BULLETS = ["Focal length", "Real images", "Thin lens law"]

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lectern.main import cli
-from tests import voices
+from simulation import voices
 from tests.app.test_captions import srt
 from tests.lectern.test_commands import analyze
 from worker.media.playback import write_playback_copy

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from app.timeline.segmentation import best_path, runs
-from tests.lessons import ABSENT, analyse, scenes, script
+from simulation.postures import ABSENT, analyse, scenes, script
 from worker.stages.students.classifier import AHEAD, AWAY, DOWN, HAND
 from worker.stages.students.postures import representative_postures
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.footage import HEIGHT, WIDTH
+from simulation.footage import HEIGHT, WIDTH
 from tests.lectern.test_commands import analyze
 from worker.models.boxes import overlaps
 from worker.room.snapshots import Snapshot

@@ -24,11 +24,14 @@ from app.timeline.labels import (
 from app.timeline.model import Span
 from app.timeline.segmentation import runs
 from app.timeline.sentences import STATEMENT, ending, tokens
+from app.weights import WeightsFile
 from worker.stages.coding.context import context_features, moves_since
 from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, Wording, columns, with_bias
 
-WEIGHTS = Path(__file__).with_name("behaviours.npz")
 CODES = [label.key for label in BEHAVIOUR.labels]
+WEIGHTS = WeightsFile(
+    Path(__file__).with_name("behaviours.npz"), 1, f"a move's context, to {TEACHER_ACTS} and {STUDENT_ACTS}"
+)
 ANSWERING_ODDS = 1.5
 WITHOUT_WORDS = (EXPLANATION.key, COACHING.key, REPLY)  # what context alone can show a teacher to be doing
 LONGEST_REPLY = 10  # moves

@@ -71,9 +71,9 @@ def _by_words(timeline: Timeline, figure: TeacherCues | None, models: Models) ->
     if not is_read.any():
         return None
     vectors = models.sentences([bare(move.text or "") for move, read in zip(moves, is_read, strict=True) if read])
-    said = Wording.of(vectors, np.load(wording.WEIGHTS)).spread(is_read)
+    said = Wording.of(vectors, wording.WEIGHTS.load()).spread(is_read)
     seen = seen_during(moves, timeline, figure)
-    verdicts = code_moves(moves, said, seen, np.load(behaviours.WEIGHTS))
+    verdicts = code_moves(moves, said, seen, behaviours.WEIGHTS.load())
     directions = spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), is_read)
     return Reading(
         moves,

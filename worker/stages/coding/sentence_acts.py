@@ -9,8 +9,8 @@ from scipy.special import softmax
 
 from app.timeline import labels
 from app.timeline.labels import BEHAVIOUR, CHATTING, COACHING, CONFUSION, LINK, PLAYING_VIDEO, RESPONSES, SILENCE
+from app.weights import WeightsFile
 
-WEIGHTS = Path(__file__).with_name("sentence_acts.npz")
 REPLY = "reply"  # takes the code of the student's turn that it answers
 NO_LINK = "none"
 TEACHER_ACTS = [*(label.key for label in BEHAVIOUR.labels if label not in (*RESPONSES, SILENCE, CONFUSION)), REPLY]
@@ -18,6 +18,7 @@ STUDENT_ACTS = [label.key for label in (*RESPONSES, COACHING, CHATTING, PLAYING_
 LINKS = [label.key for label in LINK.labels]
 QUESTIONS = [label.key for label in labels.QUESTIONS]
 READINGS = {"teacher": TEACHER_ACTS, "student": STUDENT_ACTS, "within": LINKS, "opens": [*LINKS, NO_LINK]}
+WEIGHTS = WeightsFile(Path(__file__).with_name("sentence_acts.npz"), 1, f"a sentence's vector, to {READINGS}")
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from app.timeline.sentences import tokens
+from app.weights import WeightsFile
 
-WEIGHTS = Path(__file__).with_name("boundaries.npz")
 HASHED = 2**17
 REACH = 3
 # Runs of tokens, by their places around the gap: -1 is the last before it.
 SPANS = ((-3, -2), (-2, -1), (-1, 0), (0, 1), (1, 2), (2, 3), (-2, 0), (-1, 1), (0, 2), (-3, 0), (0, 3), (0, 0))
+WEIGHTS = WeightsFile(Path(__file__).with_name("boundaries.npz"), 1, f"runs of tokens at {SPANS}, hashed into {HASHED}")
 
 
 def gap_features(words: Sequence[str]) -> csr_matrix:
@@ -34,4 +35,4 @@ def ending_odds(words: Sequence[str]) -> np.ndarray:
 
 @cache
 def _weights() -> np.ndarray:
-    return np.load(WEIGHTS)["weights"].astype(np.float32)
+    return WEIGHTS.load()["weights"].astype(np.float32)

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-WEIGHTS = Path(__file__).with_name("classifier.npz")
+from app.weights import WeightsFile
+
 AHEAD, DOWN, AWAY, HAND = range(4)  # the order of POSTURES
 # Columns of the scores, all log odds.
 ABSOLUTE = slice(0, 4)  # each posture, from this picture alone
@@ -13,6 +14,11 @@ RELATIVE = slice(4, 8)  # each posture, once the student's own looking-ahead sco
 OCCUPIED, WRITING = 8, 9
 SCORES = 10
 CUE_LIMIT = 3  # spreads from the mean: one wild cue must not outvote the rest
+WEIGHTS = WeightsFile(
+    Path(__file__).with_name("classifier.npz"),
+    1,
+    f"a seat's pose geometry and inner layers, standardised within {CUE_LIMIT}, to {SCORES} scores",
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +32,7 @@ class PostureClassifier:
 
     @classmethod
     def load(cls) -> "PostureClassifier":
-        with np.load(WEIGHTS) as arrays:
-            return cls(**arrays)
+        return cls(**WEIGHTS.load())
 
     def scores(self, cues: np.ndarray) -> np.ndarray:
         return standardise(cues, self.mean, self.spread) @ self.weights + self.bias

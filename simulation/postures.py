@@ -3,7 +3,7 @@
 import numpy as np
 
 from app.timeline.model import Placement, Timeline
-from tests.stages import result_of
+from simulation.stages import result_of
 from worker.media.shots import SAMPLE_MS, Shot
 from worker.media.source import Media, MediaFile
 from worker.pipeline.survey import RoomLayout, Survey

@@ -1,4 +1,4 @@
-"""Fits the shipped posture weights: python -m benchmarks.fit_readout DATA"""
+"""Fits the shipped posture weights: python -m training.fit_postures DATA"""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,9 +8,9 @@ import numpy as np
 import typer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.examples import EMPTY, Examples, read_examples
 from benchmarks.film import load_models
-from benchmarks.rooms import POSTURE_OF, load_rooms
+from training.examples import EMPTY, Examples, read_examples
+from training.rooms import POSTURE_OF, load_rooms
 from worker.stages.students.classifier import WEIGHTS, PostureClassifier, standardise
 from worker.stages.students.features import sideways
 

@@ -1,4 +1,4 @@
-"""Fits the weights that weigh a sentence's context, and those of the links: python -m benchmarks.fit_coder"""
+"""Fits the weights that weigh a sentence's context, and those of the links: python -m training.fit_coder"""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ from app.timeline.labels import (
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import bare
 from app.timeline.spans import span_at
-from benchmarks.written import HELD_BACK, WrittenLesson, read_lessons
+from training.written import HELD_BACK, WrittenLesson, read_lessons
 from worker.stages.coding import behaviours
 from worker.stages.coding.coder import link_cues
 from worker.stages.coding.context import context_features

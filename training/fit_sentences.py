@@ -1,6 +1,6 @@
-"""Fits what the coder reads in a sentence: uv run --group fit python -m benchmarks.fit_wording DATA
+"""Fits what the coder reads in a sentence: uv run --group fit python -m training.fit_sentences DATA
 
-Some lessons are first held back and read as new ones would be. benchmarks.fit_coder learns from those readings.
+Some lessons are first held back and read as new ones would be. training.fit_coder learns from those readings.
 """
 
 import random
@@ -13,9 +13,9 @@ from threadpoolctl import threadpool_limits
 from app.settings import Settings
 from app.timeline.labels import BY_TEACHER, RESPONSES
 from app.timeline.sentences import QUESTION, STATEMENT, bare, ending, tokens
-from benchmarks import discourse
-from benchmarks.tuning import Example, Tuner
-from benchmarks.written import HELD_BACK, WrittenLesson, read_lessons
+from training import discourse
+from training.tuning import Example, Tuner
+from training.written import HELD_BACK, WrittenLesson, read_lessons
 from worker.models.loading import Models
 from worker.models.sentences import CHANGES, Pretrained, SentenceEncoder
 from worker.stages.coding.sentence_acts import NO_LINK, QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, WEIGHTS, Wording

@@ -1,4 +1,4 @@
-"""Fits the weights that find sentences in text without punctuation: python -m benchmarks.fit_boundaries DATA"""
+"""Fits the weights that find sentences in text without punctuation: python -m training.fit_boundaries DATA"""
 
 from pathlib import Path
 
@@ -6,8 +6,8 @@ import numpy as np
 import typer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks import discourse
-from benchmarks.written import read_lessons
+from training import discourse
+from training.written import read_lessons
 from worker.stages.speech.boundaries import WEIGHTS, gap_features
 from worker.stages.speech.transcript import WORD
 

@@ -120,3 +120,15 @@ def serving(settings, log, command=(sys.executable, "-m", "lectern"), options=()
     finally:
         server.terminate()
         server.wait(30)
+
+
+def token_of(person):
+    return re.search(r'value="(lectern_[\w-]+)"', person.submit("/account/tokens", name="script").text)[1]
+
+
+def sign_in(page, address, email="owner@example.edu"):
+    page.goto(f"{address}/login")
+    page.get_by_label("Email").fill(email)
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    page.wait_for_url(f"{address}/")

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.rooms import Room, Still
+from training.rooms import Room, Still
 from worker.media.probe import probe
 from worker.models.loading import Models
 from worker.models.pose import body_unit

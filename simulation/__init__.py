@@ -1,0 +1,1 @@
+"""Recordings, lectures and servers with known answers, for the tests and the benchmarks."""
