@@ -38,7 +38,8 @@ KEYS = [label.key for label in LINK.labels]
 WEIGHTS = WeightsFile(
     Path(__file__).with_name("links.npz"),
     1,
-    f"shares of {len(BEHAVIOUR.labels)} behaviours and the words' leanings within {REACHES} steps of {STEP_MS} ms, to {KEYS}",
+    f"shares of {len(BEHAVIOUR.labels)} behaviours and the words' leanings "
+    f"within {REACHES} steps of {STEP_MS} ms, to {KEYS}",
 )
 SITUATION_ODDS = {
     GROUP_WORK.key: {DISCUSSION.key: 2.5, TRAINING.key: 1.5},
