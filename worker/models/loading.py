@@ -11,6 +11,7 @@ import cv2
 from threadpoolctl import threadpool_limits
 
 from app.settings import Settings
+from worker.models import interfaces
 from worker.models.catalogue import needed_models, whispers
 from worker.models.face import FaceReader
 from worker.models.files import fetch_models
@@ -30,46 +31,46 @@ class Models:
     def __init__(self, settings: Settings, threads: int | None = None) -> None:
         self.folder, self.threads = settings.models, threads or settings.cores
         self._speech_model = settings.speech_model
-        self._recognisers: dict[str, Recogniser] = {}
+        self._recogniser: tuple[str, Recogniser] | None = None
         self._loading = threading.Lock()
         # Their own thread pools spin on arrays this small, and cost more than they save.
         cv2.setNumThreads(0)
         threadpool_limits(1)
 
     @cached_property
-    def people(self) -> PeopleFinder:
+    def people(self) -> interfaces.PeopleDetector:
         return PeopleFinder(self.folder, self.threads)
 
     @cached_property
-    def pose(self) -> PoseReader:
+    def pose(self) -> interfaces.PoseEstimator:
         return PoseReader(self.folder, self.threads)
 
     @cached_property
-    def seated(self) -> SeatedReader:
+    def seated(self) -> interfaces.SeatedPoseEstimator:
         return SeatedReader(self.folder, self.threads)
 
     @cached_property
-    def face(self) -> FaceReader:
+    def face(self) -> interfaces.HeadEncoder:
         return FaceReader(self.folder, self.threads)
 
-    def new_text_reader(self) -> TextReader:
+    def new_text_reader(self) -> interfaces.TextRecogniser:
         """Not kept, since it holds 200 MB and is needed for a few seconds of each piece."""
         return TextReader()
 
     @cached_property
-    def voices(self) -> VoiceFinder:
+    def voices(self) -> interfaces.VoiceSegmenter:
         return VoiceFinder(self.folder, self.threads)
 
-    def words(self, is_hard: bool) -> Recogniser:
+    def words(self, is_hard: bool) -> interfaces.WordRecogniser:
         name = whispers(self._speech_model)[-1 if is_hard else 0].name
         with self._loading:  # so large a model is held once, and one at a time
-            if name not in self._recognisers:
-                self._recognisers.clear()
-                self._recognisers[name] = Recogniser(self.folder / name, self.threads)
-            return self._recognisers[name]
+            if self._recogniser is None or self._recogniser[0] != name:
+                self._recogniser = None  # frees it before the next is loaded
+                self._recogniser = name, Recogniser(self.folder / name, self.threads)
+            return self._recogniser[1]
 
     @cached_property
-    def sentences(self) -> SentenceEncoder:
+    def sentences(self) -> interfaces.SentenceEmbedder:
         return SentenceEncoder(self.folder, self.threads)
 
     def fetch(self, on_download: Callable[[str], None] = lambda name: None) -> "Models":

@@ -9,9 +9,10 @@ from scipy.ndimage import binary_dilation, binary_opening, uniform_filter1d
 from app.timeline.segmentation import runs
 from worker.media.sound import power_by_step, read_sound
 from worker.media.source import Source
+from worker.models.interfaces import WordRecogniser
 from worker.models.loading import Models
 from worker.models.voices import STEP_MS
-from worker.models.words import CLIP_MS, Recogniser, Word
+from worker.models.words import CLIP_MS, Word
 from worker.pipeline.survey import SoundSurvey, Survey
 from worker.stages.speech.acoustics import measure_acoustics
 from worker.stages.speech.diarization import FAR
@@ -70,7 +71,7 @@ def listen(
 
 
 def _recognise(
-    sound: np.ndarray, speech: np.ndarray, is_far: np.ndarray, language: str, whisper: Recogniser
+    sound: np.ndarray, speech: np.ndarray, is_far: np.ndarray, language: str, whisper: WordRecogniser
 ) -> list[Word]:
     """Whisper passes over a distant voice between near ones, so it hears those apart, with whatever else it missed."""
     words = _words_in(sound, speech & ~is_far, language, whisper)
@@ -86,7 +87,7 @@ def _lasting(steps: np.ndarray) -> np.ndarray:
 
 
 def _words_in(
-    sound: np.ndarray, speech: np.ndarray, language: str, whisper: Recogniser, is_styled: bool = True
+    sound: np.ndarray, speech: np.ndarray, language: str, whisper: WordRecogniser, is_styled: bool = True
 ) -> list[Word]:
     """Whisper hears only the speech, back to back: it invents words for anything else."""
     is_kept = binary_dilation(speech, iterations=MARGIN)
