@@ -1,4 +1,21 @@
-"""Class situations from the students' postures, after the student-situations paper."""
+"""Class situations from the students' postures, after the student-situations paper.
+
+| The paper's step                          | Here                                  |
+|-------------------------------------------|---------------------------------------|
+| Pose estimation (section 3.1)             | `extraction.SeatExtractor`            |
+| Observed postures (2.1)                   | `postures.observed_postures`          |
+| Representative postures (equations 1, 2)  | `postures.representative_postures`    |
+| Combined representative postures (3)      | `postures.combined_postures`          |
+| Tolerance of asynchrony (section 4)       | `postures.tolerate_asynchrony`        |
+| Situations (equations 4, 5)               | `situations.find_situations`          |
+| Their interpretation, there by a person   | `situations.name_cluster`             |
+| Their pictures (figure 6)                 | `groupings.to_grouping`               |
+
+`class_postures` runs the steps up to situations. The names rest on `classifier`, `anchoring` and `group_work`, which
+the paper does not have.
+"""
+
+from math import ceil
 
 from app.timeline.labels import SITUATION
 from app.timeline.messages import Message
@@ -9,20 +26,21 @@ from worker.pipeline.survey import Survey
 from worker.stages.students.class_postures import ClassPostures
 from worker.stages.students.classifier import PostureClassifier
 from worker.stages.students.extraction import SeatExtractor, SeatMeasurements, gather_poses
-from worker.stages.students.scenes import class_band, portray
+from worker.stages.students.groupings import class_band, to_grouping
 from worker.stages.students.situations import find_situations
 
 NAME = "situations"
 
 
 def label_students(inputs: Inputs, classifier: PostureClassifier | None = None) -> Output:
+    """The track of situations that fits best, and the groupings with fewer and more that an instructor may choose."""
     survey, rows = inputs[Survey], inputs[SeatMeasurements].rows
     if not len(rows):
         return Output(not_assessed={NAME: Message("no_postures")})
-    samples = -(-inputs.duration_ms // SAMPLE_MS)
+    samples = ceil(inputs.duration_ms / SAMPLE_MS)
     postures = ClassPostures(gather_poses(rows, survey), samples, classifier or PostureClassifier.load())
     clusterings, best = find_situations(postures)
-    groupings = [portray(clustering, postures, inputs.duration_ms, survey.aspect) for clustering in clusterings]
+    groupings = [to_grouping(clustering, postures, inputs.duration_ms, survey.aspect) for clustering in clusterings]
     return Output(
         tracks={SITUATION.key: groupings[best].spans},
         fields={"seats": _main_seats(survey), "situations": groupings[best].situations, "band": class_band(postures)},

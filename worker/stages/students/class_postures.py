@@ -9,9 +9,9 @@ from worker.stages.students.anchoring import Behaviour, read_behaviour
 from worker.stages.students.classifier import PostureClassifier
 from worker.stages.students.extraction import SeatPoses
 from worker.stages.students.postures import (
-    StudentPostures,
-    combine,
-    normalised_keypoints,
+    RepresentativePostures,
+    combined_postures,
+    observed_postures,
     representative_postures,
     tolerate_asynchrony,
 )
@@ -20,34 +20,49 @@ MIN_VISIBLE_SHARE = 0.2  # of a framing's seats: fewer do not speak for the clas
 
 
 @dataclass(frozen=True)
-class FramedClass:
+class FramingPostures:
+    """The class as one camera position shows it."""
+
     poses: SeatPoses
     behaviour: Behaviour
-    students: list[StudentPostures]
+    students: list[RepresentativePostures]  # by seat
 
     @classmethod
-    def read(cls, poses: SeatPoses, readout: PostureClassifier) -> "FramedClass":
-        behaviour = read_behaviour(poses, readout)
-        observed = normalised_keypoints(poses, behaviour)
-        seats = range(len(poses.boxes))
-        return cls(poses, behaviour, [representative_postures(observed[:, i], poses.is_seen[:, i]) for i in seats])
+    def read(cls, poses: SeatPoses, classifier: PostureClassifier) -> "FramingPostures":
+        behaviour = read_behaviour(poses, classifier)
+        observed = observed_postures(poses, behaviour)
+        students = [
+            representative_postures(observed[:, seat], poses.is_seen[:, seat]) for seat in range(len(poses.boxes))
+        ]
+        return cls(poses, behaviour, students)
 
 
 class ClassPostures:
-    def __init__(self, framings: list[SeatPoses], samples: int, readout: PostureClassifier) -> None:
-        self.framings = [FramedClass.read(poses, readout) for poses in framings]
+    """Each array has a row for each of the recording's `samples`."""
+
+    seats: np.ndarray  # (moments,) how many the framing has; 0 where none shows the class
+    counts: np.ndarray  # (moments, postures) the expected number of students in each
+    shares: np.ndarray  # (moments, postures) of the students who are seen
+    is_visible: np.ndarray  # (moments,) whether enough are seen to speak for the class
+    in_groups: np.ndarray  # (moments,) as in Behaviour
+    writing: np.ndarray  # (moments,) as in Behaviour
+    combined: np.ndarray  # (moments, features) the combined representative postures, R in the paper
+
+    def __init__(self, framings: list[SeatPoses], samples: int, classifier: PostureClassifier) -> None:
+        self.framings = [FramingPostures.read(poses, classifier) for poses in framings]
         self.seats = np.zeros(samples, int)
         self.counts = np.zeros((samples, len(POSTURES)))
         self.in_groups = np.zeros(samples)
         self.writing = np.full(samples, np.nan)
-        self.combined = np.zeros((samples, self.framings[0].students[0].centres.shape[1]), np.float32)
-        for framed in self.framings:
-            rows = framed.poses.samples
-            self.seats[rows] = len(framed.students)
-            self.counts[rows] = framed.behaviour.postures.sum(1)
-            self.in_groups[rows] = framed.behaviour.in_groups
-            self.writing[rows] = framed.behaviour.writing
-            self.combined[rows] = tolerate_asynchrony(combine(framed.students))
-        visible = self.counts.sum(1)
-        self.is_visible = visible.round() >= np.maximum(1, MIN_VISIBLE_SHARE * self.seats)
-        self.shares = self.counts / np.maximum(visible, 1e-6)[:, None]
+        features = self.framings[0].students[0].centres.shape[1]
+        self.combined = np.zeros((samples, features), np.float32)
+        for framing in self.framings:
+            rows = framing.poses.samples
+            self.seats[rows] = len(framing.students)
+            self.counts[rows] = framing.behaviour.postures.sum(1)
+            self.in_groups[rows] = framing.behaviour.in_groups
+            self.writing[rows] = framing.behaviour.writing
+            self.combined[rows] = tolerate_asynchrony(combined_postures(framing.students))
+        students_seen = self.counts.sum(1)
+        self.is_visible = students_seen.round() >= np.maximum(1, MIN_VISIBLE_SHARE * self.seats)
+        self.shares = self.counts / np.maximum(students_seen, 1e-6)[:, None]

@@ -23,8 +23,10 @@ WEIGHTS = WeightsFile(
 
 @dataclass(frozen=True)
 class PostureClassifier:
+    """A linear model over standardised cues."""
+
     mean: np.ndarray  # (cues,)
-    spread: np.ndarray
+    spread: np.ndarray  # (cues,)
     weights: np.ndarray  # (cues, SCORES)
     bias: np.ndarray  # (SCORES,)
     turn_weights: np.ndarray  # (3, postures), for the sideways distance from the student's own looking-ahead pose
@@ -35,6 +37,7 @@ class PostureClassifier:
         return cls(**WEIGHTS.load())
 
     def scores(self, cues: np.ndarray) -> np.ndarray:
+        """Log odds (seats, SCORES) from cues (seats, cues)."""
         return standardise(cues, self.mean, self.spread) @ self.weights + self.bias
 
 

@@ -1,6 +1,7 @@
 """Reads every seat every two seconds, and gathers the readings of a whole recording."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,7 +16,7 @@ from worker.pipeline.survey import Survey
 from worker.stages.students.classifier import OCCUPIED, SCORES, PostureClassifier
 from worker.stages.students.features import POINTS, look_at_seats
 
-GLANCE = (20, 20)  # pixels: a cell is about a quarter of a face wide
+THUMBNAIL_SIZE = (20, 20)  # pixels: a cell is about a quarter of a face wide
 STILL_CHANGE = 0.16  # of the seat's contrast, in any one cell; less is noise, and the last reading still holds
 ROW = np.dtype(
     [
@@ -49,6 +50,7 @@ class SeatPoses:
 
     @classmethod
     def from_rows(cls, rows: np.ndarray, seats: np.ndarray, aspect: float) -> "SeatPoses":
+        """From one framing's ROWs, and its seats (seats, 4) as fractions of the picture."""
         samples, moment = np.unique(rows["sample"], return_inverse=True)
 
         def table(values: np.ndarray, kind: type) -> np.ndarray:
@@ -65,47 +67,68 @@ class SeatPoses:
             table(rows["shows_hands"], bool),
         )
 
+    def class_mean(self, values: np.ndarray) -> np.ndarray:
+        """The mean (moments, ...) of `values` (moments, seats, ...) over the students who are seen."""
+        is_seen = np.expand_dims(self.is_seen, tuple(range(2, values.ndim)))
+        return (values * is_seen).sum(1) / is_seen.sum(1)
+
 
 def gather_poses(rows: np.ndarray, survey: Survey) -> list[SeatPoses]:
-    return [
-        SeatPoses.from_rows(
-            rows[rows["framing"] == framing], np.array(survey.scenery[framing].class_seats), survey.aspect
-        )
-        for framing in np.unique(rows["framing"])
-    ]
+    """A recording's ROWs as one table for each framing that has any."""
+    tables = []
+    for framing in np.unique(rows["framing"]):
+        seats = np.array(survey.scenery[framing].class_seats)
+        tables.append(SeatPoses.from_rows(rows[rows["framing"] == framing], seats, survey.aspect))
+    return tables
+
+
+class _Reading(NamedTuple):
+    """The last fields of a ROW."""
+
+    skeleton: np.ndarray
+    scores: np.ndarray
+    shows_hands: bool
 
 
 class SeatExtractor:
-    """An empty or hidden seat leaves no row."""
+    """Takes frames, and gives a ROW for each occupied seat in each. Only seats that have changed are read again."""
 
     def __init__(self, survey: Survey, models: Models) -> None:
         self._seats = [np.reshape(scenery.class_seats, (-1, 4)) for scenery in survey.scenery]
-        self._models, self._readout = models, PostureClassifier.load()
+        self._models, self._classifier = models, PostureClassifier.load()
         self._rows: list[tuple] = []
-        self._glances: dict[tuple[int, int], np.ndarray] = {}  # at each framing's seat when it was last read
-        self._readings: dict[tuple[int, int], tuple] = {}
+        # By framing and seat, from when the seat was last read.
+        self._thumbnails: dict[tuple[int, int], np.ndarray] = {}
+        self._readings: dict[tuple[int, int], _Reading] = {}
 
     def add(self, frame: Frame) -> None:
         picture, framing = frame.picture, frame.framing
         if framing is None:
             return
         boxes = self._seats[framing] * np.tile(picture.shape[1::-1], 2)
-        if changed := [seat for seat, box in enumerate(boxes) if self._has_changed(picture, box, (framing, seat))]:
-            sight = look_at_seats(picture, boxes[changed], self._models)
-            readings = zip(sight.skeletons, self._readout.scores(sight.cues), sight.shows_hands, strict=True)
-            self._readings.update(zip(((framing, seat) for seat in changed), readings, strict=True))
+        changed = [seat for seat, box in enumerate(boxes) if self._has_changed(picture, box, (framing, seat))]
+        if changed:
+            for seat, reading in zip(changed, self._read(picture, boxes[changed]), strict=True):
+                self._readings[framing, seat] = reading
         for seat in range(len(boxes)):
-            skeleton, scores, shows_hands = self._readings[framing, seat]
-            if scores[OCCUPIED] > 0:
-                self._rows.append((frame.time_ms // SAMPLE_MS, framing, seat, skeleton, scores, shows_hands))
+            reading = self._readings[framing, seat]
+            if reading.scores[OCCUPIED] > 0:
+                self._rows.append((frame.time_ms // SAMPLE_MS, framing, seat, *reading))
 
     def finish(self) -> SeatMeasurements:
         return SeatMeasurements(np.array(self._rows, ROW))
 
+    def _read(self, picture: np.ndarray, boxes: np.ndarray) -> list[_Reading]:
+        features = look_at_seats(picture, boxes, self._models)
+        scores = self._classifier.scores(features.cues)
+        return [_Reading(*fields) for fields in zip(features.skeletons, scores, features.shows_hands, strict=True)]
+
     def _has_changed(self, picture: np.ndarray, box: np.ndarray, key: tuple[int, int]) -> bool:
+        """Whether a seat looks different from when it was last read. If so, its new look is remembered."""
         x0, y0, x1, y1 = np.maximum(kept_area(box), 0).astype(int)
-        glance = shrink(cv2.cvtColor(picture[y0 : y1 + 1, x0 : x1 + 1], cv2.COLOR_RGB2GRAY), *GLANCE)
-        if key in self._glances and cv2.absdiff(glance, self._glances[key]).max() <= STILL_CHANGE * glance.std():
+        grey = cv2.cvtColor(picture[y0 : y1 + 1, x0 : x1 + 1], cv2.COLOR_RGB2GRAY)
+        thumbnail, last = shrink(grey, *THUMBNAIL_SIZE), self._thumbnails.get(key)
+        if last is not None and cv2.absdiff(thumbnail, last).max() <= STILL_CHANGE * thumbnail.std():
             return False
-        self._glances[key] = glance
+        self._thumbnails[key] = thumbnail
         return True

@@ -12,10 +12,19 @@ from worker.room.seats import head_places
 FACE_POINTS = [Joint.NOSE, *EYES, *EARS]
 ARM_POINTS = [*SHOULDERS, *ELBOWS, *WRISTS]
 # Places in a skeleton, which holds the paper's keypoints; its neck is the middle of the shoulders.
-NOSE, EAR_PAIR, FACE, SHOULDER_PAIR, ARMS = 0, slice(3, 5), slice(0, 5), slice(5, 7), slice(5, 11)
+NOSE = 0
+FACE, EAR_PAIR = slice(0, 5), slice(3, 5)
+ARMS, SHOULDER_PAIR = slice(5, 11), slice(5, 7)
 POINTS = len(FACE_POINTS) + len(ARM_POINTS)
+
+# The classifier's weights were fitted to cues made with these values: changing one means fitting it again.
 NO_HAND = -12.0  # log odds, for a part of the region that lies outside the heat maps
 FACE_SIDE = 0.7  # body widths
+HEAD_SIZE_FLOOR = 0.05  # body widths, added because a head's points may all fall together
+# In sides of the pose model's region.
+ABOVE_HEAD, HEAD_TO_CHEST, BESIDE_HEAD = 0.06, 0.17, 0.1
+FINE_HEAD_SIGMA, COARSE_HEAD_SIGMA, CHEST_SIGMA, BESIDE_SIGMA = 0.044, 0.088, 0.07, 0.05
+UPPER_BODY_CELLS = np.s_[..., 1:7, 4:12]  # rows and columns of the fine layer
 
 
 class Sight(NamedTuple):
@@ -25,30 +34,33 @@ class Sight(NamedTuple):
 
 
 def look_at_seats(picture: np.ndarray, seats: np.ndarray, models: Models) -> Sight:
-    """`seats` are boxes in pixels."""
+    """The features of the seats whose pixel boxes (seats, 4) are given, in an RGB picture."""
     poses = models.seated.read(picture, seats)
-    (corners, sides), units = regions(seats), body_unit(seats)
+    corners, sides = regions(seats)
     origins = (head_places(seats) - corners) / sides[:, None]
-    points, heat_points = ((found - origins[:, None]) * REGION_SIDE for found in (poses.points, poses.heat_points))
+    # From fractions of the region to body widths from the usual head place.
+    points = (poses.points - origins[:, None]) * REGION_SIDE
+    heat_points = (poses.heat_points - origins[:, None]) * REGION_SIDE
     heads = poses.heat_points[:, HEAD].mean(1)
-    head_sizes = (_head_sizes(heat_points) + _head_sizes(points)) / 2 + 0.05
+    head_sizes = (_head_sizes(heat_points) + _head_sizes(points)) / 2 + HEAD_SIZE_FLOOR
     cues = [
         _geometry(heat_points, head_sizes),
         _geometry(points, head_sizes),
         _certainties(poses, heads),
         _inner_layers(poses, heads),
-        models.face.read(picture, corners + heads * sides[:, None], FACE_SIDE * units),
+        models.face.read(picture, corners + heads * sides[:, None], FACE_SIDE * body_unit(seats)),
     ]
     skeletons = np.hstack([heat_points[:, FACE_POINTS], points[:, ARM_POINTS]])
-    return Sight(skeletons, np.hstack(cues, dtype=np.float32), poses.visibility[:, WRISTS].max(1) > 0)
+    shows_hands = poses.visibility[:, WRISTS].max(1) > 0
+    return Sight(skeletons, np.hstack(cues, dtype=np.float32), shows_hands)
 
 
 def sideways(skeletons: np.ndarray) -> np.ndarray:
     """How far the head is turned, leant and moved to the picture's right: (..., 3) body widths."""
     nose = skeletons[..., NOSE, 0]
-    return np.stack(
-        [nose - skeletons[..., EAR_PAIR, 0].mean(-1), nose - skeletons[..., SHOULDER_PAIR, 0].mean(-1), nose], -1
-    )
+    turn = nose - skeletons[..., EAR_PAIR, 0].mean(-1)
+    lean = nose - skeletons[..., SHOULDER_PAIR, 0].mean(-1)
+    return np.stack([turn, lean, nose], -1)
 
 
 def _geometry(points: np.ndarray, head_sizes: np.ndarray) -> np.ndarray:
@@ -62,8 +74,11 @@ def _geometry(points: np.ndarray, head_sizes: np.ndarray) -> np.ndarray:
 
 
 def _head_sizes(points: np.ndarray) -> np.ndarray:
+    """The diagonal (seats,) of each head, which changes little as it turns or nods."""
     x, y = points.T
-    return np.hypot(x[Joint.LEFT_EAR] - x[Joint.RIGHT_EAR], 2 * (y[MOUTH].mean(0) - y[EYES].mean(0)))
+    width = x[Joint.LEFT_EAR] - x[Joint.RIGHT_EAR]
+    height = 2 * (y[MOUTH].mean(0) - y[EYES].mean(0))
+    return np.hypot(width, height)
 
 
 def _certainties(poses: SeatedPoses, heads: np.ndarray) -> np.ndarray:
@@ -71,9 +86,10 @@ def _certainties(poses: SeatedPoses, heads: np.ndarray) -> np.ndarray:
 
     The skeleton usually leaves a raised hand on the desk, while the heat maps have a second peak for it.
     """
-    peaks, hand_by_row = poses.heat_by_row.max(2), poses.heat_by_row[:, Joint.LEFT_WRIST :].max(1)
+    peaks = poses.heat_by_row.max(2)
+    hand_by_row = poses.heat_by_row[:, Joint.LEFT_WRIST :].max(1)
     head, shoulders = heads[:, 1], poses.points[:, SHOULDERS, 1].mean(1)
-    heights = (head - 0.06, head, (head + shoulders) / 2, shoulders)
+    heights = (head - ABOVE_HEAD, head, (head + shoulders) / 2, shoulders)
     clarity = [peaks[:, joints].mean(1) for joints in ([Joint.NOSE, *EYES], MOUTH, EARS, SHOULDERS)]
     hands = [hand_by_row.max(1, where=height[:, None] > HEAT_CELLS, initial=NO_HAND) for height in heights]
     return np.column_stack([*clarity, *hands, poses.visibility[:, WRISTS].max(1), poses.presence])
@@ -83,15 +99,19 @@ def _inner_layers(poses: SeatedPoses, heads: np.ndarray) -> np.ndarray:
     """The pose model's own view of the head, the chest, and the space beside the head."""
     fine, coarse = poses.layers
     across, down = np.eye(2)
-    at_head, chest = _around(fine, heads, 0.044), _around(fine, heads + 0.17 * down, 0.07)
-    beside = _around(fine, heads - 0.1 * across, 0.05) + _around(fine, heads + 0.1 * across, 0.05)
-    return np.hstack([at_head, _around(coarse, heads, 0.088), chest, beside, fine[..., 1:7, 4:12].max((2, 3))])
+    head_fine = _gaussian_pool(fine, heads, FINE_HEAD_SIGMA)
+    head_coarse = _gaussian_pool(coarse, heads, COARSE_HEAD_SIGMA)
+    chest = _gaussian_pool(fine, heads + HEAD_TO_CHEST * down, CHEST_SIGMA)
+    left = _gaussian_pool(fine, heads - BESIDE_HEAD * across, BESIDE_SIGMA)
+    right = _gaussian_pool(fine, heads + BESIDE_HEAD * across, BESIDE_SIGMA)
+    return np.hstack([head_fine, head_coarse, chest, left + right, fine[UPPER_BODY_CELLS].max((2, 3))])
 
 
-def _around(layer: np.ndarray, places: np.ndarray, spread: float) -> np.ndarray:
+def _gaussian_pool(layer: np.ndarray, places: np.ndarray, sigma: float) -> np.ndarray:
     """The Gaussian mean of each seat's layer about its x and y: (seats, channels)."""
     cells = (np.arange(layer.shape[-1]) + 0.5) / layer.shape[-1]
-    bells = np.exp(-(((cells - places[..., None]) / spread) ** 2) / 2).astype(np.float32) + 1e-9
-    bells /= bells.sum(2, keepdims=True)
-    weights = bells[:, 1, :, None] * bells[:, 0, None]
-    return (layer.reshape(*layer.shape[:2], -1) @ weights.reshape(len(layer), -1, 1))[..., 0]
+    kernels = np.exp(-(((cells - places[..., None]) / sigma) ** 2) / 2).astype(np.float32) + 1e-9
+    kernels /= kernels.sum(2, keepdims=True)
+    weights = kernels[:, 1, :, None] * kernels[:, 0, None]
+    by_cell = layer.reshape(*layer.shape[:2], -1)
+    return (by_cell @ weights.reshape(len(layer), -1, 1))[..., 0]

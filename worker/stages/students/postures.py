@@ -1,76 +1,94 @@
-"""The paper's steps before situations: representative postures (its section 2.1), and their combination (2.2)."""
+"""The paper's steps before situations: observed, representative (section 2.1) and combined postures (2.2).
+
+The weights of the keypoints and the tolerance of asynchrony are what its section 4 leaves to future work.
+"""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
-from scipy.cluster.vq import kmeans, kmeans2, vq
+from scipy.cluster.vq import vq
 from scipy.ndimage import uniform_filter1d
 
 from worker.media.shots import SAMPLE_MS
 from worker.stages.students.anchoring import Behaviour
+from worker.stages.students.clustering import k_means, simplified_silhouette
 from worker.stages.students.extraction import SeatPoses
-from worker.stages.students.features import EAR_PAIR, FACE, POINTS, SHOULDER_PAIR
+from worker.stages.students.features import EAR_PAIR, FACE, SHOULDER_PAIR
 
-POSTURE_COUNTS = range(2, 9)
-RESTARTS = 4
+POSTURE_COUNTS = range(2, 9)  # K(i): the numbers of clusters that the paper found meaningful
+DISTINCT_DECIMALS = 2  # postures that agree to a hundredth of a body width are one
+NO_POSTURE = -1
 FIT_MOMENTS = 400  # enough to place eight centres; the other moments join the nearest
 # Hands wander within one behaviour and the head does not. In a skeleton's order: face, shoulders, elbows, wrists.
 POINT_WEIGHTS = np.array([1] * 5 + [0.6] * 2 + [0.25] * 2 + [0.2] * 2, np.float32)[:, None]
+NECK_WEIGHT = POINT_WEIGHTS[SHOULDER_PAIR.start]
 HEAD_TURN_WEIGHT = 3  # the face's points move little against the ears, yet say the most
 BEHAVIOUR_WEIGHT = 0.6  # so that postures that are named differently lie apart
 ASYNCHRONY_MS = 10_000  # students who begin one thing within this time begin it together
 
 
 @dataclass(frozen=True)
-class StudentPostures:
-    centres: np.ndarray  # (postures, features)
-    held: np.ndarray  # (moments,) the posture nearest to each observed one, or -1 where there is none
+class RepresentativePostures:
+    """Of one student."""
+
+    centres: np.ndarray  # (postures, features) the centroids, X_i in the paper
+    held: np.ndarray  # (moments,) the number of the one nearest to each observed posture, or NO_POSTURE
+
+    @property
+    def is_seen(self) -> np.ndarray:
+        return self.held != NO_POSTURE
+
+    def substituted(self) -> np.ndarray:
+        """y_i(t) in the paper: each moment's representative posture (moments, features), zero where there is none."""
+        return np.where(self.is_seen[:, None], self.centres[self.held], 0)
 
 
-def normalised_keypoints(poses: SeatPoses, behaviour: Behaviour) -> np.ndarray:
-    """(moments, seats, features), comparable between students: each is measured from their own anchor and size."""
+def observed_postures(poses: SeatPoses, behaviour: Behaviour) -> np.ndarray:
+    """x_i(t) in the paper: (moments, seats, features).
+
+    They are comparable between students, because each is measured from their own anchor and in their own size.
+    """
     moved = poses.skeletons - behaviour.anchors
-    turned = moved[..., FACE, :] - moved[..., EAR_PAIR, :].mean(-2, keepdims=True)
     neck = moved[..., SHOULDER_PAIR, :].mean(-2, keepdims=True)
-    points = np.concatenate([moved * POINT_WEIGHTS, neck * POINT_WEIGHTS[POINTS // 2], turned * HEAD_TURN_WEIGHT], -2)
-    return np.concatenate([points.reshape(*points.shape[:2], -1), BEHAVIOUR_WEIGHT * behaviour.postures], -1)
+    head_turn = moved[..., FACE, :] - moved[..., EAR_PAIR, :].mean(-2, keepdims=True)
+    points = np.concatenate([moved * POINT_WEIGHTS, neck * NECK_WEIGHT, head_turn * HEAD_TURN_WEIGHT], -2)
+    coordinates = points.reshape(*points.shape[:2], -1)
+    return np.concatenate([coordinates, BEHAVIOUR_WEIGHT * behaviour.postures], -1)
 
 
-def representative_postures(observed: np.ndarray, is_seen: np.ndarray) -> StudentPostures:
-    """Cluster one student's postures (moments, features), taking the number that separates them best."""
+def representative_postures(observed: np.ndarray, is_seen: np.ndarray) -> RepresentativePostures:
+    """Equations 1 and 2: clusters one student's postures (moments, features), and finds each one's nearest centroid."""
     seen = observed[is_seen]
-    held = np.full(len(observed), -1)
+    held = np.full(len(observed), NO_POSTURE)
     if not len(seen):
-        return StudentPostures(np.zeros((1, observed.shape[1]), np.float32), held)
-    sample = seen[:: -(-len(seen) // FIT_MOMENTS)]
-    distinct = len(np.unique(sample.round(2), axis=0))
-    fits = [k_means(sample, count) for count in POSTURE_COUNTS if count < distinct]
-    centres = max(fits, key=lambda fit: separation(sample, fit), default=sample.mean(0, keepdims=True))
-    held[is_seen] = vq(seen, centres)[0]
-    return StudentPostures(centres, held)
+        return RepresentativePostures(np.zeros((1, observed.shape[1]), np.float32), held)
+    stride = ceil(len(seen) / FIT_MOMENTS)
+    centres = _best_centroids(seen[::stride])
+    held[is_seen], _ = vq(seen, centres)
+    return RepresentativePostures(centres, held)
 
 
-def k_means(points: np.ndarray, count: int) -> np.ndarray:
-    """The centres. SciPy's `kmeans2` has the better start, and its `kmeans` goes on until nothing moves."""
-    fits = (kmeans(points, kmeans2(points, count, 1, minit="++", rng=seed)[0]) for seed in range(RESTARTS))
-    return min(fits, key=lambda fit: fit[1])[0]
+def _best_centroids(postures: np.ndarray) -> np.ndarray:
+    """Of the number of clusters that parts the postures best. The paper chooses that number by eye."""
+    distinct = len(np.unique(postures.round(DISTINCT_DECIMALS), axis=0))
+    fits = [k_means(postures, count) for count in POSTURE_COUNTS if count < distinct]
+    if not fits:
+        return postures.mean(0, keepdims=True)
+    return max(fits, key=lambda centroids: simplified_silhouette(postures, centroids))
 
 
-def separation(points: np.ndarray, centres: np.ndarray) -> float:
-    """The simplified silhouette: 0 where points lie midway between two centres, 1 where they lie on one."""
-    distances = np.sort(np.linalg.norm(points[:, None] - centres, axis=-1), 1)
-    return float(np.mean(1 - distances[:, 0] / (distances[:, 1] + 1e-9)))
-
-
-def combine(students: list[StudentPostures]) -> np.ndarray:
-    """The class's combined posture (moments, features).
+def combined_postures(students: list[RepresentativePostures]) -> np.ndarray:
+    """y(t) in the paper's equation 3: the class's combined representative posture (moments, features).
 
     The paper joins the students' postures end to end. Their mean needs no value for a missing student, and can be
     compared across camera positions.
     """
-    total = sum(student.centres[student.held] * (student.held >= 0)[:, None] for student in students)
-    return total / np.sum([student.held >= 0 for student in students], 0)[:, None]
+    total = sum(student.substituted() for student in students)
+    students_seen = np.sum([student.is_seen for student in students], 0)
+    return total / students_seen[:, None]
 
 
 def tolerate_asynchrony(combined: np.ndarray) -> np.ndarray:
+    """A moving average of the combined postures (moments, features), since students do not all change at once."""
     return uniform_filter1d(combined, ASYNCHRONY_MS // SAMPLE_MS, 0, mode="nearest")
