@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 import av
 import cv2
@@ -14,32 +15,50 @@ from av.video.reformatter import VideoReformatter
 from app.timeline.model import Box
 from worker.media.geometry import Orientation, PixelShape, Size, between_bars, fitted, limited
 from worker.media.hdr import ToneMap
-from worker.media.packets import decode, open_media, read_packets
+from worker.media.packets import SEEK_BACK_MS, decode, open_media, read_packets
 from worker.media.source import MediaFile, Source
 
 SEEK_BEYOND_MS = 30_000  # reading through a shorter gap is quicker than seeking over it
 SPARSE_MS = 2000  # with this much slack, the next picture will mostly be of another keyframe
 ANY_KEYFRAME_MS = 10_000  # a slack that reaches one in nearly all recordings
-GENEROUS_BITS = 0.05  # for each pixel: 3 Mbit/s in 1080p
-BLANK = 128
+HIGH_BIT_RATE = 0.05  # bits for each pixel: 3 Mbit/s in 1080p
+FULL_HD_PIXELS = 1920 * 1080  # the least size at which the loop filter is skipped
+ASSUMED_RATE = 30  # frames a second, where a stream states none
+FULL_SIZE = 4096  # pixels of the longer side: 4K passes unscaled
+BLANK = 128  # the grey level of excluded areas
+
+
+class TimedPicture(NamedTuple):
+    asked_ms: int
+    shown_ms: int  # when its frame begins, which is later where a keyframe stood in
+    picture: np.ndarray
 
 
 def read_pictures(
-    source: Source, times_ms: Iterable[int], slack_ms: int, max_width: int = 4096
+    source: Source, times_ms: Iterable[int], slack_ms: int, max_width: int = FULL_SIZE
 ) -> Iterator[tuple[int, np.ndarray]]:
     """For each rising time that has a picture: that time and its upright RGB picture (height, width, 3).
 
     All have one size. A keyframe less than `slack_ms` later stands in for the exact frame, because it decodes alone.
     """
+    for asked_ms, _, picture in read_timed_pictures(source, times_ms, slack_ms, max_width):
+        yield asked_ms, picture
+
+
+def read_timed_pictures(
+    source: Source, times_ms: Iterable[int], slack_ms: int, max_width: int
+) -> Iterator[TimedPicture]:
+    """As `read_pictures`, and tells which frame each picture is."""
     times = list(times_ms)
     for path, part in source:
         wanted = [time for time in times if part.offset_ms <= time < part.end_ms]
         if wanted and part.video_stream is not None:
-            for time, picture in _read_part(path, part, wanted, slack_ms, source.media.picture_size, max_width):
-                yield time, blanked(picture, source.excluded)
+            for timed in _read_part(path, part, wanted, slack_ms, source.media.picture_size, max_width):
+                yield timed._replace(picture=blanked(timed.picture, source.excluded))
 
 
 def blanked(picture: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
+    """The picture with these boxes, in fractions of it, painted grey."""
     height, width = picture.shape[:2]
     picture = picture.copy() if boxes else picture  # the decoder may show the same frame again
     for x0, y0, x1, y1 in boxes:
@@ -53,6 +72,7 @@ def shrink(picture: np.ndarray, width: int, height: int) -> np.ndarray:
 
 
 def halved(picture: np.ndarray, min_width: int, min_height: int) -> np.ndarray:
+    """The picture halved as often as leaves it at least this large."""
     while picture.shape[1] >= 2 * min_width and picture.shape[0] >= 2 * min_height:
         picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
     return picture
@@ -60,7 +80,7 @@ def halved(picture: np.ndarray, min_width: int, min_height: int) -> np.ndarray:
 
 def _read_part(
     path: Path, part: MediaFile, times: list[int], slack_ms: int, picture_size: Size | None, max_width: int
-) -> Iterator[tuple[int, np.ndarray]]:
+) -> Iterator[TimedPicture]:
     with open_media(path) as container:
         reader, converter, tone_map = _FrameReader(container, part), VideoReformatter(), ToneMap()
         pixels, orientation = PixelShape(reader.stream), None
@@ -68,19 +88,20 @@ def _read_part(
             if (frame := reader.frame_at(time, slack_ms)) is None:
                 continue
             orientation = orientation or Orientation.of(frame)
-            own_size = orientation.turned(pixels.squared(frame.width, frame.height))
-            picture_size = picture_size or own_size
+            frame_size = orientation.turned(pixels.squared(frame.width, frame.height))
+            picture_size = picture_size or frame_size
             canvas = limited(picture_size, max_width)
-            width, height = orientation.turned(fitted(own_size, canvas))
+            width, height = orientation.turned(fitted(frame_size, canvas))
             rgb = converter.reformat(tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1)
-            yield time, between_bars(orientation.upright(rgb.to_ndarray()), canvas)
+            picture = between_bars(orientation.upright(rgb.to_ndarray()), canvas)
+            yield TimedPicture(time, part.clock_ms(reader.stream, frame.pts or 0), picture)
 
 
-def _is_generous(stream: av.VideoStream) -> bool:
+def _has_high_bit_rate(stream: av.VideoStream) -> bool:
     """Such a stream has few blocks to smooth: that takes a fifth of the decoding, and moves a pixel by one level."""
     pixels = stream.width * stream.height
-    bits = (stream.bit_rate or 0) / (pixels * (stream.average_rate or 30))
-    return stream.codec_context.name == "h264" and pixels >= 1920 * 1080 and bits >= GENEROUS_BITS
+    bits = (stream.bit_rate or 0) / (pixels * (stream.average_rate or ASSUMED_RATE))
+    return stream.codec_context.name == "h264" and pixels >= FULL_HD_PIXELS and bits >= HIGH_BIT_RATE
 
 
 class _FrameReader:
@@ -92,7 +113,7 @@ class _FrameReader:
         self.container, self.part = container, part
         self.stream = next(stream for stream in container.streams.video if stream.index == part.video_stream)
         self.stream.codec_context.thread_count = 1
-        if _is_generous(self.stream):
+        if _has_high_bit_rate(self.stream):
             self.stream.codec_context.options = {"skip_loop_filter": "all"}
         self.packets = read_packets(container, self.stream)
         self.undecoded: deque[av.Packet] = deque()
@@ -101,6 +122,7 @@ class _FrameReader:
         self.is_drained = False
 
     def frame_at(self, time_ms: int, slack_ms: int) -> av.VideoFrame | None:
+        """The frame on show at a time, or a keyframe within the slack. Times must rise from call to call."""
         if time_ms - self.read_until_ms > SEEK_BEYOND_MS:
             self._seek(time_ms)
         time_ms = self._skip_to_keyframe(time_ms, time_ms + slack_ms)
@@ -128,7 +150,7 @@ class _FrameReader:
             if packet is None:
                 break
             if packet.is_keyframe and self._time(packet) < latest_ms:
-                self._forget()
+                self._flush()
                 if self._time(packet) >= time_ms:
                     self.undecoded.extend([packet, *ahead])
                     return self._time(packet)
@@ -157,13 +179,13 @@ class _FrameReader:
             target_ms = time_ms - back_ms - self.part.offset_ms
             timestamp = int((target_ms + self.part.first_ms) / 1000 / self.stream.time_base)
             self.container.seek(timestamp, stream=self.stream)
-            self._forget()
+            self._flush()
             self.packets = read_packets(self.container, self.stream)
             keyframe = next((packet for packet in iter(self._read, None) if packet.is_keyframe), None)
             if target_ms <= 0 or (keyframe is not None and self._time(keyframe) <= time_ms):
                 self.undecoded.extend([keyframe] if keyframe is not None else [])
                 return
-            back_ms = 2 * back_ms + 2000
+            back_ms = 2 * back_ms + SEEK_BACK_MS
 
     def _read(self) -> av.Packet | None:
         packet = next(self.packets, None)
@@ -173,7 +195,7 @@ class _FrameReader:
             )
         return packet
 
-    def _forget(self) -> None:
+    def _flush(self) -> None:
         self.undecoded.clear()
         self.decoded.clear()
         self.stream.codec_context.flush_buffers()

@@ -14,6 +14,7 @@ from app.timeline.messages import Message
 
 # FFmpeg follows playlists to other files and to URLs, so only self-contained formats may open.
 FORMATS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,mxf,dv,wav,w64,aiff,flac,mp3,aac,caf,amr"
+SEEK_BACK_MS = 2000  # the first step back after a seek that landed late; the steps then double
 PACKETS_TO_TRY = 300  # a stream that starts between two keyframes still yields a frame within these
 
 
@@ -60,11 +61,13 @@ def decode(stream: Stream, packet: av.Packet | None) -> list:
 
 
 def first_frame(container: InputContainer, stream: Stream) -> Any:
+    """The stream's first frame that decodes, or None."""
     packets = chain(islice(read_packets(container, stream), PACKETS_TO_TRY), [None])
     return next((frame for packet in packets for frame in decode(stream, packet)), None)
 
 
 def milliseconds(stream: Stream, timestamp: int) -> int:
+    """A timestamp in the stream's time base, on the file's own clock."""
     base = stream.time_base
     assert base is not None
     return timestamp * 1000 * base.numerator // base.denominator

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from simulation.footage import classroom, counter, time_shown, write_video
 from worker.media.frames import read_pictures
+from worker.media.framing import outline_of
 from worker.media.playback import needs_transcoding, write_playback_copy
 from worker.media.probe import NotARecording, probe
 from worker.media.shots import find_shots
@@ -142,5 +143,21 @@ def test_a_long_recording_is_one_shot_only_if_its_camera_is_fixed(tmp_path, away
         return np.roll(classroom(second, room=is_away), 150 * is_away, 1)[::2, ::2]
 
     video = write_video(tmp_path / "a.mp4", camera, 500, rate=1, g="10", sc_threshold="0")
-    shots, _ = find_shots(source_of(video), lambda done: None)
+    progress = []
+    shots, _ = find_shots(source_of(video), progress.append)
+    assert progress == sorted(progress)
+    assert 0.99 < progress[-1] <= 1
     assert [(shot.start_ms // 1000, shot.framing) for shot in shots] == expected
+
+
+@pytest.mark.parametrize(("cut_second", "expected_second", "decodes"), [(300, 300, 10), (303, 350, 11)])
+def test_a_coarse_scan_decodes_no_frame_twice(tmp_path, monkeypatch, cut_second, expected_second, decodes):
+    """The only keyframes are the first and the cut's. One that comes 3 s late does not stand for its moment."""
+    before, after = (np.roll(classroom(0, room=room), 150 * room, 1)[::2, ::2] for room in (0, 1))
+    keyframes = {"g": str(cut_second), "sc_threshold": "0"}
+    video = write_video(tmp_path / "a.mp4", lambda t: before if t < cut_second else after, 500, rate=1, **keyframes)
+    decoded = []
+    monkeypatch.setattr("worker.media.shots.outline_of", lambda picture: decoded.append(1) or outline_of(picture))
+    shots, _ = find_shots(source_of(video), lambda done: None, step_ms=50_000)
+    assert [(shot.start_ms // 1000, shot.framing) for shot in shots] == [(0, 0), (expected_second, 1)]
+    assert len(decoded) == decodes
