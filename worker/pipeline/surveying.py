@@ -2,15 +2,15 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from app.timeline import previews
-from app.timeline.model import View
-from worker.media.frames import ANY_KEYFRAME_MS, read_pictures
+from app.timeline.model import Box, View
+from worker.media.frames import ANY_KEYFRAME_MS, FULL_SIZE, read_pictures
 from worker.media.pictures import save_cover
 from worker.media.shots import SAMPLE_MS, Shot, find_shots
 from worker.media.source import Source
@@ -21,17 +21,20 @@ from worker.pipeline.stages import measuring_versions
 from worker.pipeline.survey import RoomLayout, SoundSurvey, Survey, time_shown
 from worker.room import views
 from worker.room.redrawing import redrawn
-from worker.room.seats import STANDING, find_seats, upper_bodies
+from worker.room.seats import STANDING_ASPECT, find_seats, upper_bodies
 from worker.room.snapshots import Snapshot
 from worker.room.surfaces import Surfaces, find_surfaces
 from worker.room.teacher_choice import usual_colour
 from worker.stages.speech.sound_survey import survey_sound
 
-# A look costs a third of a second, so their number grows slowly with a framing's length.
-MIN_LOOKS, MAX_LOOKS = 3, 36
-LOOKS_IN_A_MINUTE = 6
-FACINGS_IN_A_LOOK = 5
-SCAN_SHARE = 0.3  # of the survey's time
+# A snapshot costs a third of a second, so their number grows slowly with a framing's length.
+MIN_SNAPSHOTS, MAX_SNAPSHOTS = 3, 36  # of a framing; the minimum doubles where it is the only one
+SNAPSHOTS_IN_FIRST_MINUTE = 6
+SNAPSHOT_GROWTH = 0.45  # the power of the length in minutes
+FACINGS_IN_A_SNAPSHOT = 5  # seated people whose pose is read, to tell a class's front from its back
+MANY_SNAPSHOTS = 8  # for more, the detector's tiles are planned on two pictures and not on one
+SCREEN_TEST_PICTURES, SCREEN_TEST_WIDTH = 7, 1280  # how many pictures tell a screen capture, and their pixels
+SCAN_SHARE = 0.3  # of the survey's time, for finding the shots
 WHOLE_PICTURE = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
 log = logging.getLogger(__name__)
 
@@ -65,28 +68,29 @@ def _hear(source: Source, options: AnalysisOptions, models: Models) -> SoundSurv
 def _survey_picture(
     source: Source, view: View | None, models: Models, folder: Path, on_progress: Callable[[float], None]
 ) -> tuple[Survey, list[np.ndarray]]:
+    """The survey without its sound, and each framing's outline. A `view` of None is to be detected."""
     whole = [Shot(0, source.media.duration_ms, 0)]
     if not source.media.has_picture:
         return Survey(source.media), []
     if view == "screen" or (view is None and _is_screen_capture(source, whole, models)):
         scenery = [RoomLayout(screens=[WHOLE_PICTURE])]
-        return Survey(source.media, "screen", _cover(source, whole, folder), whole, scenery), []
+        return Survey(source.media, "screen", _save_cover(source, whole, folder), whole, scenery), []
+    # The detector loads while the shots are found.
     scanned, _ = models.together(
         lambda: find_shots(source, lambda done: on_progress(SCAN_SHARE * done)), lambda: models.people
     )
     shots, outlines = scanned
     view, scenery = survey_room(source, shots, view, models, on_progress)
-    return Survey(source.media, view, _cover(source, shots or whole, folder), shots, scenery), outlines
+    return Survey(source.media, view, _save_cover(source, shots or whole, folder), shots, scenery), outlines
 
 
 def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> bool:
-    pictures = list(_pictures(source, whole, 7, 1280))
+    pictures = list(_pictures(source, whole, SCREEN_TEST_PICTURES, SCREEN_TEST_WIDTH))
     pages = [picture for picture in pictures if views.has_page_colour(picture, source.excluded)]
     if 2 * len(pages) <= len(pictures):
         return False
-    return views.is_screen_capture(
-        [_look_at(picture, models.people.plan_tiles(picture), models) for picture in pages[::2]]
-    )
+    snapshots = [_snapshot(picture, models.people.plan_tiles(picture), models) for picture in pages[::2]]
+    return views.is_screen_capture(snapshots)
 
 
 def survey_room(
@@ -95,66 +99,85 @@ def survey_room(
     view: View | None,
     models: Models,
     on_progress: Callable[[float], None],
-    max_looks: int = MAX_LOOKS,
+    max_snapshots: int = MAX_SNAPSHOTS,
 ) -> tuple[View, list[RoomLayout]]:
+    """The recording's view, which is `view` if that is given, and the layout of each framing of the shots."""
     shown_ms = time_shown(shots)
-    counts = {framing: min(_count_looks(ms, len(shown_ms)), max_looks) for framing, ms in sorted(shown_ms.items())}
-    steps = iter(np.linspace(SCAN_SHARE, 1, sum(counts.values())))
-    detected: Counter[View] = Counter()
-    scenery = []
+    counts = {
+        framing: min(_snapshot_count(shown_ms[framing], len(shown_ms)), max_snapshots) for framing in sorted(shown_ms)
+    }
+    progress = iter(np.linspace(SCAN_SHARE, 1, sum(counts.values())))
+    view_ms: Counter[View] = Counter()
+    layouts = []
     for framing, count in counts.items():
-        own = [shot for shot in shots if shot.framing == framing]
-        if not (looks := _look(source, own, count, models, lambda: on_progress(next(steps)))):
-            scenery.append(RoomLayout())
+        framing_shots = [shot for shot in shots if shot.framing == framing]
+        snapshots = _take_snapshots(source, framing_shots, count, models, lambda: on_progress(next(progress)))
+        if not snapshots:
+            layouts.append(RoomLayout())
             continue
-        seats = find_seats(looks).round(4)
-        screens, boards = Surfaces([], []) if view == "students" else find_surfaces(looks, source.excluded)
-        own_view = views.view_of(looks, len(seats), [*screens, *boards])
-        detected[own_view] += shown_ms[framing]
-        if len(seats) < views.MIN_CLASS and view != "students":
-            seats = seats[:0]  # one or two who stay put are the teacher and a guest
-        if own_view == "students" and view is None:
-            screens, boards = [], []  # windows and the back wall
-        scenery.append(
-            RoomLayout(
-                [tuple(box) for box in seats.tolist()],
-                views.is_from_behind(looks, len(seats)),
-                [quad.round(4).tolist() for quad in screens],
-                [quad.round(4).tolist() for quad in boards],
-                usual_colour(looks, seats, [*screens, *boards]),
-            )
-        )
-    return view or views.overall_view(detected), scenery
+        detected_view, layout = _survey_framing(snapshots, view, source.excluded)
+        view_ms[detected_view] += shown_ms[framing]
+        layouts.append(layout)
+    return view or views.overall_view(view_ms), layouts
 
 
-def _count_looks(shown_ms: int, framings: int) -> int:
-    fewest = 2 * MIN_LOOKS if framings == 1 else MIN_LOOKS
-    return max(int(LOOKS_IN_A_MINUTE * (shown_ms / 60_000) ** 0.45), fewest)
+def _survey_framing(
+    snapshots: list[Snapshot], given_view: View | None, excluded: Sequence[Box]
+) -> tuple[View, RoomLayout]:
+    """The view that one framing's snapshots suggest, and its seats, screens and boards."""
+    seats = find_seats(snapshots).round(4)
+    screens, boards = Surfaces([], []) if given_view == "students" else find_surfaces(snapshots, excluded)
+    detected_view = views.view_of(snapshots, len(seats), [*screens, *boards])
+    if len(seats) < views.MIN_CLASS and given_view != "students":
+        seats = seats[:0]  # one or two who stay put are the teacher and a guest
+    if detected_view == "students" and given_view is None:
+        screens, boards = [], []  # windows and the back wall
+    return detected_view, RoomLayout(
+        [tuple(box) for box in seats.tolist()],
+        views.is_from_behind(snapshots, len(seats)),
+        [quad.round(4).tolist() for quad in screens],
+        [quad.round(4).tolist() for quad in boards],
+        usual_colour(snapshots, seats, [*screens, *boards]),
+    )
 
 
-def _spread(shots: list[Shot], count: int) -> list[int]:
+def _snapshot_count(shown_ms: int, framings: int) -> int:
+    fewest = 2 * MIN_SNAPSHOTS if framings == 1 else MIN_SNAPSHOTS
+    return max(int(SNAPSHOTS_IN_FIRST_MINUTE * (shown_ms / 60_000) ** SNAPSHOT_GROWTH), fewest)
+
+
+def _evenly_spaced(shots: list[Shot], count: int) -> list[int]:
     """At most `count` moments, evenly over the shots."""
     samples = [time for shot in shots for time in range(shot.start_ms, shot.end_ms, SAMPLE_MS)]
     return sorted({samples[int((index + 0.5) * len(samples) / count)] for index in range(count)})
 
 
-def _look(source: Source, shots: list[Shot], count: int, models: Models, on_look: Callable[[], None]) -> list[Snapshot]:
-    def look(picture: np.ndarray) -> Snapshot:
-        on_look()
-        return _look_at(picture, tiles, models)
-
+def _take_snapshots(
+    source: Source, shots: list[Shot], count: int, models: Models, on_snapshot: Callable[[], None]
+) -> list[Snapshot]:
+    """At most `count`, evenly over one framing's shots."""
     # The room may be nearly empty at any one moment, so the most crowded of a few decides how closely to look.
-    tiles = models.people.plan_tiles(*_pictures(source, shots, 2 if count > 8 else 1))
-    return models.map(look, _pictures(source, shots, count)) if tiles else []
+    planning_count = 2 if count > MANY_SNAPSHOTS else 1
+    tiles = models.people.plan_tiles(*_pictures(source, shots, planning_count))
+    if not tiles:
+        return []
+
+    def take(picture: np.ndarray) -> Snapshot:
+        on_snapshot()
+        return _snapshot(picture, tiles, models)
+
+    return models.map(take, _pictures(source, shots, count))
 
 
-def _look_at(picture: np.ndarray, tiles: list[np.ndarray], models: Models) -> Snapshot:
+def _snapshot(picture: np.ndarray, tiles: list[np.ndarray], models: Models) -> Snapshot:
     people = models.people.find(picture, tiles)
-    seated = upper_bodies(people[sizes(people)[:, 1] < STANDING * sizes(people)[:, 0]])[:FACINGS_IN_A_LOOK]
-    return Snapshot.of(picture, people, tuple(models.pose.read(picture, box).faces_camera for box in seated))
+    widths, heights = sizes(people).T
+    seated = upper_bodies(people[heights < STANDING_ASPECT * widths])
+    facing = tuple(models.pose.read(picture, box).faces_camera for box in seated[:FACINGS_IN_A_SNAPSHOT])
+    return Snapshot.of(picture, people, facing)
 
 
-def _cover(source: Source, shots: list[Shot], folder: Path) -> float:
+def _save_cover(source: Source, shots: list[Shot], folder: Path) -> float:
     """Saves the cover, and gives its width over its height."""
     longest = max(shots, key=lambda shot: shot.end_ms - shot.start_ms)
     starts = [part.offset_ms for part in source.media.parts]
@@ -164,8 +187,8 @@ def _cover(source: Source, shots: list[Shot], folder: Path) -> float:
     return picture.shape[1] / picture.shape[0]
 
 
-def _pictures(source: Source, shots: list[Shot], count: int, max_width: int = 4096) -> Iterator[np.ndarray]:
+def _pictures(source: Source, shots: list[Shot], count: int, max_width: int = FULL_SIZE) -> Iterator[np.ndarray]:
     """Evenly over the shots. Within one long shot, the next keyframe serves as well as the exact moment."""
-    room_ms = (shots[0].end_ms - shots[0].start_ms) // (2 * count) if len(shots) == 1 else 0
-    slack_ms = min(max(room_ms, SAMPLE_MS), ANY_KEYFRAME_MS)
-    return (picture for _, picture in read_pictures(source, _spread(shots, count), slack_ms, max_width))
+    half_spacing_ms = (shots[0].end_ms - shots[0].start_ms) // (2 * count) if len(shots) == 1 else 0
+    slack_ms = min(max(half_spacing_ms, SAMPLE_MS), ANY_KEYFRAME_MS)
+    return (picture for _, picture in read_pictures(source, _evenly_spaced(shots, count), slack_ms, max_width))

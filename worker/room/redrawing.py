@@ -6,11 +6,12 @@ import numpy as np
 
 from app.timeline.areas import DrawnAreas
 from app.timeline.model import Box
-from worker.pipeline.survey import Quad, Survey, time_shown
+from worker.models.boxes import intersection_areas
+from worker.pipeline.survey import Quad, RoomLayout, Survey, time_shown
 from worker.room.quads import bounds
 
-UNMOVED = 0.004  # of the picture
-HIDDEN = 0.3  # of a seat, beyond which its student counts as excluded
+MAX_UNMOVED_SHIFT = 0.004  # of the picture: a box this near to a found one was left as it was
+MAX_HIDDEN_SHARE = 0.3  # of a seat, beyond which its student counts as excluded
 
 
 def redrawn(survey: Survey, areas: DrawnAreas) -> Survey:
@@ -24,21 +25,28 @@ def redrawn(survey: Survey, areas: DrawnAreas) -> Survey:
             boards=_quads(areas.boards, found.boards),
             screens=_quads(areas.screens, found.screens),
         )
-    kept = [replace(own, seats=[seat for seat in own.seats if not _is_hidden(seat, areas.excluded)]) for own in scenery]
-    return replace(survey, scenery=kept, excluded=list(areas.excluded))
+    scenery = [_without_hidden_seats(layout, areas.excluded) for layout in scenery]
+    return replace(survey, scenery=scenery, excluded=list(areas.excluded))
 
 
-def _quads(boxes: list[Box] | None, found: list[Quad]) -> list[Quad]:
-    """One that was left as it was keeps its perspective."""
-    if boxes is None:
-        return found
-    rectangles = ([[x0, y0], [x1, y0], [x1, y1], [x0, y1]] for x0, y0, x1, y1 in boxes)
-    return [
-        next((quad for quad in found if np.abs(bounds(np.array(quad)) - box).max() < UNMOVED), rectangle)
-        for box, rectangle in zip(boxes, rectangles, strict=True)
-    ]
+def _quads(drawn: list[Box] | None, found: list[Quad]) -> list[Quad]:
+    """The drawn boxes as quadrilaterals, or the found ones where nothing was drawn."""
+    return found if drawn is None else [_quad(box, found) for box in drawn]
+
+
+def _quad(box: Box, found: list[Quad]) -> Quad:
+    """A box that was left as it was keeps its perspective."""
+    for quad in found:
+        if np.abs(bounds(np.array(quad)) - box).max() < MAX_UNMOVED_SHIFT:
+            return quad
+    x0, y0, x1, y1 = box
+    return [[x0, y0], [x1, y0], [x1, y1], [x0, y1]]
+
+
+def _without_hidden_seats(layout: RoomLayout, excluded: list[Box]) -> RoomLayout:
+    return replace(layout, seats=[seat for seat in layout.seats if not _is_hidden(seat, excluded)])
 
 
 def _is_hidden(seat: Box, excluded: list[Box]) -> bool:
-    shared = (np.maximum(np.minimum(seat[2:], box[2:]) - np.maximum(seat[:2], box[:2]), 0).prod() for box in excluded)
-    return bool(sum(shared) > HIDDEN * (seat[2] - seat[0]) * (seat[3] - seat[1]))
+    hidden_area = sum(intersection_areas(np.array(seat), np.array(box)) for box in excluded)
+    return bool(hidden_area > MAX_HIDDEN_SHARE * (seat[2] - seat[0]) * (seat[3] - seat[1]))

@@ -10,99 +10,159 @@ from worker.models.pose import body_unit
 from worker.room.snapshots import Snapshot
 
 MAX_SEATS = 100
-UPPER_BODY = 1.3  # height over width; legs under the desk come and go from the detector's box
-SAME_PLACE = 0.42  # body widths between two sightings of one head
-MIN_SHARE = 0.2  # of the looks: a student who came late or is often hidden still has a seat
-NEIGHBOURHOOD = 0.9  # body widths within which two places that are never filled together are one student
-STANDING = 1.9  # height over width
-# A person's width, as a multiple of the usual width at that height in the picture.
-GIANT, DWARF = 2.2, 0.4
+UPPER_BODY_ASPECT = 1.3  # height over width; legs under the desk come and go from the detector's box
+STANDING_ASPECT = 1.9  # height over width
+HEAD_DEPTH = 0.38  # body widths from the top of a box to the middle of the head
+
+# Grouping detections into places.
+SAME_PLACE = 0.42  # body widths between two detections of one head
+SIDEWAYS_WEIGHT = 0.8  # students sway sideways more than they rise, and the next row is just above
+MAX_LOG_SIZE_RATIO = 0.5  # between two detections of one person
+CLAIMED_LIKENESS = 0.5  # a detection so like a group's centre joins no other group
+MIN_SHARE = 0.2  # of the snapshots: a student who came late or is often hidden still has a seat
+MIN_DETECTIONS = 2  # one may be a passer-by
+NEIGHBOURHOOD = 0.9  # body widths within which two places that are seldom filled together are one student
+SELDOM_TOGETHER = 0.4  # of one place's detections
+HEIGHT_QUANTILE = 0.3  # of a place's heights, so that a raised hand does not stretch its box
+
+# Telling seated students from others by their size.
 MIN_SEATS_FOR_PERSPECTIVE = 6
+SURELY_STANDING_ASPECT = STANDING_ASPECT * 1.2  # with fewer seats, shape alone decides
+ROW_GAP = 0.5  # median body widths between the tops of boxes in different rows
+MIN_EXPECTED_WIDTH = 0.3  # of the median: the fitted line may reach zero at the back
+MIN_WIDTH_RATIO, MAX_WIDTH_RATIO = 0.4, 2.2  # of the expected width at that height in the picture
+TOWERING_RATIO, TOWERED_OVER = 1.15, 3  # someone standing is so much wider than so many people lower in the picture
+
+# Telling them from posters and reflections.
+PATCH_SIZE = (24, 24)  # pixels
+CONTRAST_FLOOR = 2  # grey levels: keeps a flat patch's noise from counting as change
+CHANGE_QUANTILE, CONTRAST_QUANTILE = 0.75, 0.85  # over the snapshots: a student need not always move or show
+LIVELY_QUANTILE = 0.75  # over the seats
 POSTER_CHANGE = 0.2  # of the change that the liveliest quarter of the seats shows
 MIN_LIVELY_CHANGE = 0.15  # of a patch's own contrast: below this the whole picture is standing still
 REFLECTION_CONTRAST = 0.35  # of the usual seat's
 
 
-def find_seats(looks: Sequence[Snapshot]) -> np.ndarray:
+def find_seats(snapshots: Sequence[Snapshot]) -> np.ndarray:
     """Upper-body boxes (seats, 4) as fractions of the picture, the most often filled first."""
-    boxes, tallness = _recurring_places(looks)
+    boxes, aspects = _recurring_places(snapshots)
     if not len(boxes):
         return boxes
-    boxes = np.clip(boxes / np.tile(looks[0].size, 2), 0, 1)
-    is_student = ~_is_out_of_scale(boxes * np.tile(looks[0].size, 2), tallness) & ~_is_image(boxes, looks)
+    picture_size = np.tile(snapshots[0].size, 2)
+    boxes = np.clip(boxes / picture_size, 0, 1)
+    is_student = ~_is_out_of_scale(boxes * picture_size, aspects) & ~_is_poster_or_reflection(boxes, snapshots)
     return boxes[is_student][:MAX_SEATS]
 
 
 def upper_bodies(people: np.ndarray) -> np.ndarray:
-    bottom = np.minimum(people[:, 3], people[:, 1] + UPPER_BODY * sizes(people)[:, 0])
+    """People's boxes (people, 4), cut off below the upper body."""
+    bottom = np.minimum(people[:, 3], people[:, 1] + UPPER_BODY_ASPECT * sizes(people)[:, 0])
     return np.column_stack([people[:, :3], bottom])
 
 
 def head_places(bodies: np.ndarray) -> np.ndarray:
-    return np.column_stack([(bodies[:, 0] + bodies[:, 2]) / 2, bodies[:, 1] + 0.38 * body_unit(bodies)])
+    """Where the head usually is (people, 2) in upper-body boxes (people, 4), in their unit."""
+    return np.column_stack([(bodies[:, 0] + bodies[:, 2]) / 2, bodies[:, 1] + HEAD_DEPTH * body_unit(bodies)])
 
 
-def _recurring_places(looks: Sequence[Snapshot]) -> tuple[np.ndarray, np.ndarray]:
-    """Group the sightings by where the head is, best supported group first. Gives boxes and height over width."""
-    people = np.vstack([look.people for look in looks])
-    look_of = np.repeat(np.arange(len(looks)), [len(look.people) for look in looks])
-    bodies = upper_bodies(people)
-    heads, units = head_places(bodies).astype(np.float32), body_unit(bodies).astype(np.float32)
-    # Students sway sideways more than they rise, and the next row is just above.
-    distance = np.hypot(0.8 * (heads[:, None, 0] - heads[:, 0]), heads[:, None, 1] - heads[:, 1])
-    likeness = np.maximum(1 - (distance / np.minimum(units[:, None], units) / SAME_PLACE) ** 2, 0)
-    likeness *= np.abs(np.log(units[:, None] / units)) < 0.5
+class _Detections:
+    """The people of all snapshots, in pixels. A group is an array of their numbers."""
 
-    needed = max(min(2, len(looks)), MIN_SHARE * len(looks))
-    is_free = np.ones(len(people), bool)
+    def __init__(self, snapshots: Sequence[Snapshot]) -> None:
+        self.people = np.vstack([snapshot.people for snapshot in snapshots])
+        self.snapshot = np.repeat(np.arange(len(snapshots)), [len(snapshot.people) for snapshot in snapshots])
+        self.bodies = upper_bodies(self.people)
+        self.heads = head_places(self.bodies).astype(np.float32)
+        self.widths = body_unit(self.bodies).astype(np.float32)
+
+    def likeness(self) -> np.ndarray:
+        """Of each pair (people, people): 1 in one place, and 0 from SAME_PLACE apart or with unlike sizes."""
+        x, y = self.heads.T
+        distance = np.hypot(SIDEWAYS_WEIGHT * (x[:, None] - x), y[:, None] - y)
+        in_widths = distance / np.minimum(self.widths[:, None], self.widths)
+        likeness = np.maximum(1 - (in_widths / SAME_PLACE) ** 2, 0)
+        is_like_in_size = np.abs(np.log(self.widths[:, None] / self.widths)) < MAX_LOG_SIZE_RATIO
+        return np.where(is_like_in_size, likeness, 0)
+
+    def are_one_student(self, group: np.ndarray, other: np.ndarray) -> bool:
+        offset = np.median(self.heads[group], 0) - np.median(self.heads[other], 0)
+        apart = np.linalg.norm(offset) / np.median(self.widths[group])
+        if apart >= NEIGHBOURHOOD:
+            return False
+        together = np.isin(self.snapshot[group], self.snapshot[other]).mean()
+        return bool(apart < SAME_PLACE or together <= SELDOM_TOGETHER)
+
+
+def _recurring_places(snapshots: Sequence[Snapshot]) -> tuple[np.ndarray, np.ndarray]:
+    """Each place's upper-body box (places, 4) in pixels, and its person's whole height over width (places,)."""
+    detections = _Detections(snapshots)
+    min_size = max(min(MIN_DETECTIONS, len(snapshots)), MIN_SHARE * len(snapshots))
+    groups = _group_by_place(detections, min_size)
+    bodies = [detections.bodies[group] for group in groups]
+    boxes = np.array([np.median(group, 0) for group in bodies]).reshape(-1, 4)
+    boxes[:, 3] = boxes[:, 1] + [np.quantile(sizes(group)[:, 1], HEIGHT_QUANTILE) for group in bodies]
+    widths, heights = sizes(detections.people).T
+    return boxes, np.array([np.median(heights[group] / widths[group]) for group in groups])
+
+
+def _group_by_place(detections: _Detections, min_size: float) -> list[np.ndarray]:
+    """Greedily, the densest group first. A group takes at most one detection from a snapshot.
+
+    General clustering methods lack that rule, which is what keeps two close neighbours apart.
+    """
+    likeness = detections.likeness()
+    is_free = np.ones(len(likeness), bool)
     groups: list[np.ndarray] = []
     while is_free.any():
-        centre = int(np.where(is_free, likeness @ is_free.astype(np.float32), -1).argmax())
+        density = likeness @ is_free.astype(np.float32)
+        centre = int(np.where(is_free, density, -1).argmax())
         near = np.flatnonzero(is_free & (likeness[centre] > 0))
-        near = near[np.argsort(-likeness[centre, near], kind="stable")]
-        group = near[np.unique(look_of[near], return_index=True)[1]]
-        is_free &= likeness[centre] < 0.5
+        nearest_first = near[np.argsort(-likeness[centre, near], kind="stable")]
+        _, first_of_snapshot = np.unique(detections.snapshot[nearest_first], return_index=True)
+        group = nearest_first[first_of_snapshot]
+        is_free &= likeness[centre] < CLAIMED_LIKENESS
         is_free[[centre, *group]] = False
-        if len(group) >= needed and not any(_is_same_student(group, other, heads, units, look_of) for other in groups):
+        if len(group) >= min_size and not any(detections.are_one_student(group, other) for other in groups):
             groups.append(group)
-
-    boxes = np.array([np.median(bodies[group], 0) for group in groups]).reshape(-1, 4)
-    boxes[:, 3] = boxes[:, 1] + [np.quantile(sizes(bodies[group])[:, 1], 0.3) for group in groups]
-    tallness = sizes(people)[:, 1] / sizes(people)[:, 0]
-    return boxes, np.array([np.median(tallness[group]) for group in groups])
+    return groups
 
 
-def _is_same_student(a: np.ndarray, b: np.ndarray, heads: np.ndarray, units: np.ndarray, look_of: np.ndarray) -> bool:
-    apart = np.linalg.norm(np.median(heads[a], 0) - np.median(heads[b], 0)) / np.median(units[a])
-    return bool(apart < SAME_PLACE or (apart < NEIGHBOURHOOD and np.isin(look_of[a], look_of[b]).mean() <= 0.4))
-
-
-def _is_out_of_scale(boxes: np.ndarray, tallness: np.ndarray) -> np.ndarray:
+def _is_out_of_scale(boxes: np.ndarray, aspects: np.ndarray) -> np.ndarray:
     """Seated heads lie on one plane, so size follows from height in the picture. A standing teacher's does not."""
     if len(boxes) < MIN_SEATS_FOR_PERSPECTIVE:
-        return tallness > STANDING * 1.2
-    top, unit = boxes[:, 1], body_unit(boxes)
-    rise = top[:, None] - top
-    is_pair = rise > 0.5 * np.median(unit)
-    slope = max(0, np.median((unit[:, None] - unit)[is_pair] / rise[is_pair])) if is_pair.any() else 0
-    ratio = unit / np.maximum(slope * top + np.median(unit - slope * top), 0.3 * np.median(unit))
-    # Tall alone may be a front row with its legs in view; a stander also towers over smaller people.
-    towers = (is_pair.T & (unit[:, None] > 1.15 * unit)).sum(1) >= 3
-    return (ratio > GIANT) | (ratio < DWARF) | (towers & (tallness > STANDING))
+        return aspects > SURELY_STANDING_ASPECT
+    top, width = boxes[:, 1], body_unit(boxes)
+    drop = top[:, None] - top
+    is_lower = drop > ROW_GAP * np.median(width)  # [i, j]: place i is in a lower row than place j
+
+    # Theil-Sen's line of width against height in the picture, from pairs in different rows.
+    slopes = (width[:, None] - width)[is_lower] / drop[is_lower]
+    slope = max(0, np.median(slopes)) if len(slopes) else 0
+    intercept = np.median(width - slope * top)
+    ratio = width / np.maximum(slope * top + intercept, MIN_EXPECTED_WIDTH * np.median(width))
+
+    # Tall alone may be a front row with its legs in view; someone standing also towers over smaller people.
+    towers_over = is_lower.T & (width[:, None] > TOWERING_RATIO * width)
+    is_standing = (towers_over.sum(1) >= TOWERED_OVER) & (aspects > STANDING_ASPECT)
+    return (ratio > MAX_WIDTH_RATIO) | (ratio < MIN_WIDTH_RATIO) | is_standing
 
 
-def _is_image(boxes: np.ndarray, looks: Sequence[Snapshot]) -> np.ndarray:
+def _is_poster_or_reflection(boxes: np.ndarray, snapshots: Sequence[Snapshot]) -> np.ndarray:
     """A face on a poster never moves while the students do, and a reflection in a window is faint."""
-    patches = np.array([[_patch(look.small, box) for look in looks] for box in boxes], np.float32)
+    patches = np.array([[_patch(snapshot.small, box) for snapshot in snapshots] for box in boxes], np.float32)
     contrast = patches.std((2, 3), keepdims=True)
-    evened = (patches - patches.mean((2, 3), keepdims=True)) / (contrast + 2)
-    change = np.quantile(np.abs(evened - np.median(evened, 1, keepdims=True)).mean((2, 3)), 0.75, axis=1)
-    lively = np.quantile(change, 0.75)
+    normalised = (patches - patches.mean((2, 3), keepdims=True)) / (contrast + CONTRAST_FLOOR)
+    deviation = np.abs(normalised - np.median(normalised, 1, keepdims=True)).mean((2, 3))  # (seats, snapshots)
+    change = np.quantile(deviation, CHANGE_QUANTILE, axis=1)
+    lively = np.quantile(change, LIVELY_QUANTILE)
     is_poster = (change < POSTER_CHANGE * lively) & (lively > MIN_LIVELY_CHANGE)
-    usual_contrast = np.quantile(contrast, 0.85, axis=(1, 2, 3))
-    return is_poster | (usual_contrast < REFLECTION_CONTRAST * np.median(usual_contrast))
+
+    seat_contrast = np.quantile(contrast, CONTRAST_QUANTILE, axis=(1, 2, 3))
+    is_reflection = seat_contrast < REFLECTION_CONTRAST * np.median(seat_contrast)
+    return is_poster | is_reflection
 
 
 def _patch(picture: np.ndarray, box: np.ndarray) -> np.ndarray:
+    """A box, in fractions of the picture, as a grey square of PATCH_SIZE."""
     x0, y0, x1, y1 = (box * np.tile(picture.shape[1::-1], 2)).astype(int)
-    return cv2.resize(picture[y0 : y1 + 1, x0 : x1 + 1], (24, 24), interpolation=cv2.INTER_AREA).mean(-1)
+    return cv2.resize(picture[y0 : y1 + 1, x0 : x1 + 1], PATCH_SIZE, interpolation=cv2.INTER_AREA).mean(-1)

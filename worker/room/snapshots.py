@@ -6,13 +6,13 @@ import numpy as np
 
 from worker.media.pictures import fit_within
 
-SMALL_SIDE = 640
+SMALL_SIDE = 640  # pixels: dozens of snapshots are held at once
 
 
 @dataclass(frozen=True)
 class Snapshot:
     people: np.ndarray  # (people, 4) pixels of the full picture
-    small: np.ndarray  # RGB
+    small: np.ndarray  # the RGB picture within SMALL_SIDE
     size: tuple[int, int]  # width and height of the full picture
     facing: tuple[bool, ...] = ()  # whether each of some seated people faces the camera
 
