@@ -6,10 +6,13 @@ import scipy  # its `signal` loads on first use, which takes a second
 from worker.media.sound import power_by_step, read_sound
 from worker.media.source import Source
 
-BLOCK_MS = 300_000
-STEP_MS = 10
-MIN_OVERLAP_MS = 5000
-MIN_PEAK = 8  # spreads above the other offsets' correlation
+BLOCK_MS = 300_000  # of sound that is held at once
+STEP_MS = 10  # how exactly the offset is found
+ENERGY_FLOOR = 0.01  # of the mean, so that noise in a pause is no onset
+RISE_STEPS = 3  # over which the growth is measured
+MIN_OVERLAP_MS = 5000  # shorter stretches match by chance
+PEAK_WIDTH_MS = 1000  # offsets this near to the best are part of its peak
+MIN_PEAK = 8  # standard deviations above the other offsets' correlation
 MIN_LEAD = 1.5  # times the best other offset's: sound that repeats matches in many places
 
 
@@ -20,12 +23,13 @@ def onsets(source: Source) -> np.ndarray:
         read_sound(source, start, min(start + BLOCK_MS, duration_ms)) for start in range(0, duration_ms, BLOCK_MS)
     )
     energy = np.concatenate([power_by_step(np.diff(block, prepend=0), STEP_MS) for block in blocks])
-    loudness = np.log(energy + 0.01 * energy.mean() + 1e-12)
-    return np.maximum(loudness - np.r_[loudness[:3], loudness[:-3]], 0).astype(np.float32)
+    loudness = np.log(energy + ENERGY_FLOOR * energy.mean() + 1e-12)
+    earlier = np.concatenate([loudness[:RISE_STEPS], loudness[:-RISE_STEPS]])
+    return np.maximum(loudness - earlier, 0).astype(np.float32)
 
 
 def find_offset(first: np.ndarray, other: np.ndarray) -> int | None:
-    """How many milliseconds after the first recording the other began, or None if their sound does not say."""
+    """From two recordings' `onsets`: how many milliseconds after the first the other began, or None if unclear."""
     lags = np.arange(1 - len(other), len(first))
     overlap = np.minimum(len(first), lags + len(other)) - np.maximum(0, lags)
     is_possible = overlap * STEP_MS >= MIN_OVERLAP_MS
@@ -34,6 +38,6 @@ def find_offset(first: np.ndarray, other: np.ndarray) -> int | None:
     correlation = scipy.signal.correlate(first - first.mean(), other - other.mean(), method="fft")
     match, lags = (correlation / np.sqrt(overlap))[is_possible], lags[is_possible]
     best = match.argmax()
-    others = match[np.abs(lags - lags[best]) * STEP_MS > 1000]
+    others = match[np.abs(lags - lags[best]) * STEP_MS > PEAK_WIDTH_MS]
     is_clear = len(others) and match[best] > max(MIN_PEAK * others.std(), MIN_LEAD * others.max())
     return int(lags[best]) * STEP_MS if is_clear else None

@@ -26,7 +26,7 @@ class FrameSizes:
         self._size = self._pixels.squared(first_frame.width, first_frame.height)
         self._size_by_header: dict[bytes, Size] = {}
         self._time_ms: int | None = None
-        self._next_look_ms = float("-inf")
+        self._next_check_ms = float("-inf")
         decoder = stream.codec_context
         decoder.thread_count = 1
         if self._codec in SIZED_BEFORE_ALLOCATING:
@@ -40,7 +40,7 @@ class FrameSizes:
         if self._time_ms is not None:
             self.shown_ms[self.orientation.turned(self._size)] += max(0, time_ms - self._time_ms)
         self._time_ms = time_ms if self._time_ms is None else max(time_ms, self._time_ms)
-        if packet.is_keyframe and time_ms >= self._next_look_ms:
+        if packet.is_keyframe and time_ms >= self._next_check_ms:
             self._size = self._size_of(packet, time_ms)
         self.shown_ms[self.orientation.turned(self._size)] += 0  # a last frame counts too
 
@@ -48,7 +48,7 @@ class FrameSizes:
         if self._codec in ("vp9", "av1"):
             return self._size_by_decoding(keyframe)
         if decode(self._stream, keyframe):
-            self._next_look_ms = time_ms + DECODED_EVERY_MS
+            self._next_check_ms = time_ms + DECODED_EVERY_MS
         width, height = self._stream.codec_context.width, self._stream.codec_context.height
         check_size(width, height)
         return self._pixels.squared(width, height) if width and height else self._size

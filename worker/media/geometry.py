@@ -59,11 +59,12 @@ class PixelShape:
     def __init__(self, stream: av.VideoStream) -> None:
         self._decoder = stream.codec_context
         is_overruled = stream.sample_aspect_ratio != self._decoder.sample_aspect_ratio
-        self._containers_own = stream.sample_aspect_ratio if is_overruled else None
+        self._container_ratio = stream.sample_aspect_ratio if is_overruled else None
 
     def squared(self, width: int, height: int) -> Size:
         """The size in square pixels of a frame that was just decoded."""
-        return max(1, round(width * (self._containers_own or self._decoder.sample_aspect_ratio or 1))), height
+        ratio = self._container_ratio or self._decoder.sample_aspect_ratio or 1
+        return max(1, round(width * ratio)), height
 
 
 def common_size(shown_ms: Counter[Size]) -> Size:
@@ -75,6 +76,7 @@ def common_size(shown_ms: Counter[Size]) -> Size:
 
 
 def limited(size: Size, max_side: int) -> Size:
+    """The size, scaled down if its longer side exceeds `max_side`."""
     scale = min(1, max_side / max(size))
     return max(2, round(size[0] * scale)), max(2, round(size[1] * scale))
 

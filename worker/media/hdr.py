@@ -14,6 +14,8 @@ TONE_MAPS = {
 
 
 class ToneMap:
+    """Call it with each frame. One that is not HDR comes back as it is."""
+
     def __init__(self) -> None:
         self._graph: av.filter.Graph | None = None
         self._shape: tuple[int, int, str, int] | None = None
@@ -23,12 +25,14 @@ class ToneMap:
             return frame
         shape = (frame.width, frame.height, frame.format.name, frame.color_trc)
         if self._graph is None or shape != self._shape:
-            self._shape = shape
-            graph = self._graph = av.filter.Graph()
-            first = graph.add_buffer(
-                width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base
-            )
-            mapping = graph.add(*TONE_MAPS[frame.color_trc].split("=", 1))
-            graph.link_nodes(first, mapping, graph.add("buffersink")).configure()
+            self._graph, self._shape = _build_graph(frame), shape
         self._graph.vpush(frame)
         return self._graph.vpull()
+
+
+def _build_graph(frame: av.VideoFrame) -> av.filter.Graph:
+    graph = av.filter.Graph()
+    first = graph.add_buffer(width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base)
+    name, arguments = TONE_MAPS[frame.color_trc].split("=", 1)
+    graph.link_nodes(first, graph.add(name, arguments), graph.add("buffersink")).configure()
+    return graph

@@ -8,8 +8,9 @@ import numpy as np
 from app.timeline import previews
 from worker.media.frames import shrink
 
-COVER_SIDE = 960
+COVER_SIDE = 960  # pixels of the longer side
 PREVIEW_SIDE = 256
+JPEG_QUALITY = 78  # of 100
 
 
 def save_cover(picture: np.ndarray, folder: Path) -> None:
@@ -17,8 +18,10 @@ def save_cover(picture: np.ndarray, folder: Path) -> None:
 
 
 class PreviewSheets:
+    """Lays small pictures out in grids by their time, so that a page loads many previews in one file."""
+
     def __init__(self) -> None:
-        self._sheets: dict[int, np.ndarray] = {}
+        self._sheets: dict[int, np.ndarray] = {}  # by number: (rows, height, columns, width, 3)
 
     def add(self, time_ms: int, picture: np.ndarray) -> None:
         number, within_ms = divmod(time_ms, previews.SHEET_MS)
@@ -36,11 +39,12 @@ class PreviewSheets:
 
 
 def fit_within(picture: np.ndarray, side: int) -> np.ndarray:
+    """A copy whose longer side is at most `side` pixels."""
     height, width = picture.shape[:2]
     scale = min(1, side / max(width, height))
     return shrink(picture, max(1, round(width * scale)), max(1, round(height * scale)))
 
 
-def jpeg(picture: np.ndarray, quality: int = 78) -> bytes:
+def jpeg(picture: np.ndarray, quality: int = JPEG_QUALITY) -> bytes:
     _, file = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, quality])
     return file.tobytes()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import av
 import numpy as np
@@ -18,7 +19,7 @@ BROWSER_PIXELS = {"yuv420p", "yuvj420p"}
 BROWSER_SOUND = {"aac", "mp3"}
 TIMED_FORMATS = {"mov", "matroska", "mpegts", "flv", "mp3", "aac"}  # AVI and its like store no display times
 PROGRESSIVE = {0, 1}  # FFmpeg's field orders "unknown" and "progressive"
-LONGEST_PACKET_MS = 150
+LONGEST_PACKET_MS = 150  # of sound: a longer wait for the next packet is a gap
 
 
 def needs_transcoding(source: Source, must_be_h264: bool = False) -> bool:
@@ -43,10 +44,12 @@ def write_playback_copy(
     """Copies the streams that browsers play, and encodes the others. `must_be_h264` also encodes VP9 and AV1."""
     with av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output:
         may_copy = reframe is None and not needs_transcoding(source, must_be_h264)
-        video = _writer(source, output, "video_stream", partial(VideoEncoder, reframe=reframe, source=source), may_copy)
+        video_encoder = partial(VideoEncoder, reframe=reframe, source=source)
+        video = _writer(source, output, "video_stream", video_encoder, may_copy)
         audio = _sound_writer(source, output)
         for path, part in source:
-            writers = {i: w for i, w in ((part.video_stream, video), (part.audio_stream, audio)) if w and i is not None}
+            by_index = ((part.video_stream, video), (part.audio_stream, audio))
+            writers = {index: writer for index, writer in by_index if writer and index is not None}
             with open_media(path) as container:
                 for packet in read_packets(container, *(container.streams[index] for index in writers)):
                     on_progress(part.clock_ms(packet.stream, packet.pts or 0) / source.media.duration_ms)
@@ -78,6 +81,7 @@ def _is_unbroken(source: Source) -> bool:
 
 
 def _can_copy(source: Source, container: InputContainer, index: int | None) -> bool:
+    """Whether browsers play a stream as it is, once it is in an MP4."""
     if index is None or len(source.paths) > 1 or container.format.name.partition(",")[0] not in TIMED_FORMATS:
         return False
     stream = container.streams[index]
@@ -89,8 +93,13 @@ def _can_copy(source: Source, container: InputContainer, index: int | None) -> b
 
 
 def _writer(
-    source: Source, output: OutputContainer, kind: str, encoder: Callable[..., Encoder], may_copy: bool = True
+    source: Source,
+    output: OutputContainer,
+    kind: Literal["video_stream", "audio_stream"],
+    encoder: Callable[..., Encoder],
+    may_copy: bool,
 ) -> Copier | Encoder | None:
+    """A writer modelled on the first stream of a kind, or None if no file has one."""
     for path, part in source:
         if (index := getattr(part, kind)) is not None:
             with open_media(path) as container:

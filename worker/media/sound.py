@@ -10,13 +10,15 @@ import numpy as np
 from av.container import InputContainer
 from av.stream import Discard, Stream
 
-from worker.media.packets import decode, open_media, read_packets
+from worker.media.packets import SEEK_BACK_MS, decode, open_media, read_packets
 from worker.media.source import MediaFile, Source
 
-RATE = 16_000
+RATE = 16_000  # Hz, which the speech models take
 PER_MS = RATE // 1000
 WARM_UP_MS = 500  # a decoder's first frames after a seek are wrong
-DEAD = 1e-3  # of the other channel's power
+DEAD_POWER = 1e-3  # of the other channel's: 30 dB under it
+INVERTED_CORRELATION = -0.5  # of two channels, below which one is taken to be miswired
+STEREO_EXCERPTS, STEREO_EXCERPT_MS = 5, 3000  # of each file, from which its channels are judged
 JITTER_MS = 40  # timestamps that are off by less are rounded, not a gap
 
 
@@ -35,37 +37,44 @@ def _read_track(path: Path, part: MediaFile, start_ms: int, end_ms: int, rate: i
     with open_media(path) as container:
         for time_ms, channels in _unbroken_runs(container, part, start_ms, end_ms, rate):
             first = (time_ms - start_ms) * rate // 1000
-            samples = _mix(channels)[max(0, -first) : max(0, len(sound) - first)]
+            samples = _downmix(channels)[max(0, -first) : max(0, len(sound) - first)]
             sound[max(0, first) :][: len(samples)] = samples
     return sound
 
 
 def stereo_gains(source: Source) -> tuple[float, float] | None:
     """How to make one channel of two where one is dead or inverted. None where they need no mending."""
-    products = np.zeros((2, 2))
-    for path, part in (pair for pair in source if pair[1].audio_stream is not None):
-        for start_ms in np.linspace(part.offset_ms, part.end_ms, 6, dtype=int)[:-1].tolist():
-            with open_media(path) as container:
-                products += sum(
-                    run @ run.T
-                    for _, run in _unbroken_runs(container, part, start_ms, start_ms + 3000)
-                    if len(run) == 2
-                )
-    (left, both), (_, right) = products
-    if min(left, right) < DEAD * max(left, right):
+    (left, both), (_, right) = _channel_products(source)
+    if min(left, right) < DEAD_POWER * max(left, right):
         return (1, 0) if left > right else (0, 1)
-    return (0.5, -0.5) if both < -0.5 * np.sqrt(left * right) else None
+    return (0.5, -0.5) if both < INVERTED_CORRELATION * np.sqrt(left * right) else None
+
+
+def _channel_products(source: Source) -> np.ndarray:
+    """The sums (2, 2) of each channel's samples times each one's, over excerpts of the sound that is in stereo."""
+    products = np.zeros((2, 2))
+    for path, part in source:
+        if part.audio_stream is None:
+            continue
+        for start_ms in np.linspace(part.offset_ms, part.end_ms, STEREO_EXCERPTS, endpoint=False, dtype=int).tolist():
+            with open_media(path) as container:
+                runs = _unbroken_runs(container, part, start_ms, start_ms + STEREO_EXCERPT_MS)
+                products += sum(channels @ channels.T for _, channels in runs if len(channels) == 2)
+    return products
 
 
 def power_by_step(sound: np.ndarray, step_ms: int) -> np.ndarray:
+    """The mean square of each step of sound at RATE. The last step is filled with silence."""
     step = step_ms * PER_MS
-    return np.square(np.pad(sound, (0, -len(sound) % step))).reshape(-1, step).mean(1)
+    padded = np.pad(sound, (0, -len(sound) % step))
+    return np.square(padded).reshape(-1, step).mean(1)
 
 
-def _mix(channels: np.ndarray) -> np.ndarray:
-    """A miswired cable inverts one channel, which would cancel the other."""
+def _downmix(channels: np.ndarray) -> np.ndarray:
+    """The mean of (channels, samples), after turning back any that a miswired cable inverted."""
     loudest = channels[np.square(channels).sum(1).argmax()]
-    return np.where(channels @ loudest < 0, -1, 1).astype(np.float32) @ channels / len(channels)
+    signs = np.where(channels @ loudest < 0, -1, 1).astype(np.float32)
+    return signs @ channels / len(channels)
 
 
 def _unbroken_runs(
@@ -80,7 +89,7 @@ def _unbroken_runs(
             break
         for frame in decode(stream, packet):
             time_ms = part.clock_ms(stream, frame.pts) if frame.pts is not None else round(expected_ms)
-            if run and (abs(time_ms - expected_ms) > JITTER_MS or _shape(frame) != _shape(run[0])):
+            if run and (abs(time_ms - expected_ms) > JITTER_MS or _format_of(frame) != _format_of(run[0])):
                 yield run_ms, _resampled(run, rate)
                 run = []
             if not run:
@@ -104,11 +113,11 @@ def _packets_from(container: InputContainer, stream: Stream, part: MediaFile, ti
         first = next(packets, None)
         if not target_ms or (first is not None and part.clock_ms(stream, first.pts or 0) <= time_ms):
             return chain([] if first is None else [first], packets)
-        back_ms = 2 * back_ms + 2000
+        back_ms = 2 * back_ms + SEEK_BACK_MS
     return read_packets(container, stream)
 
 
-def _shape(frame: av.AudioFrame) -> tuple[int, str, int]:
+def _format_of(frame: av.AudioFrame) -> tuple[int, str, int]:
     return frame.sample_rate, frame.format.name, frame.layout.nb_channels
 
 

@@ -16,15 +16,15 @@ from worker.media.source import Media, MediaFile, Source
 SECOND_VOICE = Disposition.dub | Disposition.visual_impaired | Disposition.descriptions  # would talk over the lecture
 NO_LANGUAGE = (None, "und")
 SILENCE_CHECKED_MS = 250  # one packet in each such time, which is shorter than a word
-SILENT = 1e-4  # of full scale: three steps of 16-bit sound
-EXCERPTS, EXCERPT_MS = 30, 4096
+SILENCE_LEVEL = 1e-4  # of full scale: three steps of 16-bit sound
+EXCERPTS, EXCERPT_MS = 30, 4096  # from each track; the length is a whole number of the detector's steps
 STEP_MS = 32  # the speech detector's own
-SPOKEN = 0.5  # the detector's probability
-MIN_SPEECH_MS = 1000
-SAME_SOUND = 0.98  # correlation of loudness through time, which two microphones in one room do not reach
-LOUD_PERCENTILE = 90
+SPEECH_PROBABILITY = 0.5  # from which the detector's step counts as speech
+MIN_SPEECH_MS = 1000  # in all excerpts together, for a track to count as speech
+SAME_SOUND_CORRELATION = 0.98  # of loudness through time, which two microphones in one room do not reach
+LOUD_PERCENTILE = 90  # of the steps' levels: above the pauses, and under the bangs
 MAX_GAIN = 30  # 30 dB
-BACKGROUND = 0.05  # of the speech's level: music 26 dB under a voice costs no words
+BACKGROUND_LEVEL = 0.05  # of the speech's level: music 26 dB under a voice costs no words
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class _Track:
     def level(self) -> float:
         """Of its speech, or else of whatever it holds."""
         levels = self.levels[self.is_speech] if self.has_speech else self.levels
-        return max(float(np.percentile(levels, LOUD_PERCENTILE)), SILENT)
+        return max(float(np.percentile(levels, LOUD_PERCENTILE)), SILENCE_LEVEL)
 
 
 def with_sound(path: Path, part: MediaFile, indices: Sequence[int]) -> MediaFile:
@@ -54,7 +54,7 @@ def with_sound(path: Path, part: MediaFile, indices: Sequence[int]) -> MediaFile
         return replace(part, audio_stream=next(iter(indices), None))
     tracks: list[_Track] = []
     for index in indices:
-        track = _sample(path, replace(part, audio_stream=index))
+        track = _read_excerpts(path, replace(part, audio_stream=index))
         if not any(_is_same_sound(track, earlier) for earlier in tracks):
             tracks.append(track)
     return replace(part, audio_stream=tracks[0].index, mix=_gains(tracks) if len(tracks) > 1 else ())
@@ -68,7 +68,7 @@ def _gains(tracks: Sequence[_Track]) -> tuple[tuple[int, float], ...]:
 
     def gain(track: _Track) -> float:
         matching = speech_level / track.level
-        return min(matching, MAX_GAIN) if track.has_speech else min(BACKGROUND * matching, 1.0)
+        return min(matching, MAX_GAIN) if track.has_speech else min(BACKGROUND_LEVEL * matching, 1.0)
 
     return tuple((track.index, gain(track)) for track in tracks)
 
@@ -88,7 +88,7 @@ def _is_silent(path: Path, index: int) -> bool:
         stream = container.streams[index]
         packets = read_packets(container, stream)
         for _, close_together in groupby(packets, lambda p: milliseconds(stream, p.pts or 0) // SILENCE_CHECKED_MS):
-            if any(_level(frame) > SILENT for frame in decode(stream, next(close_together))):
+            if any(_level(frame) > SILENCE_LEVEL for frame in decode(stream, next(close_together))):
                 return False
     return True
 
@@ -100,7 +100,7 @@ def _level(frame: av.AudioFrame) -> float:
     return float(samples.std() / full_scale)
 
 
-def _sample(path: Path, part: MediaFile) -> _Track:
+def _read_excerpts(path: Path, part: MediaFile) -> _Track:
     from faster_whisper.vad import get_vad_model  # slow to import, and few files need it
 
     assert part.audio_stream is not None
@@ -108,14 +108,14 @@ def _sample(path: Path, part: MediaFile) -> _Track:
     starts = range(0, part.duration_ms, max(EXCERPT_MS, part.duration_ms // EXCERPTS))
     excerpts = [read_sound(source, start, start + EXCERPT_MS) for start in starts]
     # The detector misses a faint voice, so each excerpt is brought to full scale.
-    levelled = [excerpt / max(np.abs(excerpt).max(), SILENT) for excerpt in excerpts]
+    levelled = [excerpt / max(np.abs(excerpt).max(), SILENCE_LEVEL) for excerpt in excerpts]
     speech = np.concatenate([get_vad_model()(excerpt).ravel()[: EXCERPT_MS // STEP_MS] for excerpt in levelled])
     levels = np.sqrt(power_by_step(np.concatenate(excerpts), STEP_MS))
-    return _Track(part.audio_stream, levels, speech > SPOKEN)
+    return _Track(part.audio_stream, levels, speech > SPEECH_PROBABILITY)
 
 
 def _is_same_sound(first: _Track, second: _Track) -> bool:
     """Mixing a track with its own copy makes an echo, or silence."""
     if not (first.levels.std() and second.levels.std()):
         return False
-    return bool(np.corrcoef(first.levels, second.levels)[0, 1] > SAME_SOUND)
+    return bool(np.corrcoef(first.levels, second.levels)[0, 1] > SAME_SOUND_CORRELATION)

@@ -15,15 +15,18 @@ from worker.media.sound import read_sound
 from worker.media.source import MediaFile, Source
 
 ORDINARY_RANGE = "setparams=color_trc=bt709:color_primaries=bt709"
-MAX_WIDTH = 1280
-MAX_RATE = 30
-SAMPLE_RATE = 48_000
+MAX_SIDE = 1280  # pixels of an encoded copy
+MAX_RATE = 30  # frames a second
+KEYFRAME_SECONDS = 2  # between keyframes, so that the player seeks quickly
+SAMPLE_RATE = 48_000  # Hz
 MIXED_BLOCK_MS = 60_000  # each costs a seek in every track
 MILLISECOND = Fraction(1, 1000)
 Reframe = Callable[[float, np.ndarray, tuple[int, int]], np.ndarray]  # time in ms, RGB picture, size wanted
 
 
 class Copier:
+    """Passes a stream's packets on undecoded, moved to the recording's clock."""
+
     def __init__(self, output: OutputContainer, container: InputContainer, template: av.stream.Stream) -> None:
         self.output = output
         self.stream = output.add_stream_from_template(template, opaque=True)
@@ -38,7 +41,9 @@ class Copier:
             return
         shift = round(part.first_ms * MILLISECOND / packet.time_base)
         dts = (packet.pts - self.lead if packet.dts is None else packet.dts) - shift
-        packet.dts = self.last_dts = dts if self.last_dts is None else max(dts, self.last_dts + 1)
+        if self.last_dts is not None:
+            dts = max(dts, self.last_dts + 1)  # MP4 needs them to rise
+        packet.dts = self.last_dts = dts
         packet.pts = max(packet.pts - shift, packet.dts)
         packet.stream = self.stream
         self.output.mux(packet)
@@ -57,6 +62,7 @@ class Encoder:
         self.last_pts = -1
 
     def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: MediaFile) -> None:
+        """Takes a file's next packet, or None at its end."""
         for frame in decode(stream, packet):
             if frame.pts is None:
                 continue
@@ -83,21 +89,25 @@ class Encoder:
         """Called before the filters are drained for a frame of another shape, with that frame's time."""
 
     def shape_of(self, frame: av.VideoFrame | av.AudioFrame) -> dict:
+        """What FFmpeg's buffer source must know of a frame."""
         raise NotImplementedError
 
     def filters(self, frame: av.VideoFrame | av.AudioFrame) -> list[str]:
+        """The chain of FFmpeg's filters for frames like this one."""
         raise NotImplementedError
 
     def finish(self, frame: Any) -> Any:
+        """The last change to a filtered frame before it is encoded."""
         return frame
 
     def _build_graph(self, frame: av.VideoFrame | av.AudioFrame) -> av.filter.Graph:
         graph = av.filter.Graph()
-        add_source, sink = (
-            (graph.add_buffer, "buffersink") if isinstance(frame, av.VideoFrame) else (graph.add_abuffer, "abuffersink")
-        )
-        first = add_source(**self.shape_of(frame), time_base=MILLISECOND)
-        graph.link_nodes(first, *(graph.add(*text.split("=", 1)) for text in [*self.filters(frame), sink])).configure()
+        if isinstance(frame, av.VideoFrame):
+            first, sink = graph.add_buffer(**self.shape_of(frame), time_base=MILLISECOND), "buffersink"
+        else:
+            first, sink = graph.add_abuffer(**self.shape_of(frame), time_base=MILLISECOND), "abuffersink"
+        nodes = [graph.add(*text.split("=", 1)) for text in [*self.filters(frame), sink]]
+        graph.link_nodes(first, *nodes).configure()
         return graph
 
     def _encode_filtered(self) -> None:
@@ -129,9 +139,9 @@ class VideoEncoder(Encoder):
         assert source.media.picture_size is not None
         self.reframe, self.excluded = reframe, source.excluded
         self.rate = min(round(template.guessed_rate or MAX_RATE) or 1, MAX_RATE)
-        options = {"preset": "veryfast", "crf": "24", "g": str(2 * self.rate), "threads": "1"}
+        options = {"preset": "veryfast", "crf": "24", "g": str(KEYFRAME_SECONDS * self.rate), "threads": "1"}
         self.stream = output.add_stream("libx264", self.rate, options)
-        self.stream.width, self.stream.height = size = _even(limited(source.media.picture_size, MAX_WIDTH))
+        self.stream.width, self.stream.height = size = _even(limited(source.media.picture_size, MAX_SIDE))
         self.stream.pix_fmt = "yuv420p"
         self.canvas = _even(source.media.picture_size) if reframe else size  # a close-up needs every pixel
         self.input, self.pixels = template, PixelShape(template)
@@ -153,19 +163,22 @@ class VideoEncoder(Encoder):
 
     def filters(self, frame: av.VideoFrame) -> list[str]:  # type: ignore[override]
         orientation = Orientation.of(frame)
-        own_size = orientation.turned(self.pixels.squared(frame.width, frame.height))
-        width, height = _even(fitted(own_size, self.canvas))
+        frame_size = orientation.turned(self.pixels.squared(frame.width, frame.height))
+        width, height = _even(fitted(frame_size, self.canvas))
+        tone_mapping = [TONE_MAPS[frame.color_trc], ORDINARY_RANGE] if frame.color_trc in TONE_MAPS else []
+        # Two pixels more, because FFmpeg rounds both the corner and the size down.
+        blanking = [
+            f"drawbox=iw*{x0:f}:ih*{y0:f}:iw*{x1 - x0:f}+2:ih*{y1 - y0:f}+2:gray:fill"
+            for x0, y0, x1, y1 in self.excluded
+        ]
         return [
             "yadif=deint=interlaced",
             f"fps={self.rate}",
             *orientation.filters(),
             f"scale={width}:{height}:out_range=limited",
-            *([TONE_MAPS[frame.color_trc], ORDINARY_RANGE] if frame.color_trc in TONE_MAPS else []),
+            *tone_mapping,
             f"pad={self.canvas[0]}:{self.canvas[1]}:(ow-iw)/2:(oh-ih)/2",
-            *(
-                f"drawbox=iw*{x0:f}:ih*{y0:f}:iw*{x1 - x0:f}+2:ih*{y1 - y0:f}+2:gray:fill"
-                for x0, y0, x1, y1 in self.excluded
-            ),
+            *blanking,
             f"format={'rgb24' if self.reframe else 'yuv420p'}",
             "setsar=1",
         ]
@@ -195,14 +208,15 @@ class AudioEncoder(Encoder):
         return {"sample_rate": frame.sample_rate, "format": frame.format.name, "layout": frame.layout.name}
 
     def filters(self, frame: av.AudioFrame) -> list[str]:  # type: ignore[override]
-        mending = (
-            [f"pan=mono|c0={self.gains[0]}*c0{self.gains[1]:+}*c1"]
-            if self.gains and frame.layout.nb_channels == 2
-            else []
-        )
+        filters = []
+        if self.gains and frame.layout.nb_channels == 2:
+            left, right = self.gains
+            filters.append(f"pan=mono|c0={left}*c0{right:+}*c1")
         # async fills gaps in the sound with silence, which keeps it on the picture's clock.
-        filling = f"aresample={SAMPLE_RATE}:async=1" + ":first_pts=0" * (self.last_pts < 0)
-        return [*mending, filling, "aformat=sample_fmts=fltp:channel_layouts=stereo"]
+        resampling = f"aresample={SAMPLE_RATE}:async=1"
+        if self.last_pts < 0:
+            resampling += ":first_pts=0"  # and the gap before the first sound
+        return [*filters, resampling, "aformat=sample_fmts=fltp:channel_layouts=stereo"]
 
 
 class Mixer:

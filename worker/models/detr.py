@@ -9,33 +9,36 @@ from safetensors.numpy import load_file
 
 from worker.models.layers import Layers, attention
 
+# The published model's own sizes, and ImageNet's pixel statistics.
 WIDTH = 256
 HEADS = 8
 LAYERS = 6
 BLOCKS_PER_STAGE = (3, 4, 6, 3)
-STRIDE = 32
+STRIDE = 32  # pixels for each cell of the backbone's output
+POSITION_TEMPERATURE = 10000
+BATCH_NORM_EPSILON = 1e-5
 PIXEL_MEAN = np.array([0.485, 0.456, 0.406], np.float32).reshape(1, 3, 1, 1) * 255
-PIXEL_SPREAD = np.array([0.229, 0.224, 0.225], np.float32).reshape(1, 3, 1, 1) * 255
+PIXEL_STD = np.array([0.229, 0.224, 0.225], np.float32).reshape(1, 3, 1, 1) * 255
 
 
 def build_detr(weights: Path) -> ov.Model:
-    """Takes RGB bytes (1, H, W, 3) and `positions`; gives class odds (1, 100, 92) and boxes (1, 100, 4)."""
+    """Takes RGB bytes (1, H, W, 3) and `positions`; gives class probabilities (1, 100, 92) and boxes (1, 100, 4)."""
     layers = _Layers(load_file(weights))
     image = op.parameter([1, -1, -1, 3], np.uint8)
     position = op.parameter([1, -1, WIDTH], np.float32)
     planes = op.transpose(op.convert(image, np.float32), [0, 3, 1, 2])
-    features = layers.backbone(op.divide(op.subtract(planes, PIXEL_MEAN), PIXEL_SPREAD))
-    found = layers.decoder(layers.encoder(features, position), position)
-    box = found
+    features = layers.backbone(op.divide(op.subtract(planes, PIXEL_MEAN), PIXEL_STD))
+    objects = layers.decoder(layers.encoder(features, position), position)
+    box = objects
     for index, activation in enumerate((op.relu, op.relu, op.sigmoid)):
         box = activation(layers.linear(box, f"bbox_predictor.layers.{index}"))
-    return ov.Model([op.softmax(layers.linear(found, "class_labels_classifier"), -1), box], [image, position])
+    return ov.Model([op.softmax(layers.linear(objects, "class_labels_classifier"), -1), box], [image, position])
 
 
 def positions(height: int, width: int) -> np.ndarray:
     """The sine position code of a picture whose sides are multiples of STRIDE: (1, cells, WIDTH)."""
     rows, columns = height // STRIDE, width // STRIDE
-    periods = 10000 ** (np.arange(0, WIDTH // 2, 2) / (WIDTH // 2))
+    periods = POSITION_TEMPERATURE ** (np.arange(0, WIDTH // 2, 2) / (WIDTH // 2))
 
     def waves(count: int) -> np.ndarray:
         angles = (np.arange(1, count + 1) / count * 2 * np.pi)[:, None] / periods
@@ -52,14 +55,18 @@ class _Layers(Layers):
         x = op.max_pool(x, [2, 2], [1, 1], [1, 1], [1, 1], [3, 3]).output(0)
         for stage, blocks in enumerate(BLOCKS_PER_STAGE, 1):
             for block in range(blocks):
-                name, stride = f"{root}.layer{stage}.{block}", 2 if stage > 1 and block == 0 else 1
-                y = op.relu(self.convolution(x, f"{name}.conv1", f"{name}.bn1", 1))
-                y = op.relu(self.convolution(y, f"{name}.conv2", f"{name}.bn2", stride))
-                y = self.convolution(y, f"{name}.conv3", f"{name}.bn3", 1)
-                if block == 0:
-                    x = self.convolution(x, f"{name}.downsample.0", f"{name}.downsample.1", stride)
-                x = op.relu(op.add(x, y))
+                stride = 2 if stage > 1 and block == 0 else 1
+                x = self.bottleneck(x, f"{root}.layer{stage}.{block}", stride, projects=block == 0)
         return x
+
+    def bottleneck(self, x: ov.Node, name: str, stride: int, projects: bool) -> ov.Node:
+        """One residual block. The first of each stage `projects` its shortcut to the new shape."""
+        y = op.relu(self.convolution(x, f"{name}.conv1", f"{name}.bn1", 1))
+        y = op.relu(self.convolution(y, f"{name}.conv2", f"{name}.bn2", stride))
+        y = self.convolution(y, f"{name}.conv3", f"{name}.bn3", 1)
+        if projects:
+            x = self.convolution(x, f"{name}.downsample.0", f"{name}.downsample.1", stride)
+        return op.relu(op.add(x, y))
 
     def encoder(self, features: ov.Node, position: ov.Node) -> ov.Node:
         cells = op.transpose(op.reshape(features, [0, 0, -1], True), [0, 2, 1])
@@ -80,8 +87,11 @@ class _Layers(Layers):
         return self.normalise(x, "model.decoder.layernorm")
 
     def convolution(self, x: ov.Node, name: str, batch_norm: str, stride: int) -> ov.Node:
+        """With its batch normalisation folded into the kernel."""
         kernel = self.weights[f"{name}.weight"]
-        gain = self.weights[f"{batch_norm}.weight"] / np.sqrt(self.weights[f"{batch_norm}.running_var"] + 1e-5)
+        gain = self.weights[f"{batch_norm}.weight"] / np.sqrt(
+            self.weights[f"{batch_norm}.running_var"] + BATCH_NORM_EPSILON
+        )
         bias = self.weights[f"{batch_norm}.bias"] - self.weights[f"{batch_norm}.running_mean"] * gain
         pad = [kernel.shape[-1] // 2] * 2
         x = op.convolution(x, op.constant(kernel * gain[:, None, None, None]), [stride] * 2, pad, pad, [1, 1])

@@ -10,7 +10,8 @@ from worker.models.crops import cut_out
 from worker.models.runtime import Network, last_sum, read_model
 
 SIDE = 64  # pixels: half the model's own, which tells postures apart as well in a quarter of the time
-INNER_LAYERS = ((88, 16, 16), (96, 8, 8))
+INNER_LAYERS = ((88, 16, 16), (96, 8, 8))  # channels, rows and columns at the model's own size, by which they are found
+FINE_MIDDLE, COARSE_MIDDLE = np.s_[..., 2:6, 2:6], np.s_[..., 1:3, 1:3]  # the middle half of each, at SIDE
 
 
 class FaceReader:
@@ -23,6 +24,7 @@ class FaceReader:
     def read(self, picture: np.ndarray, heads: np.ndarray, sides: np.ndarray) -> np.ndarray:
         """Both layers averaged over the middle of a square around each head: (heads, channels)."""
         squares = np.hstack([heads - sides[:, None] / 2, heads + sides[:, None] / 2])
-        crops = [cut_out(picture, box, box[:2], side, SIDE) * 2 - 1 for box, side in zip(squares, sides, strict=True)]
-        fine, coarse = self._network.in_batches(crops)
-        return np.hstack([np.maximum(x, 0).mean((2, 3)) for x in (fine[..., 2:6, 2:6], coarse[..., 1:3, 1:3])])
+        crops = [cut_out(picture, box, box[:2], side, SIDE) for box, side in zip(squares, sides, strict=True)]
+        fine, coarse = self._network.in_batches([2 * crop - 1 for crop in crops])  # the model takes -1 to 1
+        activations = [np.maximum(layer, 0) for layer in (fine[FINE_MIDDLE], coarse[COARSE_MIDDLE])]
+        return np.hstack([layer.mean((2, 3)) for layer in activations])

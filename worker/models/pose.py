@@ -17,8 +17,11 @@ SIDE = 256  # pixels of the model's input
 LANDMARKS, PRESENCE, HEAT = "Identity", "Identity_1", "Identity_3"  # its outputs
 # The region that the model reads, in units of the person's width: it expects a whole body around the hips.
 REGION_SIDE = 2.8
-REGION_DROP = 1.2
+REGION_DROP = 1.2  # from the top of the box to the region's middle
 MARGIN = np.array([-0.25, -0.25, 0.25, 0.1])  # kept around the box; beyond it the model jumps to neighbours
+NEXT_REGION_SCALE = 1.25  # of the body's circle, as in MediaPipe's own tracking
+LANDMARK_VALUES, VISIBILITY = 5, 3  # x, y, z, visibility and presence; and the place of the fourth
+WIDTH_PER_MEAN_SIDE = 0.92  # a person's width, over the geometric mean of their upper-body box's sides
 
 
 class Joint(IntEnum):
@@ -91,21 +94,23 @@ class PoseReader:
 
     def read(self, picture: np.ndarray, box: np.ndarray) -> Pose:
         """The person whose upper body fills a pixel box of an RGB picture."""
-        unit = body_unit(box)
-        side = REGION_SIDE * unit
-        region = np.array([(box[0] + box[2] - side) / 2, box[1] + REGION_DROP * unit - side / 2, side])
-        return self.read_region(picture, region, kept_area(box))
+        body_width = body_unit(box)
+        side = REGION_SIDE * body_width
+        left = (box[0] + box[2] - side) / 2
+        top = box[1] + REGION_DROP * body_width - side / 2
+        return self.read_region(picture, np.array([left, top, side]), kept_area(box))
 
     def read_region(self, picture: np.ndarray, region: np.ndarray, kept: np.ndarray) -> Pose:
         """The person whose hips are in the middle of a square region. What is outside the `kept` box is greyed out."""
-        landmarks, presence, peaks = self._network(cut_out(picture, kept, region[:2], region[2], SIDE))
-        corner, side, landmarks = region[:2], region[2], landmarks.reshape(-1, 5)
+        corner, side = region[:2], region[2]
+        landmarks, presence, peaks = self._network(cut_out(picture, kept, corner, side, SIDE))
+        landmarks = landmarks.reshape(-1, LANDMARK_VALUES)
         points = landmarks[:, :2] * side / SIDE + corner
-        reach = 1.25 * math.dist(points[BODY_EDGE], points[BODY_CENTRE])
+        reach = NEXT_REGION_SCALE * math.dist(points[BODY_EDGE], points[BODY_CENTRE])
         return Pose(
             presence=presence.item(),
             points=points[:JOINTS],
-            visibility=landmarks[:JOINTS, 3],
+            visibility=landmarks[:JOINTS, VISIBILITY],
             peaks=peaks[0, :JOINTS],
             region=region,
             next_region=np.array([*(points[BODY_CENTRE] - reach), 2 * reach]),
@@ -113,9 +118,10 @@ class PoseReader:
 
 
 def kept_area(box: np.ndarray) -> np.ndarray:
+    """The part of the picture that the model may see, for an upper-body box."""
     return box + MARGIN * body_unit(box)
 
 
 def body_unit(boxes: np.ndarray) -> np.ndarray:
     """About the width of the person in an upper-body box; steadier than either side of it."""
-    return 0.92 * np.sqrt((boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1]))
+    return WIDTH_PER_MEAN_SIDE * np.sqrt((boxes[..., 2] - boxes[..., 0]) * (boxes[..., 3] - boxes[..., 1]))

@@ -13,15 +13,18 @@ import openvino.opset13 as op
 
 from worker.models.catalogue import POSE
 from worker.models.crops import GREY, cut_out
-from worker.models.pose import HEAT, LANDMARKS, PRESENCE, SIDE, Joint, body_unit, kept_area
+from worker.models.pose import HEAT, LANDMARK_VALUES, LANDMARKS, PRESENCE, SIDE, VISIBILITY, Joint, body_unit, kept_area
 from worker.models.runtime import Network, last_sum, read_model
 
 REGION_SIDE, REGION_TOP = 3.4, 0.25  # body widths: of the model's square, and from its top to the person's box
 WINDOW = SIDE // 2  # pixels
+WINDOW_LEFT = 0.25  # of the region's side; the window's top is the region's
 SEAM = (64, 16, 16)  # the last layer that is windowed: one block later, the shoulders no longer follow the person
-INNER_LAYERS = ((88, 16, 16), (144, 8, 8))
+INNER_LAYERS = ((88, 16, 16), (144, 8, 8))  # channels, rows and columns, by which the layers are found
 HEAT_CELLS = (np.arange(WINDOW // 4, dtype=np.float32) + 0.5) * 4 / SIDE  # their middles, from the window's corner
-UPPER_JOINTS = Joint.LEFT_HIP
+UPPER_JOINTS = Joint.LEFT_HIP  # how many come before the hips
+HEAT_SHARPNESS = 2  # the factor on the log odds in a map's soft maximum
+MIN_EXPONENT = -40  # keeps the weights clear of subnormal numbers, which are slow
 
 
 @dataclass(frozen=True)
@@ -44,16 +47,14 @@ class SeatedReader:
         """The people whose upper bodies fill pixel boxes (people, 4) of an RGB picture."""
         corners, sides = regions(boxes)
         windows = [
-            cut_out(picture, kept_area(box), np.add(corner, (side / 4, 0)), side / 2, WINDOW)
+            cut_out(picture, kept_area(box), np.add(corner, (side * WINDOW_LEFT, 0)), side / 2, WINDOW)
             for box, corner, side in zip(boxes, corners, sides, strict=True)
         ]
         landmarks, presence, heat, *layers = self._network.in_batches(windows)
-        landmarks = landmarks.reshape(len(boxes), -1, 5)[:, :UPPER_JOINTS]
+        landmarks = landmarks.reshape(len(boxes), -1, LANDMARK_VALUES)[:, :UPPER_JOINTS]
         by_row = heat.max(3)
-        weights = np.exp(np.maximum(2 * (heat - by_row.max(2)[..., None, None]), -40))
-        x, y = weights.sum(2), weights.sum(3)
-        heat_points = np.stack([x @ (HEAT_CELLS + 0.25), y @ HEAT_CELLS], -1) / x.sum(2, keepdims=True)
-        points, visibility = landmarks[..., :2] / SIDE, landmarks[..., 3]
+        heat_points = _soft_argmax(heat, by_row.max(2))
+        points, visibility = landmarks[..., :2] / SIDE, landmarks[..., VISIBILITY]
         return SeatedPoses(presence.ravel(), points, visibility, heat_points, by_row, tuple(layers))
 
 
@@ -64,6 +65,14 @@ def regions(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.column_stack([(boxes[:, 0] + boxes[:, 2] - sides) / 2, boxes[:, 1] - REGION_TOP * units]), sides
 
 
+def _soft_argmax(heat: np.ndarray, peaks: np.ndarray) -> np.ndarray:
+    """x and y (people, joints, 2) in the region, from maps (people, joints, rows, columns) and their maxima."""
+    weights = np.exp(np.maximum(HEAT_SHARPNESS * (heat - peaks[..., None, None]), MIN_EXPONENT))
+    by_column, by_row = weights.sum(2), weights.sum(3)
+    weighted = np.stack([by_column @ (HEAT_CELLS + WINDOW_LEFT), by_row @ HEAT_CELLS], -1)
+    return weighted / by_column.sum(2, keepdims=True)
+
+
 def _windowed(whole: ov.Model) -> ov.Model:
     """Takes windows, and gives landmarks, presence, the windows' heat maps (joints, rows, columns) and INNER_LAYERS."""
     [picture], seam = whole.get_parameters(), last_sum(whole, SEAM)
@@ -72,19 +81,33 @@ def _windowed(whole: ov.Model) -> ov.Model:
     flat = [whole.output(name).get_node().input_value(0).get_node().input_value(0) for name in (LANDMARKS, PRESENCE)]
     heat = whole.output(HEAT).get_node().input_value(0)
 
-    [grey] = Network(ov.Model([seam], [picture]), 1)(np.full((1, SIDE, SIDE, 3), GREY, np.float32))
-    grey[..., :8, 4:12] = 0
-    enlargements = [node for node in ov.Model([heat], [picture]).get_ordered_ops() if "Interp" in node.get_type_name()]
-    for node, size in zip(enlargements[1:], (16, 32), strict=True):
-        node.input(1).replace_source_output(op.constant(np.array([size, size], np.int32)).output(0))
-    coarse_heat = op.slice(enlargements[1].input_value(0), [0, 4], [8, 12], [1, 1], [2, 3])
-    enlargements[1].input(0).replace_source_output(coarse_heat.output(0))
+    surroundings = _surroundings(picture, seam)
+    _window_heat_maps(picture, heat)
     picture.set_partial_shape(ov.PartialShape([Network.BATCH, WINDOW, WINDOW, 3]))
     ov.Model([seam], [picture]).validate_nodes_and_infer_types()
-    surrounded = op.add(op.pad(seam, [0, 0, 0, 4], [0, 0, 8, 4], "constant"), grey)
+    # From the seam on, the model sees its whole square again.
+    surrounded = op.add(op.pad(seam, [0, 0, 0, 4], [0, 0, 8, 4], "constant"), surroundings)
     for reader in after_seam:
         reader.replace_source_output(surrounded.output(0))
+
     maps = op.slice(op.transpose(heat, [0, 3, 1, 2]), [0], [int(UPPER_JOINTS)], [1], [1])
     model = ov.Model([*flat, maps.output(0), *layers], [picture])
     model.validate_nodes_and_infer_types()
     return model
+
+
+def _surroundings(picture: ov.Node, seam: ov.Output) -> np.ndarray:
+    """The seam's values for a grey picture, with zeros in the window's place: rows 0 to 8, and columns 4 to 12."""
+    [values] = Network(ov.Model([seam], [picture]), 1)(np.full((1, SIDE, SIDE, 3), GREY, np.float32))
+    values[..., :8, 4:12] = 0
+    return values
+
+
+def _window_heat_maps(picture: ov.Node, heat: ov.Output) -> None:
+    """Rewires the last two of the heat maps' three enlargements to work on the window alone."""
+    nodes = ov.Model([heat], [picture]).get_ordered_ops()
+    _, second, third = (node for node in nodes if "Interp" in node.get_type_name())
+    for node, side in ((second, 16), (third, 32)):  # half of each one's own side
+        node.input(1).replace_source_output(op.constant(np.array([side, side], np.int32)).output(0))
+    window = op.slice(second.input_value(0), start=[0, 4], stop=[8, 12], step=[1, 1], axes=[2, 3])
+    second.input(0).replace_source_output(window.output(0))

@@ -14,17 +14,20 @@ class TextReader:
     def __init__(self) -> None:
         from rapidocr import EngineType, RapidOCR  # a second's import, which a recording without slides is spared
 
-        runtime = {"inference_num_threads": 1, "num_streams": 1, "enable_cpu_pinning": False}
-        options = {"Global.log_level": "error", "Global.use_cls": False}
-        options |= {"Det.limit_type": "max", "Det.limit_side_len": MAX_SIDE}
-        options |= {"Rec.rec_batch_num": 1}  # batches pad their lines, which costs time and memory
-        options |= {f"EngineConfig.openvino.{name}": value for name, value in runtime.items()}
+        options = {
+            "Global.log_level": "error",
+            "Global.use_cls": False,  # no line is upside down
+            "Det.limit_type": "max",
+            "Det.limit_side_len": MAX_SIDE,
+            "Rec.rec_batch_num": 1,  # batches pad their lines, which costs time and memory
+            "EngineConfig.openvino.inference_num_threads": 1,
+            "EngineConfig.openvino.num_streams": 1,
+            "EngineConfig.openvino.enable_cpu_pinning": False,
+        }
         for step, name in MODELS.items():
+            options[f"{step}.engine_type"] = EngineType.OPENVINO
             # Without a path it would look for the model on the network.
-            options |= {
-                f"{step}.engine_type": EngineType.OPENVINO,
-                f"{step}.model_path": str(files("rapidocr") / "models" / name),
-            }
+            options[f"{step}.model_path"] = str(files("rapidocr") / "models" / name)
         self._engine = RapidOCR(params=options)
 
     def read(self, picture: np.ndarray) -> list[tuple[str, np.ndarray]]:
