@@ -29,12 +29,12 @@ class CodingHistory:
 
 
 def code_behaviours(inputs: Inputs) -> Output:
-    """The output follows the corrections, but holds none of them."""
+    """The behaviour and link tracks. They are coded from the corrected timeline, but hold no corrections."""
     timeline, history = inputs[Timeline], inputs.get(CodingHistory) or CodingHistory()
-    of_other_tracks = [each for each in history.corrections if each.track != BEHAVIOUR.key]
-    known = replace(with_corrections(timeline, of_other_tracks), not_assessed={})
-    peoples = PeoplesCodes(coded_spans(timeline, history.corrections), history.elsewhere)
-    coded, moves = code_lecture(known, _teacher_cues(inputs, history), inputs[Models], peoples)
+    of_other_tracks = [correction for correction in history.corrections if correction.track != BEHAVIOUR.key]
+    corrected = replace(with_corrections(timeline, of_other_tracks), not_assessed={})
+    manual_codes = PeoplesCodes(coded_spans(timeline, history.corrections), history.elsewhere)
+    coded, moves = code_lecture(corrected, _teacher_cues(inputs, history), inputs[Models], manual_codes)
 
     behaviours = {key: spans for key, spans in coded.tracks.items() if key == BEHAVIOUR.key}
     linked = with_links(replace(coded, tracks=timeline.tracks | behaviours))
@@ -52,13 +52,14 @@ def coded_spans(timeline: Timeline, corrections: Sequence[Correction]) -> list[S
 
 
 def _teacher_cues(inputs: Inputs, history: CodingHistory) -> TeacherCues | None:
+    """From the teacher's measurements, or else from what the last coding saved. None if no teacher was filmed."""
     if hands := inputs.get(Hands):
         return TeacherCues.of(hands, *inputs.origins[Hands])
     if history.last_moves is None or TEACHER.key not in inputs[Timeline].tracks:
         return None
     if history.last_moves.doings is None:  # failing leaves the coding as it is
         raise LookupError("The teacher's measurements are gone, and coding without them would lose what they gave")
-    return TeacherCues.remembered(history.last_moves)
+    return TeacherCues.from_saved(history.last_moves)
 
 
 CODING = Stage(

@@ -1,4 +1,8 @@
-"""Gives each move one of the twenty behaviours, from its words, its neighbours and the picture."""
+"""Gives each move one of the twenty behaviours, from its words, its neighbours and the picture.
+
+Logistic regression gives the log odds of each act, once as if the teacher spoke and once as if someone else did. The
+picture and a few rules adjust them. The sizes of those adjustments were set, not fitted.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -32,12 +36,19 @@ CODES = [label.key for label in BEHAVIOUR.labels]
 WEIGHTS = WeightsFile(
     Path(__file__).with_name("behaviours.npz"), 1, f"a move's context, to {TEACHER_ACTS} and {STUDENT_ACTS}"
 )
-ANSWERING_ODDS = 1.5
-WITHOUT_WORDS = (EXPLANATION.key, COACHING.key, REPLY)  # what context alone can show a teacher to be doing
-LONGEST_REPLY = 10  # moves
-BRIEF = 2  # words: so few before a full stop, as in "Yes, exactly.", ask nothing
-# What each sight adds to the log odds of an act, for the teacher and for another voice.
-SIGHT_ODDS = {
+REPLY_COLUMN = TEACHER_ACTS.index(REPLY)  # the last
+VIDEO_CODE = CODES.index(PLAYING_VIDEO.key)
+LIKELY = 0.5  # a probability, or a share of a move: more likely than not
+LONGEST_REPLY = 10  # moves after a student's turn
+LATE_CORRECTION_LOG_ODDS = -1.5  # later than that, there is seldom anything to correct
+ANSWERING_LOG_ODDS = 1.5  # added to a reply after a student's question
+ANSWERING_DECAY = 0.8  # of that, kept with each move
+ANSWERING_HORIZON = 50  # moves, by which nothing is left of it
+OWN_WEIGHT, TURN_WEIGHT = 0.6, 0.4  # of a student's sentence and of their whole turn, which is usually of one kind
+ACTS_WITHOUT_WORDS = (EXPLANATION.key, COACHING.key, REPLY)  # what context alone can show a teacher to be doing
+BRIEF_WORDS = 2  # so few before a full stop, as in "Yes, exactly.", ask nothing
+# What each visual cue adds to the log odds of an act, for the teacher and for another voice.
+CUE_LOG_ODDS = {
     "video": ({DEMONSTRATION.key: 1.0}, {PLAYING_VIDEO.key: 6.0}),
     "among": ({COACHING.key: 2.5}, {COACHING.key: 1.5}),
     "groups": ({COACHING.key: 2.0}, {COACHING.key: 1.5}),
@@ -47,67 +58,116 @@ SIGHT_ODDS = {
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class MoveCodes:
     probabilities: np.ndarray  # (moves, CODES)
     codes: np.ndarray  # (moves,) indices of CODES
 
 
 def code_moves(
-    moves: Sequence[Span], wording: Wording, seen: Mapping[str, np.ndarray], weights: Mapping[str, np.ndarray]
-) -> Verdicts:
-    who = np.array([move.label for move in moves])
-    features = with_bias(context_features(moves, wording))
-    teacher, student = features @ weights["teacher"], features @ weights["student"]
-    for sight, shares in seen.items():
-        for odds, acts, table in zip((teacher, student), (TEACHER_ACTS, STUDENT_ACTS), SIGHT_ODDS[sight], strict=True):
-            odds[:, columns(list(table), acts)] += np.outer(shares, list(table.values()))
-    since = moves_since(who == BY_STUDENT.key)
-    teacher[since > LONGEST_REPLY, TEACHER_ACTS.index(REPLY)] = -np.inf
-    teacher[since > LONGEST_REPLY, TEACHER_ACTS.index(CORRECTING.key)] -= 1.5
-    _rule_out_guesses(moves, wording, seen, teacher, student)
-    student = softmax(student, 1)
-    for start, end in runs(who):  # one turn is usually of one kind
-        student[start:end] = 0.6 * student[start:end] + 0.4 * student[start:end].mean(0)
-    # The answer to a student's question sounds like any explanation, and a distant question gives it few words to echo.
-    was_asked = student[np.maximum(np.arange(len(moves)) - since, 0), STUDENT_ACTS.index(INITIATIVE.key)]
-    teacher[:, TEACHER_ACTS.index(REPLY)] += ANSWERING_ODDS * was_asked * 0.8 ** since.clip(0, 50)
-    teacher = softmax(teacher, 1)
+    moves: Sequence[Span], acts: Wording, cue_shares: Mapping[str, np.ndarray], weights: Mapping[str, np.ndarray]
+) -> MoveCodes:
+    """`acts` has a row for each move. `cue_shares` gives, for keys of CUE_LOG_ODDS, the share of each move (moves,)."""
+    speakers = np.array([move.label for move in moves])
+    since_student = moves_since(speakers == BY_STUDENT.key)
+    video_shares = cue_shares.get("video", np.zeros(len(moves)))
 
-    probabilities = np.zeros((len(moves), len(CODES)))
-    probabilities[:, columns(TEACHER_ACTS[:-1], CODES)] = teacher[:, :-1] * (who == BY_TEACHER.key)[:, None]
-    probabilities[:, columns(STUDENT_ACTS, CODES)] += student * (who == BY_STUDENT.key)[:, None]
-    probabilities[who == SILENCE.key, CODES.index(SILENCE.key)] = 1
-    probabilities[who == BY_GROUP.key, CODES.index(CONFUSION.key)] = 1
-    for index in np.flatnonzero((who == BY_TEACHER.key) & (since <= LONGEST_REPLY)):
-        answered = probabilities[index - since[index]].argmax()
-        is_video = CODES[answered] == PLAYING_VIDEO.key
-        probabilities[index, CODES.index(EXPLANATION.key) if is_video else answered] += teacher[index, -1]
+    features = with_bias(context_features(moves, acts))
+    teacher_odds, student_odds = features @ weights["teacher"], features @ weights["student"]
+    _add_visual_cues(teacher_odds, student_odds, cue_shares)
 
-    asking = columns(QUESTIONS, CODES)
-    is_question = probabilities[:, asking].sum(1) > 0.5
-    codes = np.where(is_question, np.array(asking)[probabilities[:, asking].argmax(1)], probabilities.argmax(1))
-    _extend_videos(codes, who, seen.get("video", np.zeros(len(moves))))
-    return Verdicts(probabilities, codes)
+    _rule_out_unsupported_videos(student_odds, acts, video_shares)
+    student = _smooth_within_turns(softmax(student_odds, 1), speakers)
+
+    _rule_out_unsupported_acts(teacher_odds, moves, acts)
+    _weigh_replies(teacher_odds, student, since_student)
+    teacher = softmax(teacher_odds, 1)
+
+    probabilities = _code_probabilities(teacher, student, speakers, since_student)
+    codes = _likeliest_codes(probabilities)
+    _extend_videos(codes, speakers, video_shares)
+    return MoveCodes(probabilities, codes)
 
 
-def _rule_out_guesses(
-    moves: Sequence[Span], wording: Wording, seen: Mapping[str, np.ndarray], teacher: np.ndarray, student: np.ndarray
-) -> None:
-    """Takes from both tables of log odds the acts that only a move's neighbours would suggest."""
-    is_unread = wording.teacher.sum(1) == 0
-    teacher[np.outer(is_unread, ~np.isin(TEACHER_ACTS, WITHOUT_WORDS))] = -np.inf
-    is_brief = [ending(move.text or "") == STATEMENT and len(tokens(move.text or "")) <= BRIEF for move in moves]
-    teacher[np.outer(is_brief, np.isin(TEACHER_ACTS, QUESTIONS))] = -np.inf
-    # A voice whose words are lost is a video's only if the screen or the last words say so.
-    last_read = np.maximum(np.arange(len(moves)) - moves_since(~is_unread), 0)
+def _add_visual_cues(teacher_odds: np.ndarray, student_odds: np.ndarray, cue_shares: Mapping[str, np.ndarray]) -> None:
+    for cue, shares in cue_shares.items():
+        for_teacher, for_student = CUE_LOG_ODDS[cue]
+        teacher_odds[:, columns(list(for_teacher), TEACHER_ACTS)] += np.outer(shares, list(for_teacher.values()))
+        student_odds[:, columns(list(for_student), STUDENT_ACTS)] += np.outer(shares, list(for_student.values()))
+
+
+def _rule_out_unsupported_videos(student_odds: np.ndarray, acts: Wording, video_shares: np.ndarray) -> None:
+    """A voice whose words are lost is a video's only if the screen or the last words say so."""
     video = STUDENT_ACTS.index(PLAYING_VIDEO.key)
-    told = np.maximum(wording.teacher[:, TEACHER_ACTS.index(PLAYING_VIDEO.key)], wording.student[:, video])[last_read]
-    student[is_unread & (np.maximum(told, seen.get("video", 0)) < 0.5), video] = -np.inf
+    suggests_video = np.maximum(acts.teacher[:, TEACHER_ACTS.index(PLAYING_VIDEO.key)], acts.student[:, video])
+    last_with_words = _latest(moves_since(acts.has_words))
+    support = np.maximum(suggests_video[last_with_words], video_shares)
+    student_odds[~acts.has_words & (support < LIKELY), video] = -np.inf
 
 
-def _extend_videos(codes: np.ndarray, who: np.ndarray, on_screen: np.ndarray) -> None:
+def _rule_out_unsupported_acts(teacher_odds: np.ndarray, moves: Sequence[Span], acts: Wording) -> None:
+    """Removes the acts that only a move's neighbours would suggest."""
+    teacher_odds[np.outer(~acts.has_words, ~np.isin(TEACHER_ACTS, ACTS_WITHOUT_WORDS))] = -np.inf
+    is_brief = [_is_brief_statement(move.text or "") for move in moves]
+    teacher_odds[np.outer(is_brief, np.isin(TEACHER_ACTS, QUESTIONS))] = -np.inf
+
+
+def _is_brief_statement(text: str) -> bool:
+    return ending(text) == STATEMENT and len(tokens(text)) <= BRIEF_WORDS
+
+
+def _smooth_within_turns(probabilities: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+    smoothed = np.empty_like(probabilities)
+    for start, end in runs(speakers):
+        turn = probabilities[start:end]
+        smoothed[start:end] = OWN_WEIGHT * turn + TURN_WEIGHT * turn.mean(0)
+    return smoothed
+
+
+def _weigh_replies(teacher_odds: np.ndarray, student: np.ndarray, since_student: np.ndarray) -> None:
+    """Makes a reply likelier soon after a student's question, and impossible long after any student spoke."""
+    is_late = since_student > LONGEST_REPLY
+    teacher_odds[is_late, REPLY_COLUMN] = -np.inf
+    teacher_odds[is_late, TEACHER_ACTS.index(CORRECTING.key)] += LATE_CORRECTION_LOG_ODDS
+    # The answer to a student's question sounds like any explanation, and a distant question gives it few words to echo.
+    was_asked = student[_latest(since_student), STUDENT_ACTS.index(INITIATIVE.key)]
+    recency = ANSWERING_DECAY ** since_student.clip(0, ANSWERING_HORIZON)
+    teacher_odds[:, REPLY_COLUMN] += ANSWERING_LOG_ODDS * was_asked * recency
+
+
+def _latest(since: np.ndarray) -> np.ndarray:
+    """For each move, the index of the move that `moves_since` counted from, or 0 if there is none."""
+    return np.maximum(np.arange(len(since)) - since, 0)
+
+
+def _code_probabilities(
+    teacher: np.ndarray, student: np.ndarray, speakers: np.ndarray, since_student: np.ndarray
+) -> np.ndarray:
+    """(moves, CODES), from the probabilities of the acts of whoever speaks."""
+    is_teacher, is_student = speakers == BY_TEACHER.key, speakers == BY_STUDENT.key
+    probabilities = np.zeros((len(speakers), len(CODES)))
+    probabilities[np.ix_(is_teacher, columns(TEACHER_ACTS[:REPLY_COLUMN], CODES))] = teacher[is_teacher, :REPLY_COLUMN]
+    probabilities[np.ix_(is_student, columns(STUDENT_ACTS, CODES))] = student[is_student]
+    probabilities[speakers == SILENCE.key, CODES.index(SILENCE.key)] = 1
+    probabilities[speakers == BY_GROUP.key, CODES.index(CONFUSION.key)] = 1
+    # A reply takes the code of the turn that it answers. To answer a video is to explain.
+    for index in np.flatnonzero(is_teacher & (since_student <= LONGEST_REPLY)):
+        answered = probabilities[index - since_student[index]].argmax()
+        reply_code = CODES.index(EXPLANATION.key) if answered == VIDEO_CODE else answered
+        probabilities[index, reply_code] += teacher[index, REPLY_COLUMN]
+    return probabilities
+
+
+def _likeliest_codes(probabilities: np.ndarray) -> np.ndarray:
+    """The kinds of question are first counted together, so that they do not split their vote."""
+    question_codes = np.array(columns(QUESTIONS, CODES))
+    of_questions = probabilities[:, question_codes]
+    is_question = of_questions.sum(1) > LIKELY
+    return np.where(is_question, question_codes[of_questions.argmax(1)], probabilities.argmax(1))
+
+
+def _extend_videos(codes: np.ndarray, speakers: np.ndarray, video_shares: np.ndarray) -> None:
     """Silence or hubbub is part of a video that is on the screen, or whose voice or announcement comes before it."""
-    video = CODES.index(PLAYING_VIDEO.key)
-    for index in np.flatnonzero(np.isin(who, [SILENCE.key, BY_GROUP.key])):
-        if on_screen[index] > 0.5 or (index and codes[index - 1] == video):
-            codes[index] = video
+    for index in np.flatnonzero(np.isin(speakers, [SILENCE.key, BY_GROUP.key])):
+        follows_video = index > 0 and codes[index - 1] == VIDEO_CODE
+        if video_shares[index] > LIKELY or follows_video:
+            codes[index] = VIDEO_CODE

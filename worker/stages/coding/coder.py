@@ -1,8 +1,9 @@
 """Codes a lecture's behaviours from whatever it has of words, voices and pictures."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from itertools import compress
 
 import numpy as np
 
@@ -13,21 +14,20 @@ from app.timeline.model import LinkCues, Span, Timeline
 from app.timeline.sentences import bare
 from worker.models.loading import Models
 from worker.models.sentences import WIDTH
-from worker.stages.coding import behaviours
-from worker.stages.coding import sentence_acts as wording
+from worker.stages.coding import behaviours, sentence_acts
 from worker.stages.coding.behaviours import CODES, code_moves
 from worker.stages.coding.learner import Examples, MoveFeatures, adapt, main_codes
 from worker.stages.coding.moves import find_moves
 from worker.stages.coding.reasons import behaviour_spans
 from worker.stages.coding.sentence_acts import Wording, spread
-from worker.stages.coding.skeleton_map import FEATURES
-from worker.stages.coding.visual_cues import TeacherCues, code_picture, layered, seen_during
+from worker.stages.coding.skeleton_map import BODY_FEATURES
+from worker.stages.coding.visual_cues import TeacherCues, code_from_picture, layered, visual_cue_shares
 
 NAME = "coding"
 MOST, MOST_AND_LINKS, MANY_VOICES = "most_behaviours", "most_behaviours_and_links", "many_voices"
-LEGIBLE = 0.45  # words recognised with less confidence mislead more than they tell
+MIN_WORD_CONFIDENCE = 0.45  # words recognised with less confidence mislead more than they tell
 WINDOW_MS = 4000  # the learner's moves, in a lecture without voices
-WORDLESS = {BY_GROUP.key: CONFUSION.key, SILENCE.key: SILENCE.key}
+CODE_OF_SPEAKER = {BY_GROUP.key: CONFUSION.key, SILENCE.key: SILENCE.key}  # the codes that need no words
 
 
 @dataclass(frozen=True)
@@ -38,79 +38,108 @@ class PeoplesCodes:
     elsewhere: Sequence[Examples] = field(default_factory=list)  # in the instructor's other lectures
 
 
-class Reading(NamedTuple):
-    """The default coding, before anything is learned from an instructor."""
+@dataclass(frozen=True)
+class _DefaultCoding:
+    """The coding before anything is learned from an instructor."""
 
     moves: list[Span]
     spans: list[Span]
-    speech: np.ndarray  # (moves, features), for the learner
-    cues: LinkCues | None
-    unassessed: list[str]
+    speech_features: np.ndarray  # (moves, features), for the learner
+    link_cues: LinkCues | None
+    unassessed: list[str]  # the codes that this lecture cannot show
 
 
 def code_lecture(
-    timeline: Timeline, figure: TeacherCues | None, models: Models, taught: PeoplesCodes
+    timeline: Timeline, teacher: TeacherCues | None, models: Models, manual_codes: PeoplesCodes
 ) -> tuple[Timeline, MoveFeatures]:
-    """Gives the timeline its behaviour track and its link cues, or the reason why it has none."""
-    moves, spans, speech, cues, unassessed = _by_words(timeline, figure, models) or _without_words(timeline, figure)
-    bodies = [figure.body_during(move) if figure else np.zeros(FEATURES) for move in moves]
-    times = np.array([(move.start_ms, move.end_ms) for move in moves])
-    doings = figure.doings_table() if figure else None
-    described = MoveFeatures(times, main_codes(spans, moves), np.hstack([speech, bodies]), doings)
-    spans, learning = adapt(spans, described, [Examples.of(described, taught.here), *taught.elsewhere])
-    if learning and figure:
+    """The timeline with its behaviour track and link cues, or the reason why it has none; and its moves' features."""
+    default = _code_with_words(timeline, teacher, models) or _code_without_words(timeline, teacher)
+    features = _move_features(default, teacher)
+    examples = [Examples.of(features, manual_codes.here), *manual_codes.elsewhere]
+    spans, learning = adapt(default.spans, features, examples)
+
+    unassessed = default.unassessed
+    if learning and teacher:
         unassessed = [code for code in unassessed if code not in learning.trusted]
-    tracks = timeline.tracks | ({BEHAVIOUR.key: spans} if len(unassessed) < len(CODES) else {})
-    coded = replace(timeline, tracks=tracks, link_cues=cues, unassessed_behaviours=unassessed, learning=learning)
-    return _with_limits(coded), described
+    tracks = dict(timeline.tracks)
+    if len(unassessed) < len(CODES):
+        tracks[BEHAVIOUR.key] = spans
+    coded = replace(
+        timeline, tracks=tracks, link_cues=default.link_cues, unassessed_behaviours=unassessed, learning=learning
+    )
+    return _with_not_assessed(coded), features
 
 
-def _by_words(timeline: Timeline, figure: TeacherCues | None, models: Models) -> Reading | None:
+def _code_with_words(timeline: Timeline, teacher: TeacherCues | None, models: Models) -> _DefaultCoding | None:
+    """None if no sentence is legible, or the language is not one that is coded."""
     moves = find_moves(timeline)
-    is_read = np.array([_is_legible(move) and timeline.language in LANGUAGES for move in moves], bool)
-    if not is_read.any():
+    has_words = np.array([_is_legible(move) for move in moves], bool)
+    if timeline.language not in LANGUAGES or not has_words.any():
         return None
-    vectors = models.sentences([bare(move.text or "") for move, read in zip(moves, is_read, strict=True) if read])
-    said = Wording.of(vectors, wording.WEIGHTS.load()).spread(is_read)
-    seen = seen_during(moves, timeline, figure)
-    verdicts = code_moves(moves, said, seen, behaviours.WEIGHTS.load())
-    directions = spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), is_read)
-    return Reading(
+    vectors = models.sentences([bare(move.text or "") for move in compress(moves, has_words)])
+    acts = Wording.of(vectors, sentence_acts.WEIGHTS.load()).spread(has_words)
+    cue_shares = visual_cue_shares(moves, timeline, teacher)
+    coded = code_moves(moves, acts, cue_shares, behaviours.WEIGHTS.load())
+    unit_vectors = spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), has_words)
+    return _DefaultCoding(
         moves,
-        behaviour_spans(moves, verdicts, seen),
-        np.hstack([np.sqrt(verdicts.probabilities), directions]),
-        link_cues(moves, said, timeline.duration_ms),
-        [] if timeline.has_sound else [CONFUSION.key],
+        spans=behaviour_spans(moves, coded, cue_shares),
+        speech_features=np.hstack([np.sqrt(coded.probabilities), unit_vectors]),
+        link_cues=link_cues(moves, acts, timeline.duration_ms),
+        unassessed=[] if timeline.has_sound else [CONFUSION.key],
     )
 
 
-def _without_words(timeline: Timeline, figure: TeacherCues | None) -> Reading:
-    found = {}
-    if voices := timeline.tracks.get(SPEAKER.key):
-        found = {code: [replace(s, label=code) for s in voices if s.label == key] for key, code in WORDLESS.items()}
-    found |= code_picture(timeline, figure)
-    starts = range(0, timeline.duration_ms, WINDOW_MS)
-    moves = find_moves(timeline) or [Span(t, min(t + WINDOW_MS, timeline.duration_ms), "") for t in starts]
-    speech, cues = np.zeros((len(moves), len(CODES) + WIDTH)), LinkCues([], []) if voices else None
-    return Reading(moves, layered(found), speech, cues, [code for code in CODES if code not in found])
+def _code_without_words(timeline: Timeline, teacher: TeacherCues | None) -> _DefaultCoding:
+    """The few codes that voices and pictures support by themselves."""
+    by_code = {}
+    if speakers := timeline.tracks.get(SPEAKER.key):
+        for speaker, code in CODE_OF_SPEAKER.items():
+            by_code[code] = [replace(span, label=code) for span in speakers if span.label == speaker]
+    by_code |= code_from_picture(timeline, teacher)
+    moves = find_moves(timeline) or _fixed_windows(timeline.duration_ms)
+    return _DefaultCoding(
+        moves,
+        spans=layered(by_code),
+        speech_features=np.zeros((len(moves), len(CODES) + WIDTH)),
+        link_cues=LinkCues([], []) if speakers else None,
+        unassessed=[code for code in CODES if code not in by_code],
+    )
+
+
+def _fixed_windows(duration_ms: int) -> list[Span]:
+    return [Span(start_ms, min(start_ms + WINDOW_MS, duration_ms), "") for start_ms in range(0, duration_ms, WINDOW_MS)]
+
+
+def _move_features(default: _DefaultCoding, teacher: TeacherCues | None) -> MoveFeatures:
+    bodies = [teacher.body_during(move) if teacher else np.zeros(BODY_FEATURES) for move in default.moves]
+    return MoveFeatures(
+        times=np.array([(move.start_ms, move.end_ms) for move in default.moves]),
+        default=main_codes(default.spans, default.moves),
+        features=np.hstack([default.speech_features, bodies]),
+        doings=teacher.activity_table() if teacher else None,
+    )
 
 
 def _is_legible(move: Span) -> bool:
-    return bool(move.text) and (move.confidence is None or move.confidence >= LEGIBLE)
+    return bool(move.text) and (move.confidence is None or move.confidence >= MIN_WORD_CONFIDENCE)
 
 
-def link_cues(moves: Sequence[Span], said: Wording, duration_ms: int) -> LinkCues:
-    steps = -(-duration_ms // links.STEP_MS)
+def link_cues(moves: Sequence[Span], acts: Wording, duration_ms: int) -> LinkCues:
+    """For each step of the link track: which link its words are typical of, and which one they announce."""
+    steps = math.ceil(duration_ms / links.STEP_MS)
     within, opens = np.zeros((2, steps, len(links.KEYS)))
-    for move, leaning, announced in zip(moves, said.within, said.opens[:, :-1], strict=True):
+    for move, typical_of, announced in zip(moves, acts.within, acts.opens[:, :-1], strict=True):
         first, last = (min(round(time / links.STEP_MS), steps - 1) for time in (move.start_ms, move.end_ms))
-        within[first : max(last, first + 1)] += leaning * min(1, move.length_ms / links.STEP_MS)
+        share_of_step = min(1, move.length_ms / links.STEP_MS)
+        within[first : max(last, first + 1)] += typical_of * share_of_step
         opens[first] = np.maximum(opens[first], announced)
     within /= np.maximum(within.sum(1, keepdims=True), 1)
     return LinkCues(within.round(2).tolist(), opens.round(2).tolist())
 
 
-def _with_limits(timeline: Timeline) -> Timeline:
+def _with_not_assessed(timeline: Timeline) -> Timeline:
+    """Notes which behaviours could not be coded, and why."""
     assessed = [code for code in CODES if code not in timeline.unassessed_behaviours]
     if len(assessed) == len(CODES):
         return timeline
@@ -120,5 +149,5 @@ def _with_limits(timeline: Timeline) -> Timeline:
     cause = Message("language_not_coded") if is_foreign else Message("needs_words")
     if not assessed:
         return timeline.without(NAME, cause)
-    what = MOST if timeline.link_cues else MOST_AND_LINKS
-    return timeline.without(what, Message("only_some_coded", cause=cause, codes=assessed))
+    part = MOST if timeline.link_cues else MOST_AND_LINKS
+    return timeline.without(part, Message("only_some_coded", cause=cause, codes=assessed))

@@ -5,7 +5,7 @@ nearby count as examples too, and the SVM overrules the default only for the cod
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -19,21 +19,23 @@ from worker.stages.coding.behaviours import CODES
 UNCODED = -1
 REVIEWED_MS = 45_000  # whoever coded a span is taken to have seen this much on either side
 BLOCK_MS = 60_000  # neighbouring moves are alike, so whole blocks are left out together
+BLOCKS_A_LECTURE = 1000  # numbers set aside for each lecture's blocks, so that those of two lectures differ
 FOLDS = 5
-MIN_CODED = 12
-MAX_EXAMPLES = 4000
-CHANCE = 0.05  # that so many wins over so few losses are luck
-WHY = Message("learned")
+MIN_CODED = 12  # moves coded by people, below which nothing is learned
+MAX_EXAMPLES = 4000  # moves; bounds the time of a fit
+SIGNIFICANCE = 0.05  # of the sign test: the chance that so many wins over so few losses are luck
+SVM_C = 0.5  # the inverse strength of regularisation
+LEARNED = Message("learned")
 
 
 @dataclass(frozen=True)
 class MoveFeatures:
     """A lecture's moves as the learner sees them."""
 
-    times: np.ndarray  # (moves, 2)
-    default: np.ndarray  # an index of CODES, or UNCODED
-    features: np.ndarray
-    doings: np.ndarray | None = None  # of the teacher, as `Figure.doings_table` gives them
+    times: np.ndarray  # (moves, 2) start and end, in milliseconds
+    default: np.ndarray  # (moves,) the code before learning: an index of CODES, or UNCODED
+    features: np.ndarray  # (moves, features) of the speech, and then of the body
+    doings: np.ndarray | None = None  # the teacher's activities, as `TeacherCues.activity_table` gives them
 
     @property
     def moves(self) -> list[Span]:
@@ -51,80 +53,125 @@ class MoveFeatures:
 
 @dataclass(frozen=True)
 class Examples:
-    features: np.ndarray
-    default: np.ndarray
-    truth: np.ndarray
-    is_coded: np.ndarray  # by a person; otherwise left standing
-    block: np.ndarray
+    """Moves to learn from. Codes are indices of CODES, or UNCODED."""
+
+    features: np.ndarray  # (examples, features)
+    default: np.ndarray  # (examples,) the code before learning
+    truth: np.ndarray  # (examples,)
+    is_coded: np.ndarray  # (examples,) by a person; otherwise left standing
+    block: np.ndarray  # (examples,) the number of its block of time
 
     @classmethod
-    def of(cls, described: MoveFeatures, coded: Sequence[Span]) -> "Examples":
-        moves = described.moves
-        given = main_codes(coded, moves)
-        around = [Span(max(0, move.start_ms - REVIEWED_MS), move.end_ms + REVIEWED_MS, "") for move in moves]
-        kept = time_within(coded, CODES, around).any(1)
-        truth = np.where(given == UNCODED, described.default, given)
-        parts = (described.features, described.default, truth, given != UNCODED, described.times[:, 0] // BLOCK_MS)
-        return cls(*(part[kept] for part in parts))
+    def of(cls, lecture: MoveFeatures, coded: Sequence[Span]) -> "Examples":
+        """The moves of a lecture that lie in or near the spans that people `coded`."""
+        moves = lecture.moves
+        manual_codes = main_codes(coded, moves)
+        is_coded = manual_codes != UNCODED
+        surroundings = [Span(max(0, move.start_ms - REVIEWED_MS), move.end_ms + REVIEWED_MS, "") for move in moves]
+        is_reviewed = time_within(coded, CODES, surroundings).any(1)
+        return cls(
+            features=lecture.features[is_reviewed],
+            default=lecture.default[is_reviewed],
+            truth=np.where(is_coded, manual_codes, lecture.default)[is_reviewed],
+            is_coded=is_coded[is_reviewed],
+            block=lecture.times[is_reviewed, 0] // BLOCK_MS,
+        )
+
+    @classmethod
+    def pooled(cls, lectures: Sequence["Examples"]) -> "Examples":
+        """The first MAX_EXAMPLES of several lectures' examples."""
+        renumbered = [
+            replace(examples, block=examples.block + BLOCKS_A_LECTURE * index)
+            for index, examples in enumerate(lectures)
+        ]
+
+        def joined(name: str) -> np.ndarray:
+            return np.concatenate([getattr(examples, name) for examples in renumbered])[:MAX_EXAMPLES]
+
+        return cls(*(joined(field.name) for field in fields(cls)))
 
 
 def main_codes(spans: Sequence[Span], moves: Sequence[Span]) -> np.ndarray:
-    """The code that holds for most of each move."""
-    times = time_within(spans, CODES, moves)
-    return np.where(2 * times.max(1) > [move.length_ms for move in moves], times.argmax(1), UNCODED)
+    """(moves,) the index of the code that holds for over half of each move, or UNCODED."""
+    coded_ms = time_within(spans, CODES, moves)
+    has_majority = 2 * coded_ms.max(1) > [move.length_ms for move in moves]
+    return np.where(has_majority, coded_ms.argmax(1), UNCODED)
 
 
 def adapt(
-    spans: list[Span], described: MoveFeatures, lessons: Sequence[Examples]
+    spans: list[Span], lecture: MoveFeatures, by_lecture: Sequence[Examples]
 ) -> tuple[list[Span], Learning | None]:
-    """The behaviour track with the learner's trusted labels laid over it. The latest lessons come first."""
-    if not (lessons := [lesson for lesson in lessons if lesson.is_coded.any()]):
+    """The behaviour track with the SVM's trusted labels laid over it, and an account of what was learned.
+
+    `by_lecture` has the latest lectures first. The account is None if people have coded nothing.
+    """
+    coded_lectures = [examples for examples in by_lecture if examples.is_coded.any()]
+    if not coded_lectures:
         return spans, None
-    numbered = [replace(lesson, block=lesson.block + 1000 * index) for index, lesson in enumerate(lessons)]
-    known = Examples(
-        *(np.concatenate(parts)[:MAX_EXAMPLES] for parts in zip(*(vars(e).values() for e in numbered), strict=True))
-    )
-    learning = Learning(int(known.is_coded.sum()), len(set(known.block // 1000)))
-    if learning.examples < MIN_CODED or len(set(known.block)) < FOLDS or len(set(known.truth)) < 2:
+    examples = Examples.pooled(coded_lectures)
+    learning = Learning(int(examples.is_coded.sum()), len(set(examples.block // BLOCKS_A_LECTURE)))
+    if learning.examples < MIN_CODED or len(set(examples.block)) < FOLDS or len(set(examples.truth)) < 2:
         return spans, learning
 
-    tried = _cross_validate(known)
-    trusted = [code for code in range(len(CODES)) if _beats_default(tried, known, code)]
-    accuracy = (np.where(np.isin(tried, trusted), tried, known.default) == known.truth).mean()
+    held_out = _cross_validate(examples)
+    trusted = [code for code in range(len(CODES)) if _beats_default(held_out, examples, code)]
+    adapted = np.where(np.isin(held_out, trusted), held_out, examples.default)
     learning = replace(
-        learning, accuracy=float(accuracy), default_accuracy=float((known.default == known.truth).mean())
+        learning,
+        accuracy=float((adapted == examples.truth).mean()),
+        default_accuracy=float((examples.default == examples.truth).mean()),
     )
     if not trusted:
         return spans, learning
-    learned = _predict(known.features, known.truth, described.features)
-    changed = np.flatnonzero(np.isin(learned, trusted) & (learned != described.default))
-    spans, moves = list(spans), described.moves
-    for index in changed:
-        precision = round(float((known.truth[tried == learned[index]] == learned[index]).mean()), 2)
-        span = replace(moves[index], label=CODES[learned[index]], confidence=precision, why=WHY)
-        if index - 1 in changed and learned[index - 1] == learned[index] and moves[index - 1].end_ms == span.start_ms:
-            moves[index] = span = replace(span, start_ms=moves[index - 1].start_ms)
-        paint(spans, span.start_ms, span.end_ms, span)
+
+    predicted = _svm_predictions(examples.features, examples.truth, lecture.features)
+    changed = np.flatnonzero(np.isin(predicted, trusted) & (predicted != lecture.default))
+    precisions = {code: round(float((examples.truth[held_out == code] == code).mean()), 2) for code in trusted}
+    spans = _overruled(spans, lecture.moves, {index: predicted[index] for index in changed}, precisions)
     return spans, replace(learning, trusted=[CODES[code] for code in trusted], changed=len(changed))
 
 
-def _cross_validate(known: Examples) -> np.ndarray:
-    folds = np.unique(known.block, return_inverse=True)[1] % FOLDS
-    tried = known.default.copy()
-    for is_out in (folds == fold for fold in range(FOLDS)):
-        if len(set(known.truth[~is_out])) > 1:
-            tried[is_out] = _predict(known.features[~is_out], known.truth[~is_out], known.features[is_out])
-    return tried
+def _overruled(
+    spans: list[Span], moves: list[Span], new_codes: dict[int, int], precisions: dict[int, float]
+) -> list[Span]:
+    """The spans with new codes painted over some moves, by index. Adjoining moves of one code become one span."""
+    spans = list(spans)
+    start_ms = 0
+    for index, code in new_codes.items():
+        move = moves[index]
+        continues = new_codes.get(index - 1) == code and moves[index - 1].end_ms == move.start_ms
+        if not continues:
+            start_ms = move.start_ms
+        learned = Span(start_ms, move.end_ms, CODES[code], confidence=precisions[code], why=LEARNED)
+        paint(spans, learned.start_ms, learned.end_ms, learned)
+    return spans
 
 
-def _beats_default(tried: np.ndarray, known: Examples, code: int) -> bool:
-    truth = known.truth[(tried == code) & (known.default != code)]
-    default = known.default[(tried == code) & (known.default != code)]
+def _cross_validate(examples: Examples) -> np.ndarray:
+    """(examples,) each one's code by an SVM that did not see its block, or its default if none could be fitted."""
+    from sklearn.model_selection import PredefinedSplit
+
+    _, block_ranks = np.unique(examples.block, return_inverse=True)
+    held_out = examples.default.copy()
+    for train, test in PredefinedSplit(block_ranks % FOLDS).split():
+        if len(set(examples.truth[train])) > 1:
+            held_out[test] = _svm_predictions(examples.features[train], examples.truth[train], examples.features[test])
+    return held_out
+
+
+def _beats_default(held_out: np.ndarray, examples: Examples, code: int) -> bool:
+    """A one-sided sign test, on the examples where the SVM would change the default to this code."""
+    is_overruled = (held_out == code) & (examples.default != code)
+    truth, default = examples.truth[is_overruled], examples.default[is_overruled]
     wins, losses = int((truth == code).sum()), int((truth == default).sum())
-    return wins > losses and bool(bdtrc(wins - 1, wins + losses, 0.5) < CHANCE)
+    if wins <= losses:
+        return False
+    p_value = bdtrc(wins - 1, wins + losses, 0.5)  # of at least so many wins, with a fair coin
+    return bool(p_value < SIGNIFICANCE)
 
 
-def _predict(features: np.ndarray, truth: np.ndarray, unseen: np.ndarray) -> np.ndarray:
+def _svm_predictions(features: np.ndarray, truth: np.ndarray, unseen: np.ndarray) -> np.ndarray:
     from sklearn.svm import LinearSVC
 
-    return LinearSVC(C=0.5, dual=True, random_state=0).fit(features.astype(float), truth).predict(unseen.astype(float))
+    svm = LinearSVC(C=SVM_C, dual=True, random_state=0).fit(features.astype(float), truth)
+    return svm.predict(unseen.astype(float))

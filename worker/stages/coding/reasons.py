@@ -1,7 +1,7 @@
 """Joins coded moves into spans, each with the reasons for its label in plain words."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,65 +11,86 @@ from app.timeline.messages import Message, paragraph
 from app.timeline.model import Span
 from app.timeline.sentences import QUESTION, ending
 from app.wording import shortened
-from worker.stages.coding.behaviours import CODES, SIGHT_ODDS, Verdicts
+from worker.stages.coding.behaviours import CODES, CUE_LOG_ODDS, MoveCodes
 from worker.stages.coding.sentence_acts import QUESTIONS
-from worker.stages.coding.visual_cues import SIGHTS
+from worker.stages.coding.visual_cues import CUE_REASONS
 
 QUOTED_LETTERS = 90
 WORDLESS = (labels.SILENCE.key, labels.CONFUSION.key)
+RESPONSE_CODES = [label.key for label in RESPONSES]
+MAX_CONFIDENCE = 0.99
+MIN_WORDLESS_CONFIDENCE = 0.5  # a silence that a rule gave to a video has no probability of its own
+MIN_CUE_SHARE = 0.3  # of a span's moves, for a visual cue to be named as a reason
+LOOK_BACK_MOVES = 2  # for the sentence that a span follows
 
 
-def behaviour_spans(moves: Sequence[Span], verdicts: Verdicts, seen: Mapping[str, np.ndarray]) -> list[Span]:
-    """A span ends where the code changes, at a gap, and where a reply gives way to the next student."""
-    codes = [CODES[code] for code in verdicts.codes]
-    responses = [label.key for label in RESPONSES]
-
-    def begins(index: int) -> bool:
-        move, before = moves[index], moves[index - 1]
-        is_next_turn = codes[index] in responses and (before.label, move.label) == (BY_TEACHER.key, BY_STUDENT.key)
-        return codes[index] != codes[index - 1] or before.end_ms < move.start_ms or is_next_turn
-
-    numbers = np.cumsum([begins(index) for index in range(len(moves))])
+def behaviour_spans(moves: Sequence[Span], coded: MoveCodes, cue_shares: Mapping[str, np.ndarray]) -> list[Span]:
+    """The behaviour track, with a confidence and reasons for each span."""
+    codes = [CODES[code] for code in coded.codes]
+    starts = [index for index in range(len(moves)) if _begins_span(moves, codes, index)]
     spans = []
-    for _, group in groupby(range(len(moves)), numbers.__getitem__):
-        own = list(group)
-        code, sure = (
-            codes[own[0]],
-            verdicts.probabilities[own, verdicts.codes[own]].clip(0.5 * (not moves[own[0]].text), 0.99),
-        )
-        before = next((i for i in range(own[0] - 1, max(-1, own[0] - 3), -1) if moves[i].text), None)
-        reasons = _heard(
-            code, [moves[i] for i in own], sure, None if before is None else (moves[before], codes[before])
-        )
-        reasons += [
-            SIGHTS[sight] for sight, shares in seen.items() if shares[own].mean() > 0.3 and _supports(sight, code)
-        ]
-        confidence = round(float(sure.mean()), 2)
-        spans.append(
-            Span(moves[own[0]].start_ms, moves[own[-1]].end_ms, code, confidence=confidence, why=paragraph(reasons))
-        )
+    for start, end in pairwise([*starts, len(moves)]):
+        code, members = codes[start], moves[start:end]
+        floor = 0.0 if members[0].text else MIN_WORDLESS_CONFIDENCE
+        confidences = coded.probabilities[start:end, coded.codes[start]].clip(floor, MAX_CONFIDENCE)
+        reasons = _speech_reasons(code, members, confidences, _previous_sentence(moves, codes, start))
+        for cue, shares in cue_shares.items():
+            if shares[start:end].mean() > MIN_CUE_SHARE and _supports(cue, code):
+                reasons.append(CUE_REASONS[cue])
+        confidence = round(float(confidences.mean()), 2)
+        spans.append(Span(members[0].start_ms, members[-1].end_ms, code, confidence=confidence, why=paragraph(reasons)))
     return spans
 
 
-def _heard(code: str, moves: list[Span], sure: np.ndarray, before: tuple[Span, str] | None) -> list[Message]:
+def _begins_span(moves: Sequence[Span], codes: list[str], index: int) -> bool:
+    """A span ends where the code changes, at a gap, and where a reply gives way to the next student."""
+    if index == 0:
+        return True
+    previous, move = moves[index - 1], moves[index]
+    is_next_student = codes[index] in RESPONSE_CODES and (previous.label, move.label) == (
+        BY_TEACHER.key,
+        BY_STUDENT.key,
+    )
+    return codes[index] != codes[index - 1] or previous.end_ms < move.start_ms or is_next_student
+
+
+def _previous_sentence(moves: Sequence[Span], codes: list[str], index: int) -> tuple[Span, str] | None:
+    """The last move with words shortly before this one, and its code."""
+    for earlier in reversed(range(max(0, index - LOOK_BACK_MOVES), index)):
+        if moves[earlier].text:
+            return moves[earlier], codes[earlier]
+    return None
+
+
+def _speech_reasons(
+    code: str, moves: Sequence[Span], confidences: np.ndarray, previous: tuple[Span, str] | None
+) -> list[Message]:
+    """What the sound gives as grounds for one span's code."""
     if code in WORDLESS:
         lasts = Message("lasts", length_ms=moves[-1].end_ms - moves[0].start_ms)
         return [moves[0].why, lasts] if moves[0].why else [lasts]
-    reasons = []
-    students = [move for move in moves if move.label == BY_STUDENT.key]
-    replies = [move for move in moves if move.label == BY_TEACHER.key]
-    if code in (label.key for label in RESPONSES):
-        if not students:
+    if code in RESPONSE_CODES:
+        by_students = [move for move in moves if move.label == BY_STUDENT.key]
+        if not by_students:
             return [Message("reply_goes_on")]
-        reasons.append(_student_speaks(before is not None and before[1] in QUESTIONS, len(replies)))
-        moves, sure = students, sure[: len(students)]
-    elif before and before[0].label == BY_STUDENT.key and code in (labels.PRAISE.key, labels.CORRECTING.key):
-        reasons.append(Message("follows_student"))
-    if not (worded := [(probability, move.text) for move, probability in zip(moves, sure, strict=True) if move.text]):
-        return [*reasons, Message("no_words")]
-    text = max(worded)[1]
+        is_prompted = previous is not None and previous[1] in QUESTIONS
+        replies = sum(move.label == BY_TEACHER.key for move in moves)
+        return [_student_speaks(is_prompted, replies), _quotation(code, by_students, confidences[: len(by_students)])]
+    quotation = _quotation(code, moves, confidences)
+    follows_student = previous is not None and previous[0].label == BY_STUDENT.key
+    if follows_student and code in (labels.PRAISE.key, labels.CORRECTING.key):
+        return [Message("follows_student"), quotation]
+    return [quotation]
+
+
+def _quotation(code: str, moves: Sequence[Span], confidences: np.ndarray) -> Message:
+    """Quotes the sentence that most surely has this code."""
+    sentences = [(confidence, move.text) for move, confidence in zip(moves, confidences, strict=True) if move.text]
+    if not sentences:
+        return Message("no_words")
+    _, text = max(sentences)
     key = "reads_as_marked" if code in QUESTIONS and ending(text) == QUESTION else "reads_as"
-    return [*reasons, Message(key, quote=shortened(text, QUOTED_LETTERS), reading=Message(f"reading_{code}"))]
+    return Message(key, quote=shortened(text, QUOTED_LETTERS), reading=Message(f"reading_{code}"))
 
 
 def _student_speaks(is_prompted: bool, replies: int) -> Message:
@@ -78,5 +99,5 @@ def _student_speaks(is_prompted: bool, replies: int) -> Message:
     return Message("student_prompted" if is_prompted else "student_unprompted")
 
 
-def _supports(sight: str, code: str) -> bool:
-    return any(odds.get(code, 0) > 0 for odds in SIGHT_ODDS[sight])
+def _supports(cue: str, code: str) -> bool:
+    return any(odds.get(code, 0) > 0 for odds in CUE_LOG_ODDS[cue])

@@ -32,17 +32,26 @@ class Wording:
 
     @classmethod
     def of(cls, vectors: np.ndarray, weights: Mapping[str, np.ndarray]) -> "Wording":
+        """Classifies sentence vectors (sentences, width) with one linear layer for each of READINGS."""
         return cls(*(softmax(with_bias(vectors) @ weights[name], 1) for name in READINGS))
 
+    @property
+    def has_words(self) -> np.ndarray:
+        """(rows,) False for the rows of zeros that `spread` adds."""
+        return self.teacher.sum(1) > 0
+
     def spread(self, has_words: np.ndarray) -> "Wording":
+        """One row for each move: these rows where `has_words` (moves,) holds, and zeros elsewhere."""
         return Wording(*(spread(rows, has_words) for rows in vars(self).values()))
 
 
 def with_bias(features: np.ndarray) -> np.ndarray:
+    """Features (rows, n) with a last column of ones."""
     return np.column_stack([features, np.ones(len(features))])
 
 
 def columns(keys: Sequence[str], among: Sequence[str] = TEACHER_ACTS) -> list[int]:
+    """The index of each key in `among`."""
     return [among.index(key) for key in keys]
 
 

@@ -1,45 +1,59 @@
 """Li and Chai's features of a teacher: the HOG of their skeleton map, and their optical flow."""
 
+import math
+
 import cv2
 import numpy as np
 
 from worker.models.pose import ELBOWS, HIPS, SHOULDERS, WRISTS, Joint
 from worker.room.body import middle, torso_length
 
-SIDE = 48  # pixels
-TORSOS_ACROSS = 3.2
-ORIENTATIONS, CELL, BLOCK = 8, 12, 2
-MAX_POSES = 8
+MAP_PIXELS = 48  # the skeleton map's side
+TORSOS_ACROSS = 3.2  # the map's side: room for both arms held out
+LINE_PIXELS = 2
+ORIENTATIONS = 8  # bins of the HOG, and of the flow's direction
+CELL_PIXELS, BLOCK_CELLS = 12, 2  # of the HOG
+MAX_POSES = 8  # drawn on one map
 LIMBS = [
     [*WRISTS[:1], *ELBOWS[:1], *SHOULDERS, *ELBOWS[1:], *WRISTS[1:]],
     [SHOULDERS[0], *HIPS, SHOULDERS[1], Joint.NOSE, SHOULDERS[0]],
 ]
-FEATURES = (SIDE // CELL - BLOCK + 1) ** 2 * BLOCK**2 * ORIENTATIONS + ORIENTATIONS + 4
+HOG_FEATURES = (MAP_PIXELS // CELL_PIXELS - BLOCK_CELLS + 1) ** 2 * BLOCK_CELLS**2 * ORIENTATIONS
+FLOW_FEATURES = ORIENTATIONS + 4  # and two for each hand
+BODY_FEATURES = HOG_FEATURES + FLOW_FEATURES
 
 
 def body_features(rows: np.ndarray) -> np.ndarray:
-    """Of some steps of the teacher's path; zeros if there are none."""
+    """(BODY_FEATURES,) from some rows of the teacher's path; zeros if there are none."""
     if not len(rows):
-        return np.zeros(FEATURES, np.float32)
-    from skimage.feature import hog
-
-    drawn = skeleton_map(rows["points"][:: -(-len(rows) // MAX_POSES)])
-    shape = hog(drawn, ORIENTATIONS, (CELL, CELL), (BLOCK, BLOCK), transform_sqrt=True)
-    return np.r_[shape / (np.linalg.norm(shape) + 1e-6), flow_histogram(rows)].astype(np.float32)
+        return np.zeros(BODY_FEATURES, np.float32)
+    stride = math.ceil(len(rows) / MAX_POSES)
+    gradients = hog_features(skeleton_map(rows["points"][::stride]))
+    return np.r_[gradients, flow_histogram(rows)].astype(np.float32)
 
 
 def skeleton_map(poses: np.ndarray) -> np.ndarray:
-    """The poses drawn over one another, each centred on its shoulders and scaled by its torso."""
-    drawn = np.zeros((SIDE, SIDE))
+    """The mean drawing, 0 to 1, of poses (n, JOINTS, 2), each centred on its shoulders and scaled by its torso."""
+    total = np.zeros((MAP_PIXELS, MAP_PIXELS))
     for points in poses:
-        placed = (points - middle(points, SHOULDERS)) / torso_length(points) * SIDE / TORSOS_ACROSS + SIDE / 2
-        lines = [placed[limb].clip(-SIDE, 2 * SIDE).round().astype(np.int32) for limb in LIMBS]
-        drawn += cv2.polylines(np.zeros((SIDE, SIDE), np.uint8), lines, False, 255, 2, cv2.LINE_AA)
-    return drawn / (255 * len(poses))
+        in_torsos = (points - middle(points, SHOULDERS)) / torso_length(points)
+        in_pixels = in_torsos * MAP_PIXELS / TORSOS_ACROSS + MAP_PIXELS / 2
+        joints = in_pixels.clip(-MAP_PIXELS, 2 * MAP_PIXELS).round().astype(np.int32)
+        canvas = np.zeros((MAP_PIXELS, MAP_PIXELS), np.uint8)
+        total += cv2.polylines(canvas, [joints[limb] for limb in LIMBS], False, 255, LINE_PIXELS, cv2.LINE_AA)
+    return total / (255 * len(poses))
+
+
+def hog_features(image: np.ndarray) -> np.ndarray:
+    """(HOG_FEATURES,) the histogram of oriented gradients of a skeleton map, at unit length."""
+    from skimage.feature import hog
+
+    histogram = hog(image, ORIENTATIONS, (CELL_PIXELS, CELL_PIXELS), (BLOCK_CELLS, BLOCK_CELLS), transform_sqrt=True)
+    return histogram / (np.linalg.norm(histogram) + 1e-6)
 
 
 def flow_histogram(rows: np.ndarray) -> np.ndarray:
-    """The body's flow by direction, then each hand's usual and greatest flow, in torsos a step."""
+    """(FLOW_FEATURES,) the body's flow by direction, then each hand's mean and greatest flow, in torsos a step."""
     torso = torso_length(rows["points"])[:, None]
     body, hands = rows["body_flow"] / torso, rows["hand_flow"] / torso
     angles, speeds = np.arctan2(body[:, 1], body[:, 0]), np.linalg.norm(body, axis=1)
