@@ -12,22 +12,24 @@ class Mark:
     """A change in one cell that the teacher was there to make."""
 
     steps: np.ndarray  # at which they could have made it
-    time_ms: int
-    place: np.ndarray  # picture widths
+    time_ms: int  # when the hand was nearest
+    place: np.ndarray  # (2,) picture widths
     is_ink: bool  # or else wiping
 
 
 @dataclass(frozen=True)
 class FullBoard:
+    """A board at its fullest, before an erasure or at the end."""
+
     time_ms: int
-    contrast: np.ndarray  # (height, width, 3)
-    written_ms: np.ndarray  # (rows, columns), or UNWRITTEN
+    contrast: np.ndarray  # (height, width, 3) as `ink.contrast_of` gives it
+    written_ms: np.ndarray  # (rows, columns) when each cell was written, or UNWRITTEN
 
 
 @dataclass(frozen=True)
 class Board:
     framing: int
-    quad: np.ndarray
+    quad: np.ndarray  # (4, 2) fractions of the picture
     marks: list[Mark]
     states: list[FullBoard]
 

@@ -9,14 +9,14 @@ from app.timeline.model import Box
 from worker.media.frames import BLANK, blanked
 from worker.room.quads import straighten
 
-RIM = 2  # pixels around a blank that shrinking the picture has mixed with it
-MASK_SIDE = 1024
-FALSE_INK = 6  # pixels around a blank that stand out from their surroundings as ink does
+RIM_PIXELS = 2  # around a blank that shrinking the picture has mixed with it
+MASK_SIDE = 1024  # pixels, at which the blanks are drawn before they are straightened
+FALSE_INK_PIXELS = 6  # around a blank that stand out from their surroundings as ink does
 
 
 def blank_mask(boxes: Sequence[Box], shape: tuple[int, ...]) -> np.ndarray:
     """Where the blanks lie in a shrunken picture of this shape."""
-    return _grown(blanked(np.zeros(shape[:2], np.uint8), boxes), RIM) > 0
+    return _grown(blanked(np.zeros(shape[:2], np.uint8), boxes), RIM_PIXELS) > 0
 
 
 def filled_in(picture: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
@@ -34,7 +34,7 @@ def filled_in(picture: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
 def hidden_pixels(boxes: Sequence[Box], quad: np.ndarray, size: tuple[int, int]) -> np.ndarray:
     """Where blanks lie on a surface that is straightened to `size`: a mask (height, width)."""
     blanks = blanked(np.zeros((MASK_SIDE, MASK_SIDE), np.uint8), boxes)
-    return _grown(straighten(blanks, quad, size), FALSE_INK) > 0
+    return _grown(straighten(blanks, quad, size), FALSE_INK_PIXELS) > 0
 
 
 def _grown(mask: np.ndarray, pixels: int) -> np.ndarray:

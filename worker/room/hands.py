@@ -11,7 +11,11 @@ from worker.room.body import FINGERS, middle
 from worker.room.teacher_path import TeacherPath
 
 SHOULDER_WIDTH = 0.6  # seen square on
-TOUCH = 0.75  # between a hand and a mark that it may have made: arms are misread by this much from behind
+TOUCH_DISTANCE = 0.75  # between a hand and a mark that it may have made: arms are misread by this much from behind
+MIN_WRITING_LIFT = 0.2  # a lower hand hangs at the side
+BACK_TURNED = -0.3  # of `facing`
+HIDDEN_HAND_WEIGHT = 0.3  # as evidence, of a hand that is seen at the place
+FACING_WINDOW_STEPS = 2
 
 
 @dataclass(frozen=True)
@@ -26,9 +30,10 @@ class Hands:
 
     @classmethod
     def of(cls, path: TeacherPath) -> "Hands":
+        """The hands at every step of the path. A hand lies midway between its wrist and its index finger."""
         points, torso = path.points, path.torso[:, None]
         places = (points[:, WRISTS] + points[:, FINGERS]) / 2
-        width = (points[:, Joint.LEFT_SHOULDER, 0] - points[:, Joint.RIGHT_SHOULDER, 0]) / path.torso
+        shoulder_width = (points[:, Joint.LEFT_SHOULDER, 0] - points[:, Joint.RIGHT_SHOULDER, 0]) / path.torso
         shoulders = points[:, SHOULDERS, 0]
         between_shoulders = np.clip(places[..., 0], shoulders.min(1)[:, None], shoulders.max(1)[:, None])
         return cls(
@@ -38,14 +43,23 @@ class Hands:
             outward=(places[..., 0] - between_shoulders) / torso,
             from_face=np.linalg.norm(places - middle(points, HEAD)[:, None], axis=-1) / torso,
             is_hidden=path.rows["visibility"][:, WRISTS] < 0,
-            facing=np.clip(uniform_filter1d(width, 2, mode="nearest") / SHOULDER_WIDTH, -1, 1),
+            facing=np.clip(
+                uniform_filter1d(shoulder_width, FACING_WINDOW_STEPS, mode="nearest") / SHOULDER_WIDTH, -1, 1
+            ),
         )
+
+    def higher_hand(self, step: int) -> np.ndarray:
+        """(2,) its place."""
+        return self.places[step, self.lift[step].argmax()]
 
     def could_touch(self, place: np.ndarray, steps: np.ndarray) -> np.ndarray:
         """0 to 1 at each step: a lifted hand was near the place, or the turned back hid both it and a hand."""
         torso = self.path.torso[steps]
-        apart = np.linalg.norm(self.places[steps] - place, axis=-1) / torso[:, None]
-        by_hand = (ramp(apart, (TOUCH, 0)) * (self.lift[steps] > 0.2)).max(1, initial=0)
-        behind = np.linalg.norm(middle(self.path.points[steps], SHOULDERS) - place, axis=-1) / torso
-        unseen = 0.3 * ramp(behind, (TOUCH, 0)) * (self.facing[steps] < -0.3) * self.is_hidden[steps].any(1)
-        return np.maximum(by_hand, unseen) * self.path.is_seen[steps]
+        from_hands = np.linalg.norm(self.places[steps] - place, axis=-1) / torso[:, None]
+        is_lifted = self.lift[steps] > MIN_WRITING_LIFT
+        by_seen_hand = (ramp(from_hands, (TOUCH_DISTANCE, 0)) * is_lifted).max(1, initial=0)
+
+        from_chest = np.linalg.norm(middle(self.path.points[steps], SHOULDERS) - place, axis=-1) / torso
+        is_behind_back = (self.facing[steps] < BACK_TURNED) & self.is_hidden[steps].any(1)
+        by_hidden_hand = HIDDEN_HAND_WEIGHT * ramp(from_chest, (TOUCH_DISTANCE, 0)) * is_behind_back
+        return np.maximum(by_seen_hand, by_hidden_hand) * self.path.is_seen[steps]

@@ -8,15 +8,26 @@ from worker.room.body import FINGERS, torso_length
 from worker.room.quads import transform
 from worker.room.teacher_path import TeacherPose
 
+TRUNK = [*SHOULDERS, *HIPS[::-1]]
+# Lines through joints, each with its thickness in torsos: generous, to take in clothes and misread joints.
+STROKES = [
+    ([Joint.NOSE, *TRUNK, Joint.NOSE], 0.8),
+    ([HIPS[0], *ANKLES, HIPS[1]], 0.6),
+    *((list(arm), 0.5) for arm in zip(SHOULDERS, ELBOWS, WRISTS, FINGERS, strict=True)),
+]
+MAX_DISTANCE = 50  # sides of the mask: near its horizon a homography throws points too far to draw
+
 
 def silhouette(pose: TeacherPose | None, homography: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
-    """A generous mask of what the teacher hides, drawn through a homography from the picture's pixels."""
+    """A mask of `shape` (rows, columns) of what the teacher hides. The homography leads from the picture's pixels."""
     mask = np.zeros(shape, np.uint8)
-    if pose is not None and np.abs(drawn := transform(pose.points, homography)).max() < 50 * max(shape):
-        torso = float(torso_length(drawn))
-        strokes = [([Joint.NOSE, *SHOULDERS, *HIPS[::-1], Joint.NOSE], 0.8), ([HIPS[0], *ANKLES, HIPS[1]], 0.6)]
-        strokes += [(list(arm), 0.5) for arm in zip(SHOULDERS, ELBOWS, WRISTS, FINGERS, strict=True)]
-        for joints, width in strokes:
-            cv2.polylines(mask, [drawn[joints].round().astype(np.int32)], False, 1, int(width * torso) + 1)
-        cv2.fillConvexPoly(mask, drawn[[*SHOULDERS, *HIPS[::-1]]].round().astype(np.int32), 1)
+    if pose is None:
+        return mask.astype(bool)
+    points = transform(pose.points, homography)
+    if np.abs(points).max() < MAX_DISTANCE * max(shape):
+        torso = float(torso_length(points))
+        pixels = points.round().astype(np.int32)
+        for joints, thickness in STROKES:
+            cv2.polylines(mask, [pixels[joints]], False, 1, int(thickness * torso) + 1)
+        cv2.fillConvexPoly(mask, pixels[TRUNK], 1)
     return mask.astype(bool)
