@@ -9,15 +9,18 @@ from worker.room.hands import Hands
 from worker.room.quads import bounds
 from worker.room.teacher_path import TeacherPose
 from worker.stages.boards.extraction import EVERY_MS, BoardExtractor, BoardMeasurements
-from worker.stages.boards.history import clean_picture, find_boards, written_objects
+from worker.stages.boards.history import find_boards, written_objects
+from worker.stages.boards.picture import clean_picture
 
 JPEG_QUALITY = 88  # thin strokes blur at the usual one
 
 
 def label_boards(inputs: Inputs) -> Output:
+    """The boards' areas, and a picture of each at its fullest with its written objects."""
     boards = find_boards(inputs[Survey], inputs[BoardMeasurements], inputs[Hands])
+    full_boards = [state for board in boards for state in board.states]
     states, pictures = [], {}
-    for full in sorted((state for board in boards for state in board.states), key=lambda state: state.time_ms):
+    for full in sorted(full_boards, key=lambda state: state.time_ms):
         picture = jpeg(clean_picture(full.contrast), JPEG_QUALITY)
         name = picture_name("board", picture)
         pictures[name] = picture

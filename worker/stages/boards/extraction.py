@@ -1,4 +1,4 @@
-"""Watches the boards, and notes each small cell of one whenever it is clear of people and has changed."""
+"""Measures the boards: records each small cell of one whenever it is clear of people and has changed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,11 +18,14 @@ from worker.room.silhouette import silhouette
 from worker.room.teacher_path import TeacherPose
 
 EVERY_MS = 1000
-MAX_WIDTH = 1280
-MIN_MARK = 6  # pixels in a cell
-COVERED = 0.22  # change of a cell's own colour, beyond the whole board's: something is in front of it
-RELIT_MS = 30_000  # unless it lasts this long
-SIGHTING = np.dtype(
+MAX_WIDTH = 1280  # pixels, of a straightened board
+MIN_MARK_PIXELS = 6  # of ink in a cell: fewer are noise
+COVERED_CHANGE = 0.22  # of a cell's log colour, beyond the whole board's: something is in front of it
+RELIT_MS = 30_000  # unless the change lasts this long
+DARK_OFFSET = np.float32(20)  # grey levels added before the logarithm, so that noise in the dark is no change
+MIN_COVERED_BLOCK = np.ones((2, 2))  # cells: bold writing can change one cell's colour, but a person covers several
+# One cell, seen changed.
+CELL_CHANGE = np.dtype(
     [
         ("time_ms", np.int32),
         ("since_ms", np.int32),  # when the cell was last seen as it was before
@@ -39,86 +42,106 @@ SIGHTING = np.dtype(
 class BoardMeasurements(Measurements):
     KEY, VERSION = "boards", 1
 
-    sightings: np.ndarray = array_of(SIGHTING)
+    sightings: np.ndarray = array_of(CELL_CHANGE)
     patches: np.ndarray = array_of(np.int8)  # (sightings with ink, CELL, CELL, 3) contrast
 
 
 class BoardExtractor:
+    """Takes the frames of one piece in order, and monitors each board of each framing."""
+
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
-        self._watches: dict[tuple[int, int], _Watch] = {}
-        self._sightings, self._patches = [np.zeros(0, SIGHTING)], [np.zeros((0, ink.CELL, ink.CELL, 3), np.int8)]
+        self._monitors: dict[tuple[int, int], _BoardMonitor] = {}
+        self._changes = [np.zeros(0, CELL_CHANGE)]
+        self._patches = [np.zeros((0, ink.CELL, ink.CELL, 3), np.int8)]
 
     def add(self, frame: Frame) -> None:
         if frame.framing is None:
             return
-        scenery = self._survey.scenery[frame.framing]
-        for board, quad in enumerate(scenery.boards):
-            if (key := (frame.framing, board)) not in self._watches:
-                self._watches[key] = _Watch(np.array(quad), scenery, self._survey.excluded, frame)
-            watch = self._watches[key]
-            cells, since_ms, patches = watch.changes(frame)
-            rows = np.zeros(len(cells), SIGHTING)
-            rows["time_ms"], rows["framing"], rows["board"] = frame.time_ms, *key
-            rows["since_ms"], rows["grid"], rows["cell"] = since_ms, watch.grid, cells
+        layout = self._survey.scenery[frame.framing]
+        for board, quad in enumerate(layout.boards):
+            key = (frame.framing, board)
+            if key not in self._monitors:
+                self._monitors[key] = _BoardMonitor(np.array(quad), layout, self._survey.excluded, frame)
+            monitor = self._monitors[key]
+            cells, since_ms, patches = monitor.changes(frame)
+            rows = np.zeros(len(cells), CELL_CHANGE)
+            rows["time_ms"], rows["since_ms"] = frame.time_ms, since_ms
+            rows["framing"], rows["board"] = key
+            rows["grid"], rows["cell"] = monitor.grid, cells
             rows["has_ink"] = ink.strength_of(patches).max((1, 2)) > ink.FAINT
-            self._sightings.append(rows)
+            self._changes.append(rows)
             self._patches.append(patches[rows["has_ink"]])
 
     def finish(self) -> BoardMeasurements:
-        return BoardMeasurements(np.concatenate(self._sightings), np.concatenate(self._patches))
+        return BoardMeasurements(np.concatenate(self._changes), np.concatenate(self._patches))
 
 
-class _Watch:
-    def __init__(self, quad: np.ndarray, scenery: RoomLayout, excluded: Sequence[Box], first: Frame) -> None:
+class _BoardMonitor:
+    """One straightened board, in cells. `grid` is (rows, columns), and `size` (width, height) in pixels."""
+
+    def __init__(self, quad: np.ndarray, layout: RoomLayout, excluded: Sequence[Box], first: Frame) -> None:
         columns, rows = ink.size_in_cells(*sides(quad * first.picture.shape[1::-1]), MAX_WIDTH)
-        self.quad, self.grid, self.size = quad, (rows, columns), (columns * ink.CELL, rows * ink.CELL)
+        self.quad = quad
+        self.grid, self.size = (rows, columns), (columns * ink.CELL, rows * ink.CELL)
+        # For each pixel
         self.is_excluded = hidden_pixels(excluded, quad, self.size)
+        self.recorded_ink = self.previous_ink = np.zeros(self.size[::-1], np.uint8)
+        # For each cell
         self.has_blank = ink.count_in_cells(self.is_excluded) > 0
-        self.is_screen = np.zeros(self.grid, bool)
-        for screen in scenery.screens:
-            if screen != quad.tolist():
-                self.is_screen |= ink.grown(
-                    mask_of(transform(np.array(screen), straightening(quad, (columns, rows))), self.grid)
-                )
-        self.noted = self.before = np.zeros(self.size[::-1], np.uint8)
-        self.is_noted, self.was_clear = np.zeros(self.grid, bool), np.zeros(self.grid, bool)
+        self.is_screen = _cells_under_screens(quad, layout, self.grid)
+        self.is_recorded = np.zeros(self.grid, bool)
+        self.was_clear = np.zeros(self.grid, bool)
         self.seen_ms = np.full(self.grid, first.time_ms)
-        self.colour = np.zeros((*self.grid, 3), np.float32)
+        self.log_colour = np.zeros((*self.grid, 3), np.float32)
 
     def changes(self, frame: Frame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The cells to note, when each was last seen, and their contrast."""
+        """The changed cells (n, 2), when each was last seen (n,), and their contrast (n, CELL, CELL, 3)."""
         board = straighten(frame.picture, self.quad, self.size)
         paper = ink.paper_of(board)
         contrast = ink.contrast_of(board, paper)
         contrast[self.is_excluded] = 0
         strength = ink.strength_of(contrast)
-        colour = np.log(cv2.resize(paper, self.grid[::-1], interpolation=cv2.INTER_AREA) + np.float32(20))
-        is_clear = self._is_clear(frame, colour)
-        is_steady = is_clear & self.was_clear & (_marks_changed(self.before, strength) < MIN_MARK)
-        is_new = is_steady & (~self.is_noted | (_marks_changed(self.noted, strength) >= MIN_MARK))
-        found = np.argwhere(is_new), self.seen_ms[is_new], ink.cells_of(contrast)[is_new]
+        log_colour = np.log(cv2.resize(paper, self.grid[::-1], interpolation=cv2.INTER_AREA) + DARK_OFFSET)
 
-        self.noted = np.where(ink.pixels_of(is_new), strength, self.noted) if is_new.any() else self.noted
-        self.is_noted |= is_new
-        self.seen_ms[is_steady], self.colour[is_steady] = frame.time_ms, colour[is_steady]
-        self.before, self.was_clear = strength, is_clear
-        return found
+        is_clear = self._clear_cells(frame, log_colour)
+        is_steady = is_clear & self.was_clear & ~_has_ink_changed(self.previous_ink, strength)
+        is_changed = is_steady & (~self.is_recorded | _has_ink_changed(self.recorded_ink, strength))
+        changes = np.argwhere(is_changed), self.seen_ms[is_changed], ink.cells_of(contrast)[is_changed]
 
-    def _is_clear(self, frame: Frame, colour: np.ndarray) -> np.ndarray:
+        if is_changed.any():
+            self.recorded_ink = np.where(ink.pixels_of(is_changed), strength, self.recorded_ink)
+            self.is_recorded |= is_changed
+        self.seen_ms[is_steady] = frame.time_ms
+        self.log_colour[is_steady] = log_colour[is_steady]
+        self.previous_ink, self.was_clear = strength, is_clear
+        return changes
+
+    def _clear_cells(self, frame: Frame, log_colour: np.ndarray) -> np.ndarray:
+        """The cells with nothing in front of them. Also moves the remembered colours with the room's light."""
         to_cells = straightening(self.quad * frame.picture.shape[1::-1], self.grid[::-1])
-        is_free = ~ink.grown(silhouette(frame.get(TeacherPose), to_cells, self.grid)) & ~self.is_screen
+        is_behind_teacher = ink.grown(silhouette(frame.get(TeacherPose), to_cells, self.grid))
+        is_free = ~is_behind_teacher & ~self.is_screen
         # A blank does not follow the room's light, so its colour says nothing.
-        is_known = is_free & self.is_noted & ~self.has_blank
-        if not is_known.any():
+        is_comparable = is_free & self.is_recorded & ~self.has_blank
+        if not is_comparable.any():
             return is_free
-        self.colour += np.median((colour - self.colour)[is_known], 0)  # the room's light
-        is_covered = (
-            is_known & (np.abs(colour - self.colour).max(-1) > COVERED) & (frame.time_ms - self.seen_ms < RELIT_MS)
-        )
-        # Bold writing can change one cell's colour; a person covers several.
-        return is_free & ~ink.grown(binary_opening(is_covered, np.ones((2, 2))))
+        self.log_colour += np.median((log_colour - self.log_colour)[is_comparable], 0)
+        has_other_colour = np.abs(log_colour - self.log_colour).max(-1) > COVERED_CHANGE
+        is_covered = is_comparable & has_other_colour & (frame.time_ms - self.seen_ms < RELIT_MS)
+        return is_free & ~ink.grown(binary_opening(is_covered, MIN_COVERED_BLOCK))
 
 
-def _marks_changed(before: np.ndarray, after: np.ndarray) -> np.ndarray:
-    return ink.count_in_cells(ink.new_ink(before, after) | ink.new_ink(after, before))
+def _cells_under_screens(board: np.ndarray, layout: RoomLayout, grid: tuple[int, int]) -> np.ndarray:
+    """The cells of a board that a screen hangs before, or is projected on."""
+    to_cells = straightening(board, grid[::-1])
+    is_screen = np.zeros(grid, bool)
+    for screen in layout.screens:
+        if screen != board.tolist():
+            is_screen |= ink.grown(mask_of(transform(np.array(screen), to_cells), grid))
+    return is_screen
+
+
+def _has_ink_changed(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """For each cell, whether a mark came or went between two strengths."""
+    return ink.count_in_cells(ink.new_ink(before, after) | ink.new_ink(after, before)) >= MIN_MARK_PIXELS

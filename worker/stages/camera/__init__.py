@@ -11,13 +11,14 @@ from worker.stages.camera.targets import direct, find_targets
 
 
 def label_shots(inputs: Inputs) -> Output:
+    """The camera track: one span a shot, with its box."""
     hands = inputs[Hands]
     targets = find_targets(hands, inputs[TeacherActions].labels, inputs[WrittenBoards].boards, inputs[Survey])
     return Output({CAMERA.key: direct(targets, picture_width(hands.path), inputs.duration_ms)})
 
 
 def picture_width(path: TeacherPath) -> float:
-    """In pixels."""
+    """In pixels. The path gives each torso both in pixels and in picture widths."""
     row = path.rows[0]
     return float(row["torso_pixels"] / torso_length(row["points"]))
 

@@ -1,6 +1,6 @@
-"""Decides where the camera looks, one moment at a time, so that it could steer a live one. It knows no pixels.
+"""The paper's camera control: takes a target at each moment and gives the shot, as a live camera would need.
 
-Boxes are fractions of the picture, so a shot with the picture's shape is a square.
+Boxes are (left, top, right, bottom) in fractions of the picture, so a shot with the picture's shape is a square.
 """
 
 from collections import deque
@@ -11,7 +11,10 @@ from worker.models.boxes import centres, sizes
 
 WHOLE = np.array([0.0, 0.0, 1.0, 1.0])
 ROOM_TO_MOVE = 1.3  # a new shot's side over its target's
-MEMORY_MS = 60_000
+PAN_ROOM = 1.1  # the present shot's side over a target's, for a pan to do without a zoom
+HEADROOM_SHARE = 0.35  # of a shot's spare height that goes above: an operator leaves little room over a head
+EDGE_TOLERANCE = 1e-3  # of the picture, since shots are stored rounded
+MEMORY_MS = 60_000  # for which targets and moves are remembered
 CALM_MOVES = 3  # in that time, after which the camera pulls back to hold all that it has had to follow
 ZOOM_REST_MS = 12_000  # after any move before a zoom in
 SETTLE_MS = 4000  # for which the targets must fit a closer shot before the camera takes it
@@ -29,44 +32,54 @@ class Director:
     def look(self, time_ms: int, target: np.ndarray, expected: np.ndarray | None = None) -> np.ndarray:
         """The shot for this moment. It must hold `target`; a new one also allows for what is `expected` next."""
         target = np.clip(target, 0, 1)
-        coming = target if expected is None else union(np.array([target, np.clip(expected, 0, 1)]))
-        self._targets.append((time_ms, target))
-        while self._targets[0][0] < time_ms - MEMORY_MS:
-            self._targets.popleft()
+        upcoming = target if expected is None else union([target, np.clip(expected, 0, 1)])
+        self._remember(time_ms, target)
         is_busy = len(self._moves_ms) == CALM_MOVES and self._moves_ms[0] > time_ms - MEMORY_MS
 
         if self._shot is None:
-            return self._move(time_ms, self._frame(coming))
+            return self._move(time_ms, self._shot_around(upcoming))
         if not holds(self._shot, target):
             # A pan keeps the zoom; only a target that cannot fit widens it.
-            wanted = union(np.array([coming, self._recent(time_ms - MEMORY_MS)])) if is_busy else coming
-            return self._move(time_ms, self._frame(wanted, at_least=sizes(self._shot)[0]))
+            wanted = union([upcoming, self._targets_since(time_ms - MEMORY_MS)]) if is_busy else upcoming
+            return self._move(time_ms, self._shot_around(wanted, at_least=sizes(self._shot)[0]))
         if not is_busy and time_ms - self._moves_ms[-1] >= ZOOM_REST_MS:
-            closer = self._frame(union(np.array([coming, self._recent(time_ms - SETTLE_MS)])))
+            closer = self._shot_around(union([upcoming, self._targets_since(time_ms - SETTLE_MS)]))
             if sizes(closer)[0] < WORTH_ZOOMING * sizes(self._shot)[0]:
                 return self._move(time_ms, closer)
         return self._shot
+
+    def _remember(self, time_ms: int, target: np.ndarray) -> None:
+        self._targets.append((time_ms, target))
+        while self._targets[0][0] < time_ms - MEMORY_MS:
+            self._targets.popleft()
 
     def _move(self, time_ms: int, shot: np.ndarray) -> np.ndarray:
         self._moves_ms.append(time_ms)
         self._shot = shot
         return shot
 
-    def _recent(self, since_ms: int) -> np.ndarray:
-        return union(np.array([box for time_ms, box in self._targets if time_ms >= since_ms]))
+    def _targets_since(self, since_ms: int) -> np.ndarray:
+        return union([box for time_ms, box in self._targets if time_ms >= since_ms])
 
-    def _frame(self, target: np.ndarray, at_least: float = 0) -> np.ndarray:
+    def _shot_around(self, target: np.ndarray, at_least: float = 0) -> np.ndarray:
+        """A shot that holds the target, with a side of `at_least` if that is enough."""
         needed = sizes(target).max()
-        side = at_least if 1.1 * needed <= at_least else min(1, max(ROOM_TO_MOVE * needed, self._closest, at_least))
-        spare = side - sizes(target)[1]
-        # Spare height goes mostly below, as an operator leaves little room over a head.
-        corner = np.clip([centres(target)[0] - side / 2, target[1] - 0.35 * spare], 0, 1 - side)
+        if PAN_ROOM * needed <= at_least:
+            side = at_least
+        else:
+            side = min(1, max(ROOM_TO_MOVE * needed, self._closest, at_least))
+        spare_height = side - sizes(target)[1]
+        left, top = centres(target)[0] - side / 2, target[1] - HEADROOM_SHARE * spare_height
+        corner = np.clip([left, top], 0, 1 - side)
         return np.r_[corner, corner + side]
 
 
 def holds(shot: np.ndarray, box: np.ndarray) -> bool:
-    return bool((box[:2] >= shot[:2] - 1e-3).all() and (box[2:] <= shot[2:] + 1e-3).all())
+    """Whether the box lies wholly within the shot."""
+    return bool((box[:2] >= shot[:2] - EDGE_TOLERANCE).all() and (box[2:] <= shot[2:] + EDGE_TOLERANCE).all())
 
 
-def union(boxes: np.ndarray) -> np.ndarray:
-    return np.r_[boxes[:, :2].min(0), boxes[:, 2:].max(0)]
+def union(boxes: np.ndarray | list[np.ndarray]) -> np.ndarray:
+    """The smallest box around all of `boxes` (n, 4)."""
+    stacked = np.asarray(boxes)
+    return np.r_[stacked[:, :2].min(0), stacked[:, 2:].max(0)]

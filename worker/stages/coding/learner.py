@@ -127,7 +127,7 @@ def adapt(
     predicted = _svm_predictions(examples.features, examples.truth, lecture.features)
     changed = np.flatnonzero(np.isin(predicted, trusted) & (predicted != lecture.default))
     precisions = {code: round(float((examples.truth[held_out == code] == code).mean()), 2) for code in trusted}
-    spans = _overruled(spans, lecture.moves, {index: predicted[index] for index in changed}, precisions)
+    spans = _overruled(spans, lecture.moves, {index: predicted[index] for index in changed.tolist()}, precisions)
     return spans, replace(learning, trusted=[CODES[code] for code in trusted], changed=len(changed))
 
 

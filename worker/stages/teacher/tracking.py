@@ -11,88 +11,131 @@ from worker.room.seats import upper_bodies
 from worker.room.teacher_choice import is_pictured, is_seated, teacher_scores
 
 CLEAR, UNCLEAR = 0.0, -1.3  # of a pose's clarity: surely a person, and surely none
-CONFIRM_MS = (1500, 10_000)  # how long an unclear and a clear track may go without the detector
-CONFIRM_PIXELS = 288 * 288
-SEARCH_MS = (1000, 4000)  # the wait between searches of the whole picture, which grows while they find no one
+MIN_PRESENCE = 0.5  # the pose model's probability that a person is there
+MIN_TORSO_PIXELS = 6  # a smaller skeleton has collapsed
+
+# Reading a pose
+MAX_READS = 3  # of one picture, each where the last found the body
+SETTLED_SHARE = 0.12  # of a region's side: if the body is further than this from its middle, it is read again
+MAX_RESIZE = 2  # times, from one region to the next: more means that the model has lost the body
+REACH_AMONG_SEATS = 0.25  # of a region's side around the body: the rest is greyed, as it may hold students
+REACH_MARGINS = np.array([-1, -1, 1, 0.2])  # of that reach: left, above, right and below
+REGION_SIDES = (1.3, 2.4)  # a detected box's heights: for a whole body, and for what shows above a lectern
+HEADROOM_SHARE = 0.1  # of a region's side, above the box
+
+# Calling on the detector
+CONFIRM_UNCLEAR_MS, CONFIRM_CLEAR_MS = 1500, 10_000  # how long a track may go without it
+CONFIRM_PIXELS = 288 * 288  # the size at which it sees the teacher's region
+SEARCH_WAIT_MS = (1000, 4000)  # between searches of the whole picture
+SEARCH_BACKOFF = 1.5  # that wait grows so many times with each search that finds no one
 REVIEW_MS = 30_000  # between searches for a likelier teacher than the person being followed
-LOYALTY = 0.6  # added to the score of that person
-MIN_SCORE = -0.7
-SETTLED = 0.12  # of a region's side: if the body is further than this from its middle, it is read again
+FOLLOWED_BONUS = 0.6  # added to the score of that person
+MIN_TEACHER_SCORE = -0.7
+MAX_CANDIDATES = 2  # tried in one search, since each costs several reads
+MAX_FRONT_SEATS = 3  # checked for a teacher, for the same reason
+SAME_PERSON_OVERLAP = 0.3  # intersection over union
 
 
 class Tracker:
+    """Boxes are (left, top, right, bottom) and regions are squares (left, top, side), both in pixels."""
+
     def __init__(self, models: Models) -> None:
         self._models = models
         self._pose: Pose | None = None
         self._confirmed_ms = self._searched_ms = -REVIEW_MS
         self._search_wait_ms = 0
 
-    def follow(self, time_ms: int, picture: np.ndarray, scenery: RoomLayout) -> Pose | None:
-        pose = self._pose and self._settle(picture, self._pose.next_region, whole_body(self._pose.points), scenery)
-        if pose and time_ms - self._confirmed_ms >= CONFIRM_MS[pose.clarity > CLEAR]:
+    def follow(self, time_ms: int, picture: np.ndarray, layout: RoomLayout) -> Pose | None:
+        """The teacher in the next picture, or None if they are not found."""
+        pose = None
+        if self._pose:
+            pose = self._read_until_settled(picture, self._pose.next_region, whole_body(self._pose.points), layout)
+        if pose and self._needs_confirming(time_ms, pose):
             self._confirmed_ms = time_ms
-            pose = pose if self._is_confirmed(picture, pose, scenery) else None
-        if time_ms - self._searched_ms >= (REVIEW_MS if pose else self._search_wait_ms):
-            pose = self._search(picture, scenery, pose) or pose
+            if not self._is_confirmed(picture, pose, layout):
+                pose = None
+        wait_ms = REVIEW_MS if pose else self._search_wait_ms
+        if time_ms - self._searched_ms >= wait_ms:
+            pose = self._search(picture, layout, pose) or pose
             self._confirmed_ms = self._searched_ms = time_ms
-            self._search_wait_ms = 0 if pose else int(np.clip(1.5 * self._search_wait_ms, *SEARCH_MS))
+            self._search_wait_ms = 0 if pose else int(np.clip(SEARCH_BACKOFF * self._search_wait_ms, *SEARCH_WAIT_MS))
         self._pose = pose
         return pose
 
-    def _settle(self, picture: np.ndarray, region: np.ndarray, body: np.ndarray, scenery: RoomLayout) -> Pose | None:
-        """Read a region, and again where the body turns out to be. Among students, what is beyond reach is greyed."""
-        for _ in range(3):
-            reach = region[2] * (0.25 if scenery.seats else 1)
-            pose = self._models.pose.read_region(picture, region, body + reach * np.array([-1, -1, 1, 0.2]))
-            if not 0.5 < pose.next_region[2] / region[2] < 2 or torso_length(pose.points) < 6:
+    def acquire(self, picture: np.ndarray, box: np.ndarray, layout: RoomLayout) -> Pose | None:
+        """The clearest pose of the person in a detected box, which may hold only what shows above a lectern."""
+        height, centre_x = sizes(box)[1], (box[0] + box[2]) / 2
+        poses = []
+        for heights in REGION_SIDES:
+            side = heights * height
+            region = np.array([centre_x - side / 2, box[1] - HEADROOM_SHARE * side, side])
+            pose = self._read_until_settled(picture, region, box, layout)
+            if pose and _is_same_person(box, pose):
+                poses.append(pose)
+        return max(poses, key=lambda pose: pose.clarity, default=None)
+
+    def _read_until_settled(
+        self, picture: np.ndarray, region: np.ndarray, body: np.ndarray, layout: RoomLayout
+    ) -> Pose | None:
+        """Reads a region, and again where the body turns out to be. None if it holds no one."""
+        for _ in range(MAX_READS):
+            side = region[2]
+            reach = side * (REACH_AMONG_SEATS if layout.seats else 1)
+            pose = self._models.pose.read_region(picture, region, body + reach * REACH_MARGINS)
+            has_kept_size = 1 / MAX_RESIZE < pose.next_region[2] / side < MAX_RESIZE
+            if not has_kept_size or torso_length(pose.points) < MIN_TORSO_PIXELS:
                 return None
-            is_settled = np.abs(pose.next_region - region).max() < SETTLED * region[2]
-            region, body = pose.next_region, whole_body(pose.points)
-            if is_settled:
+            if np.abs(pose.next_region - region).max() < SETTLED_SHARE * side:
                 break
-        return pose if pose.presence > 0.5 and pose.clarity > UNCLEAR else None
+            region, body = pose.next_region, whole_body(pose.points)
+        return pose if pose.presence > MIN_PRESENCE and pose.clarity > UNCLEAR else None
 
-    def _is_confirmed(self, picture: np.ndarray, pose: Pose, scenery: RoomLayout) -> bool:
-        area = np.r_[pose.region[:2], pose.region[:2] + pose.region[2]]
-        people = self._candidates(picture, self._models.people.find_within(picture, area, CONFIRM_PIXELS), scenery)
-        return bool(_is_same(people, pose).any())
+    def _needs_confirming(self, time_ms: int, pose: Pose) -> bool:
+        interval_ms = CONFIRM_CLEAR_MS if pose.clarity > CLEAR else CONFIRM_UNCLEAR_MS
+        return time_ms - self._confirmed_ms >= interval_ms
 
-    def _search(self, picture: np.ndarray, scenery: RoomLayout, followed: Pose | None) -> Pose | None:
-        size = np.tile(picture.shape[1::-1], 2)
-        people = self._candidates(picture, self._models.people.find_within(picture, size * [0, 0, 1, 1]), scenery)
-        surfaces = [np.array(quad) for quad in (*scenery.screens, *scenery.boards)]
-        scores = teacher_scores(picture, people / size, surfaces, scenery.teacher_colour)
-        is_followed = _is_same(people, followed) if followed else np.zeros(len(people), bool)
-        for index in np.argsort(-scores - LOYALTY * is_followed)[:2]:
+    def _is_confirmed(self, picture: np.ndarray, pose: Pose, layout: RoomLayout) -> bool:
+        """Whether the detector also sees someone there who could be the teacher."""
+        corner, side = pose.region[:2], pose.region[2]
+        detected = self._models.people.find_within(picture, np.r_[corner, corner + side], CONFIRM_PIXELS)
+        return any(_is_same_person(box, pose) for box in self._candidates(picture, detected, layout))
+
+    def _search(self, picture: np.ndarray, layout: RoomLayout, followed: Pose | None) -> Pose | None:
+        """The likeliest teacher in the whole picture."""
+        height, width = picture.shape[:2]
+        detected = self._models.people.find_within(picture, np.array([0, 0, width, height]))
+        people = self._candidates(picture, detected, layout)
+        surfaces = [np.array(quad) for quad in (*layout.screens, *layout.boards)]
+        scores = teacher_scores(picture, _as_fractions(people, picture), surfaces, layout.teacher_colour)
+        is_followed = np.array([followed is not None and _is_same_person(box, followed) for box in people], bool)
+        best_first = np.argsort(-scores - FOLLOWED_BONUS * is_followed)
+        for index in best_first[:MAX_CANDIDATES]:
             if is_followed[index]:
                 return followed
-            if scores[index] > MIN_SCORE and (pose := self.acquire(picture, people[index], scenery)):
+            if scores[index] > MIN_TEACHER_SCORE and (pose := self.acquire(picture, people[index], layout)):
                 return pose
         return None
 
-    def acquire(self, picture: np.ndarray, box: np.ndarray, scenery: RoomLayout) -> Pose | None:
-        """The box may hold a whole body, or only what shows above a lectern."""
-        height = sizes(box)[1]
-        middle = (box[0] + box[2]) / 2
-        regions = [np.array([middle - side / 2, box[1] - 0.1 * side, side]) for side in (1.3 * height, 2.4 * height)]
-        poses = [pose for region in regions if (pose := self._settle(picture, region, box, scenery))]
-        return max(
-            (pose for pose in poses if _is_same(box[None], pose)[0]), key=lambda pose: pose.clarity, default=None
-        )
-
-    def _candidates(self, picture: np.ndarray, people: np.ndarray, scenery: RoomLayout) -> np.ndarray:
-        fractions = people / np.tile(picture.shape[1::-1], 2)
-        is_student = is_seated(fractions, np.reshape(scenery.seats, (-1, 4)))
-        if scenery.is_from_behind:  # a teacher who stays behind a lectern has a seat too, but faces the other way
-            for index in np.flatnonzero(is_student)[np.argsort(people[is_student, 1])[:3]]:
+    def _candidates(self, picture: np.ndarray, people: np.ndarray, layout: RoomLayout) -> np.ndarray:
+        """The boxes of `people` (n, 4) that are neither students in their seats nor pictures on a screen."""
+        fractions = _as_fractions(people, picture)
+        is_student = is_seated(fractions, np.reshape(layout.seats, (-1, 4)))
+        if layout.is_from_behind:  # a teacher who stays behind a lectern has a seat too, but faces the other way
+            front_first = np.flatnonzero(is_student)[np.argsort(people[is_student, 1])]
+            for index in front_first[:MAX_FRONT_SEATS]:
                 pose = self._models.pose.read(picture, upper_bodies(people)[index])
                 is_student[index] = not (pose.faces_camera and pose.clarity > CLEAR)
-        return people[~is_student & ~is_pictured(fractions, [np.array(quad) for quad in scenery.screens])]
+        is_on_screen = is_pictured(fractions, [np.array(quad) for quad in layout.screens])
+        return people[~is_student & ~is_on_screen]
 
 
-def _is_same(people: np.ndarray, pose: Pose) -> np.ndarray:
-    """Legs are often hidden, so the bodies are compared down to where each box ends."""
+def _as_fractions(boxes: np.ndarray, picture: np.ndarray) -> np.ndarray:
+    height, width = picture.shape[:2]
+    return boxes / [width, height, width, height]
+
+
+def _is_same_person(box: np.ndarray, pose: Pose) -> bool:
+    """Legs are often hidden, so the pose's body is compared only down to where the box ends."""
     body = whole_body(pose.points)
-    return np.array(
-        [overlaps(box[None], np.r_[body[:3], max(box[3], body[1] + 1)][None]).item() > 0.3 for box in people], bool
-    )
+    bottom = max(box[3], body[1] + 1)
+    return overlaps(box[None], np.r_[body[:3], bottom][None]).item() > SAME_PERSON_OVERLAP
