@@ -7,9 +7,10 @@ from dataclasses import replace
 from pympi.Elan import Eaf, to_string
 
 from app.exports.origin import ORIGIN_PROPERTY, Origin
+from app.timeline.clocks import FIRST_RECORDING_EXPORT
 from app.timeline.labels import LANES, SLIDES, TRACKS, TRANSCRIPT, Track
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import clipped, shifted
+from app.timeline.spans import clipped, on_clock
 
 AUTHOR = "Lectern"
 SLIDE_TEXT = "slide text"  # the tier of the slides' words
@@ -50,13 +51,13 @@ def elan_tracks(timeline: Timeline) -> dict[str, list[Span]]:
     tracks = {}
     for key in dict.fromkeys([*TRACKS, *timeline.tracks]):
         spans = clipped(timeline.tracks.get(key, []), timeline.first_ms, timeline.duration_ms)
-        spans = [replace(span, text=NOT_XML.sub("", span.text or "")) for span in shifted(spans, -timeline.first_ms)]
+        spans = [replace(span, text=NOT_XML.sub("", span.text or "")) for span in on_clock(spans, timeline.first_clock)]
         tracks[key] = [span for span in spans if span.text or key != TRANSCRIPT.key]
     return tracks
 
 
 def elan_origins(tracks: dict[str, list[Span]]) -> list[Origin]:
-    return [Origin.of(key, span) for key, spans in tracks.items() for span in spans]
+    return [Origin.of(key, span, FIRST_RECORDING_EXPORT) for key, spans in tracks.items() for span in spans]
 
 
 def _add_vocabulary(document: Eaf, track: Track) -> None:

@@ -11,13 +11,15 @@ from datetime import timedelta
 from app.exports.elan import as_elan
 from app.exports.origin import ORIGIN_COLUMN, Origin
 from app.findings.statistics import span_names
+from app.timeline.clocks import ExportClock
 from app.timeline.labels import LINK, SITUATION, SLIDES, TEACHER, TRACKS, TRANSCRIPT, UNKNOWN_VOICE
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import shifted
+from app.timeline.spans import on_clock
 
 COLUMNS = ("track", "start", "end", "start_ms", "end_ms", "label", "name", "text", "confidence", "source")
 FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 CHAPTERS = (LINK, SLIDES, SITUATION, TEACHER)  # the first of these that divides the lecture
+MIN_CHAPTERS = 2  # spans, with which a track divides it
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ def as_json(timeline: Timeline, _recording: str = "") -> bytes:
 def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
     """With a byte-order mark, without which Excel misreads anything but ASCII."""
     name_of = span_names(timeline)
-    rows = csv.writer(sheet := io.StringIO())
+    clock = ExportClock.of_lecture(timeline.first_clock)
+    sheet = io.StringIO()
+    rows = csv.writer(sheet)
     rows.writerow([*COLUMNS, ORIGIN_COLUMN])
     for track in (*TRACKS.values(), *timeline.further_tracks):
         key = track.key
@@ -44,26 +48,26 @@ def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
             words = [_inert(name), _inert(span.text or "")]
             source = "person" if span.corrected else "lectern"
             cells = [key, *times, span.start_ms, span.end_ms, span.label, *words, span.confidence, source]
-            rows.writerow([*cells, Origin.of(key, span, timeline.first_ms, name)])
+            rows.writerow([*cells, Origin.of(key, span, clock, name)])
     return sheet.getvalue().encode("utf-8-sig")
 
 
 def as_captions(timeline: Timeline, _recording: str = "") -> bytes:
-    return _webvtt(
-        (span, f"<v {TRANSCRIPT[span.label].name}>" * (span.label != UNKNOWN_VOICE.key) + _escaped(span.text or ""))
-        for span in shifted(timeline.tracks.get(TRANSCRIPT.key, []), -timeline.first_ms)
-    )
+    """WebVTT, on the first recording's clock."""
+    sentences = on_clock(timeline.tracks.get(TRANSCRIPT.key, []), timeline.first_clock)
+    return _webvtt((sentence, _voice_tag(sentence) + _escaped(sentence.text or "")) for sentence in sentences)
 
 
 def as_chapters(timeline: Timeline, _recording: str = "") -> bytes:
-    track, name_of = (
-        max(CHAPTERS, key=lambda track: min(2, len(timeline.tracks.get(track.key, [])))),
-        span_names(timeline),
-    )
-    return _webvtt(
-        (span, _escaped(name_of(track, span)))
-        for span in shifted(timeline.tracks.get(track.key, []), -timeline.first_ms)
-    )
+    """WebVTT, on the first recording's clock."""
+    track = max(CHAPTERS, key=lambda track: min(MIN_CHAPTERS, len(timeline.tracks.get(track.key, []))))
+    chapters = on_clock(timeline.tracks.get(track.key, []), timeline.first_clock)
+    name_of = span_names(timeline)
+    return _webvtt((chapter, _escaped(name_of(track, chapter))) for chapter in chapters)
+
+
+def _voice_tag(sentence: Span) -> str:
+    return "" if sentence.label == UNKNOWN_VOICE.key else f"<v {TRANSCRIPT[sentence.label].name}>"
 
 
 def _inert(text: str) -> str:
@@ -76,13 +80,19 @@ def _escaped(text: str) -> str:
 
 
 def _webvtt(cues: Iterable[tuple[Span, str]]) -> bytes:
-    def stamp(time_ms: int) -> str:
-        return f"{time_ms // 3_600_000:02}:{time_ms // 60_000 % 60:02}:{time_ms // 1000 % 60:02}.{time_ms % 1000:03}"
+    """Leaves out what lies before the recording's start."""
+    blocks = ["WEBVTT\n"]
+    for span, text in cues:
+        if span.end_ms > 0:
+            blocks.append(f"{_timestamp(max(0, span.start_ms))} --> {_timestamp(span.end_ms)}\n{text}\n")
+    return "\n".join(blocks).encode()
 
-    blocks = (
-        f"{stamp(max(0, span.start_ms))} --> {stamp(span.end_ms)}\n{text}\n" for span, text in cues if span.end_ms > 0
-    )
-    return "\n".join(["WEBVTT\n", *blocks]).encode()
+
+def _timestamp(time_ms: int) -> str:
+    seconds, milliseconds = divmod(time_ms, 1000)
+    minutes, seconds = divmod(seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours:02}:{minutes:02}:{seconds:02}.{milliseconds:03}"
 
 
 EXPORTS = {

@@ -9,6 +9,7 @@ import zlib
 from dataclasses import astuple, dataclass
 from typing import Self
 
+from app.timeline.clocks import ExportClock, ExportMs
 from app.timeline.labels import TRACKS
 from app.timeline.model import Span
 from app.wording import one_line
@@ -26,16 +27,22 @@ class Origin:
     """A span as it was exported, with its times on the file's clock."""
 
     track: str
-    start_ms: int
-    end_ms: int
+    start_ms: ExportMs
+    end_ms: ExportMs
     label: str
-    first_ms: int  # when the first recording began, on the file's clock
+    first_ms: ExportMs  # when the first recording began
     name_checksum: str
     text_checksum: str
 
+    @property
+    def clock(self) -> ExportClock:
+        return ExportClock(self.first_ms)
+
     @classmethod
-    def of(cls, track: str, span: Span, first_ms: int = 0, name: str = "") -> Self:
-        return cls(track, span.start_ms, span.end_ms, span.label, first_ms, checksum(name), checksum(span.text or ""))
+    def of(cls, track: str, span: Span, clock: ExportClock, name: str = "") -> Self:
+        """`span` is on the file's clock, and `name` is what the file calls it."""
+        times = ExportMs(span.start_ms), ExportMs(span.end_ms)
+        return cls(track, *times, span.label, clock.first_ms, checksum(name), checksum(span.text or ""))
 
     @classmethod
     def parse(cls, record: str) -> Self:
@@ -46,7 +53,7 @@ class Origin:
         track, start_ms, end_ms, label, first_ms, name, text = found.groups()
         if label not in (known.key for known in TRACKS[track].labels):
             raise ValueError(record)
-        return cls(track, int(start_ms), int(end_ms), label, int(first_ms), name, text)
+        return cls(track, ExportMs(int(start_ms)), ExportMs(int(end_ms)), label, ExportMs(int(first_ms)), name, text)
 
     def __str__(self) -> str:
         """One word, which no spreadsheet takes for a number, a date or a formula."""

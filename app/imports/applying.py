@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from app.imports.coding import Coded, Edit
 from app.imports.mapping import Targets, target_of
+from app.timeline.clocks import FirstRecordingMs
 from app.timeline.corrections.applying import Correction
 from app.timeline.labels import TRANSCRIPT
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import clipped, shifted, span_at
+from app.timeline.spans import clipped, on_clock, span_at
 from app.wording import one_line
 
-Stretch = tuple[int, int]  # start and end in milliseconds
+Stretch = tuple[FirstRecordingMs, FirstRecordingMs]  # start and end
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class MappedEdit:
     def kept(self) -> Stretch:
         """The time that the span had before as well. It may be empty."""
         if self.before is None:
-            return (0, 0)
+            return FirstRecordingMs(0), FirstRecordingMs(0)
         return max(self.before.start_ms, self.after.start_ms), min(self.before.end_ms, self.after.end_ms)
 
     @property
@@ -44,7 +45,7 @@ def edit_corrections(
     rows: Sequence[Coded], edits: Sequence[Edit], targets: Targets, now: Timeline
 ) -> Iterator[Correction]:
     """`rows` are all of the file's spans, and `now` is the timeline that the corrections will be laid over."""
-    current = defaultdict(list, {key: shifted(spans, -now.first_ms) for key, spans in now.tracks.items()})
+    current = defaultdict(list, {key: on_clock(spans, now.first_clock) for key, spans in now.tracks.items()})
     mapped, applied = [], []
     for edit in edits:
         if edit.after is None:
@@ -101,7 +102,7 @@ def _sentence(edit: MappedEdit, current: list[Span]) -> Iterator[Correction]:
     """Speaker and words stay as they are today, unless the edit changes them."""
     label = None if edit.keeps_label else edit.label or None
     text = one_line(edit.after.text) or None
-    today = span_at(current, sum(_stretch(edit.before)) // 2) if edit.before else None
+    today = span_at(current, edit.before.middle_ms) if edit.before else None
     if today and edit.is_moved:
         label, text = label or today.label, text or today.text
     if text or (today and label):
@@ -114,11 +115,12 @@ def _clearings(before: Coded, current: list[Span], covered: list[Span]) -> Itera
     for start_ms, end_ms in _without(_stretch(before), taken):
         for span in clipped(current, start_ms, end_ms):
             if span.label == before.value or before.tier == TRANSCRIPT.key:
-                yield Correction(before.tier, span.start_ms, span.end_ms, None)
+                yield Correction(before.tier, *_stretch(span), None)
 
 
 def _stretch(span: Coded | Span) -> Stretch:
-    return span.start_ms, span.end_ms
+    """Every span in this module is on the first recording's clock."""
+    return FirstRecordingMs(span.start_ms), FirstRecordingMs(span.end_ms)
 
 
 def _without(stretch: Stretch, holes: Iterable[Stretch]) -> list[Stretch]:
@@ -138,7 +140,7 @@ def _joined(stretches: Iterable[tuple[str, Stretch]]) -> defaultdict[str, list[S
     for key, (start_ms, end_ms) in sorted(stretches):
         spans = joined[key]
         if spans and start_ms <= spans[-1].end_ms:
-            last = spans.pop()
-            start_ms, end_ms = last.start_ms, max(last.end_ms, end_ms)
-        spans.append(Span(start_ms, end_ms, ""))
+            spans[-1] = Span(spans[-1].start_ms, max(spans[-1].end_ms, end_ms), "")
+        else:
+            spans.append(Span(start_ms, end_ms, ""))
     return joined

@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import TypeAdapter
 
 from app.exports.origin import Origin
+from app.timeline.clocks import FirstRecordingMs
 
 MAX_ROWS = 30_000
 TOO_MANY_ROWS = f"it has more than {MAX_ROWS:,} spans."
@@ -18,14 +19,19 @@ class NotACoding(Exception):
 @dataclass(frozen=True)
 class Coded:
     tier: str
-    start_ms: int
-    end_ms: int
+    start_ms: FirstRecordingMs
+    end_ms: FirstRecordingMs
     value: str
     text: str = ""  # the words of a sentence or a slide, where the person wrote them
 
+    @property
+    def middle_ms(self) -> FirstRecordingMs:
+        return FirstRecordingMs((self.start_ms + self.end_ms) // 2)
+
     @classmethod
     def as_exported(cls, origin: Origin) -> Self:
-        return cls(origin.track, origin.start_ms - origin.first_ms, origin.end_ms - origin.first_ms, origin.label)
+        clock = origin.clock
+        return cls(origin.track, clock.to_first(origin.start_ms), clock.to_first(origin.end_ms), origin.label)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from app.exports.origin import ORIGIN_PROPERTY, Origin, checksum
 from app.imports.coding import MAX_ROWS, TOO_MANY_ROWS, Coded, Coding, Edit, NotACoding
 from app.imports.history import History
 from app.imports.mapping import find_label
+from app.timeline.clocks import FirstRecordingMs
 from app.timeline.labels import SLIDES, TRACKS, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at, touching
@@ -55,7 +56,8 @@ def _annotations(document: ElementTree.Element) -> list[Coded]:
             start, end = slots[timed.attrib["TIME_SLOT_REF1"]], slots[timed.attrib["TIME_SLOT_REF2"]]
             value = element.findtext("ANNOTATION_VALUE", "").strip()
             if value and start and end and 0 <= int(start) < int(end):
-                found.append(Coded(name, int(start) + offset_ms, int(end) + offset_ms, value))
+                start_ms, end_ms = FirstRecordingMs(int(start) + offset_ms), FirstRecordingMs(int(end) + offset_ms)
+                found.append(Coded(name, start_ms, end_ms, value))
     return found
 
 
@@ -77,8 +79,7 @@ def _as_spans(annotations: list[Coded]) -> list[Coded]:
             spans.append(replace(annotation, value="", text=annotation.value))
         elif annotation.tier != SLIDE_TEXT:
             label = find_label(TRACKS.get(annotation.tier), annotation.value)
-            middle_ms = (annotation.start_ms + annotation.end_ms) // 2
-            words = span_at(texts, middle_ms) if annotation.tier == SLIDES.key else None
+            words = span_at(texts, annotation.middle_ms) if annotation.tier == SLIDES.key else None
             value = label.key if label else one_line(annotation.value)
             spans.append(replace(annotation, value=value, text=(words and words.text) or ""))
     return spans
@@ -107,7 +108,7 @@ def _edits(spans: list[Coded], origins: list[Origin]) -> list[Edit]:
     for after in spans:
         before = None
         if match := _most_alike(after, exported[after.tier]):
-            before = Coded(after.tier, match.start_ms, match.end_ms, match.label)
+            before = Coded(after.tier, FirstRecordingMs(match.start_ms), FirstRecordingMs(match.end_ms), match.label)
             removed.pop(before, None)
             # A slide that was moved in one tier only may lie over its neighbour's words.
             is_neighbours = not _has_times_of(after, match) and (after.tier, checksum(after.text)) in checksums

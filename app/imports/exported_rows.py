@@ -6,6 +6,7 @@ from app.exports.origin import ORIGIN_COLUMN, Origin
 from app.imports.coding import NotACoding
 from app.imports.mapping import find_track
 from app.imports.sheet import Row, Sheet
+from app.timeline.clocks import ExportMs
 from app.wording import one_line
 
 TWOFOLD_TIMES = {"track", "start", "end", "start_ms", "end_ms"}  # the headings by which a file of 0.2 is known
@@ -16,14 +17,14 @@ SOURCES = {"lectern": False, "person": True}  # whether the span was corrected
 class Edge:
     """A start or an end in its two columns, either of which may be empty."""
 
-    shown_ms: int | None  # exported in whole seconds
-    exact_ms: int | None
+    shown_ms: ExportMs | None  # exported in whole seconds
+    exact_ms: ExportMs | None
 
     @property
-    def time_ms(self) -> int:
-        return self.exact_ms if self.exact_ms is not None else self.shown_ms or 0
+    def time_ms(self) -> ExportMs:
+        return self.exact_ms if self.exact_ms is not None else self.shown_ms or ExportMs(0)
 
-    def still_holds(self, exported_ms: int) -> bool:
+    def still_holds(self, exported_ms: ExportMs) -> bool:
         """In either column."""
         return self.exact_ms == exported_ms or self.shown_ms == whole_seconds(exported_ms)
 
@@ -62,8 +63,8 @@ def _read_row(sheet: Sheet, columns: dict[str, int], row: Row) -> ExportedRow | 
     def cell(heading: str) -> str:
         return row.cell(columns.get(heading))
 
-    def time(heading: str) -> int | None:
-        return sheet.time(row, columns[heading]) if cell(heading) else None
+    def time(heading: str) -> ExportMs | None:
+        return ExportMs(sheet.time(row, columns[heading])) if cell(heading) else None
 
     start, end = Edge(time("start"), time("start_ms")), Edge(time("end"), time("end_ms"))
     empty = Edge(None, None)

@@ -8,6 +8,7 @@ from app.findings.statistics import span_names
 from app.imports.exported_rows import Edge, ExportedRow, whole_seconds
 from app.imports.history import History
 from app.imports.mapping import find_label
+from app.timeline.clocks import FIRST_RECORDING_EXPORT, ExportClock, ExportMs, LectureMs
 from app.timeline.labels import TRACKS
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import shifted, span_at
@@ -15,11 +16,11 @@ from app.timeline.spans import shifted, span_at
 CONFIDENCE_TOLERANCE = 0.006  # a spreadsheet may save two decimals
 
 
-def with_inferred_origins(rows: list[ExportedRow], history: History) -> tuple[list[ExportedRow], int]:
-    """Seeks them in the state of the timeline that the file is most like. Also gives the file's `first_ms`."""
+def with_inferred_origins(rows: list[ExportedRow], history: History) -> tuple[list[ExportedRow], ExportClock]:
+    """Seeks them in the state of the timeline that the file is most like. Also gives the file's clock."""
     has_sources = any(row.is_corrected is not None for row in rows)
-    first_ms = _first_ms_of(rows, history.now)
-    shift_ms = first_ms - history.now.first_ms
+    clock = _clock_of(rows, history.now)
+    shift_ms = _shift_to(clock, history.now)
     state, is_trusted = history.closest_to(_row_facts(rows), lambda timeline: _timeline_facts(timeline, shift_ms))
     name_of = span_names(state)
 
@@ -31,16 +32,16 @@ def with_inferred_origins(rows: list[ExportedRow], history: History) -> tuple[li
         track = TRACKS[row.track]
         times = [(side, time) for side, edge in (("start", row.start), ("end", row.end)) for time in _times(edge)]
         spans = dict.fromkeys(filter(None, (by_edge.get((row.track, side, time_ms)) for side, time_ms in times)))
-        origins = {Origin.of(row.track, span, first_ms, name_of(track, span)): span for span in spans}
+        origins = {Origin.of(row.track, span, clock, name_of(track, span)): span for span in spans}
         best = max(origins, key=lambda origin: sum(_kept_parts(row, origin)), default=None)
         if best and all(_kept_parts(row, best)):
             # An analysis since the export may have given the span other words.
             return best if is_trusted else replace(best, text_checksum=checksum(row.text))
         if is_trusted and (best is None or _is_as_confident(row, origins[best])):
             return best
-        return _own_origin(row, history.now, first_ms)
+        return _own_origin(row, history.now, clock)
 
-    return [replace(row, origin=origin_of(row)) for row in rows], first_ms
+    return [replace(row, origin=origin_of(row)) for row in rows], clock
 
 
 def _spans_by_edge(timeline: Timeline, shift_ms: int) -> dict[tuple[str, str, int], Span]:
@@ -54,11 +55,20 @@ def _spans_by_edge(timeline: Timeline, shift_ms: int) -> dict[tuple[str, str, in
     return found
 
 
-def _first_ms_of(rows: list[ExportedRow], now: Timeline) -> int:
+def _clock_of(rows: list[ExportedRow], now: Timeline) -> ExportClock:
     """The file was exported either on today's clock, or before an earlier recording was added."""
     starts = {(row.track, row.start.time_ms) for row in rows}
-    own = [(key, span.start_ms - now.first_ms) for key, spans in now.tracks.items() for span in spans]
-    return max((now.first_ms, 0), key=lambda first_ms: sum((key, time + first_ms) in starts for key, time in own))
+
+    def count_matching_starts(clock: ExportClock) -> int:
+        shift_ms = _shift_to(clock, now)
+        return sum((key, span.start_ms + shift_ms) in starts for key, spans in now.tracks.items() for span in spans)
+
+    return max((ExportClock.of_lecture(now.first_clock), FIRST_RECORDING_EXPORT), key=count_matching_starts)
+
+
+def _shift_to(clock: ExportClock, now: Timeline) -> int:
+    """What takes the timeline's spans to the file's clock: the time in the file of the lecture's start."""
+    return clock.from_first(now.first_clock.from_lecture(LectureMs(0)))
 
 
 def _times(edge: Edge) -> list[int]:
@@ -79,17 +89,17 @@ def _is_as_confident(row: ExportedRow, span: Span) -> bool:
         return True
 
 
-def _own_origin(row: ExportedRow, now: Timeline, first_ms: int) -> Origin | None:
+def _own_origin(row: ExportedRow, now: Timeline, clock: ExportClock) -> Origin | None:
     """Where the exported span is gone, a row counts as edited only as far as its columns contradict each other."""
     track = TRACKS[row.track]
     labels = [found.key for value in (row.name, row.label) if (found := find_label(track, value))]
     if not labels:
         return None
-    middle_ms = (row.start.time_ms + row.end.time_ms) // 2 - first_ms + now.first_ms
-    current = span_at(now.tracks.get(row.track, []), middle_ms)
+    middle_ms = clock.to_first(ExportMs((row.start.time_ms + row.end.time_ms) // 2))
+    current = span_at(now.tracks.get(row.track, []), now.first_clock.to_lecture(middle_ms))
     label = current.label if current and current.label in labels else labels[0]
     span = Span(row.start.time_ms, row.end.time_ms, label, text=row.text)
-    return Origin.of(row.track, span, first_ms, row.name if label == labels[0] else track[label].name)
+    return Origin.of(row.track, span, clock, row.name if label == labels[0] else track[label].name)
 
 
 def _facts(place: tuple[str, int, int], label: str, name: str, is_corrected: bool) -> Iterable[tuple]:

@@ -9,6 +9,7 @@ from app.imports.history import History
 from app.imports.mapping import MAX_CHOICES, code_tiers
 from app.imports.sheet import coded_rows, read_sheet
 from app.imports.sheet_edits import read_edited_sheet
+from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.model import Timeline
 from app.wording import clock, one_line
 
@@ -50,11 +51,12 @@ def _check_size(coding: Coding) -> None:
 
 def _check_times(coding: Coding, now: Timeline) -> None:
     """A time in the wrong unit shows as one far past the end. In an export, a single mistyped end does too."""
-    lecture_end_ms = now.duration_ms - now.first_ms
+    lecture_end_ms = now.first_clock.from_lecture(LectureMs(now.duration_ms))
     if coding.edits is None:
         verb, last_ms = "starts", max(row.start_ms for row in coding.rows)
     else:
-        verb, last_ms = "ends", max((edit.after.end_ms for edit in coding.edits if edit.after), default=0)
+        ends_ms = [edit.after.end_ms for edit in coding.edits if edit.after]
+        verb, last_ms = "ends", max(ends_ms, default=FirstRecordingMs(0))
     if last_ms > lecture_end_ms + LATE_MS:
         raise NotACoding(
             f"a span {verb} at {clock(last_ms)}, but the lecture ends at {clock(lecture_end_ms)}. Times count from "

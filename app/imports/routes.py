@@ -100,7 +100,7 @@ def import_page(
         agreements=agreements(machine, corrections),
         count=len(corrections),
         edit_count=None if edits is None else len(edits),
-        edits=list_edits(edits or [], _targets(choices), machine.first_ms),
+        edits=list_edits(edits or [], _targets(choices), machine.first_clock),
         may_change=_may_change(user, analysis.lecture, coding),
     )
 

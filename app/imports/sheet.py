@@ -11,6 +11,7 @@ from itertools import islice
 import chardet
 
 from app.imports.coding import MAX_ROWS, TOO_MANY_ROWS, Coded, NotACoding
+from app.timeline.clocks import FirstRecordingMs
 from app.wording import folded, listed, one_line, shortened
 
 TITLE_ROWS = 30  # that may stand above the header
@@ -97,7 +98,7 @@ def coded_rows(sheet: Sheet) -> Iterator[Coded]:
             raise NotACoding(f"line {row.line} ends before it starts.")
         if end_ms > start_ms:
             tier = one_line(row.cell(sheet.columns.get("tier"))) or default_tier
-            yield Coded(tier, start_ms, end_ms, one_line(row.cell(value)))
+            yield Coded(tier, FirstRecordingMs(start_ms), FirstRecordingMs(end_ms), one_line(row.cell(value)))
 
 
 def _require_one_observation(rows: list[Row], column: int | None) -> None:

@@ -11,6 +11,7 @@ from app.imports.history import History
 from app.imports.inferred_origins import with_inferred_origins
 from app.imports.mapping import find_label
 from app.imports.sheet import Sheet
+from app.timeline.clocks import ExportClock, ExportMs
 from app.timeline.labels import SLIDES, TRACKS, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at
@@ -21,14 +22,14 @@ Names = dict[tuple[str, str], str]  # the label that each name stands for, by tr
 
 def read_edited_sheet(sheet: Sheet, history: History) -> Coding:
     rows = exported_rows(sheet)
-    first_ms = next((row.origin.first_ms for row in rows if row.origin), None)
-    if first_ms is None:
-        rows, first_ms = with_inferred_origins(rows, history)
+    clock = next((row.origin.clock for row in rows if row.origin), None)
+    if clock is None:
+        rows, clock = with_inferred_origins(rows, history)
     names = _known_names(rows, history.now)
     spans, edits = [], []
     for row in rows:
         before = Coded.as_exported(row.origin) if row.origin else None
-        after = _as_edited(row, first_ms, names, _current_span(before, history.now))
+        after = _as_edited(row, clock, names, _current_span(before, history.now))
         if after:
             spans.append(replace(after, text=""))
         if after != before:
@@ -51,10 +52,10 @@ def _known_names(rows: list[ExportedRow], now: Timeline) -> Names:
 def _current_span(before: Coded | None, now: Timeline) -> Span | None:
     if before is None:
         return None
-    return span_at(now.tracks.get(before.tier, []), (before.start_ms + before.end_ms) // 2 + now.first_ms)
+    return span_at(now.tracks.get(before.tier, []), now.first_clock.to_lecture(before.middle_ms))
 
 
-def _as_edited(row: ExportedRow, first_ms: int, names: Names, current: Span | None) -> Coded | None:
+def _as_edited(row: ExportedRow, clock: ExportClock, names: Names, current: Span | None) -> Coded | None:
     """The span that a row now stands for. None if it has neither label nor name, or no length."""
     origin = row.origin
     start_ms = _time(row.start, origin.start_ms if origin else None, row.line, "start")
@@ -68,11 +69,11 @@ def _as_edited(row: ExportedRow, first_ms: int, names: Names, current: Span | No
     if row.track == TRANSCRIPT.key and value and not find_label(TRANSCRIPT, value):
         speakers = ", ".join(label.key for label in TRANSCRIPT.labels)
         raise NotACoding(f"line {row.line} names a speaker that is none of these: {speakers}.")
-    first_ms = origin.first_ms if origin else first_ms
-    return Coded(row.track or "label", start_ms - first_ms, end_ms - first_ms, value, text)
+    clock = origin.clock if origin else clock
+    return Coded(row.track or "label", clock.to_first(start_ms), clock.to_first(end_ms), value, text)
 
 
-def _time(edge: Edge, exported_ms: int | None, line: int, heading: str) -> int:
+def _time(edge: Edge, exported_ms: ExportMs | None, line: int, heading: str) -> ExportMs:
     shown_ms, exact_ms = edge.shown_ms, edge.exact_ms
     if exported_ms is not None:
         if shown_ms == whole_seconds(exported_ms):

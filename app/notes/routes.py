@@ -11,11 +11,13 @@ from app.lectures.access import CodedLecture, OwnLecture, ShownAnalysis
 from app.lectures.reanalysis import changing
 from app.store.results import load_summary
 from app.store.tables import Lecture, Role, StoredNote
+from app.timeline.clocks import LectureMs
 from app.web.dependencies import Database, Paragraph, Storage, Time
 from app.web.pages import go_to
 from app.web.staleness import Seen, require_unchanged
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
+LECTURE_START = LectureMs(0)
 
 
 @router.post("/notes", status_code=204)
@@ -25,7 +27,7 @@ def write_note(
     lecture: CodedLecture,
     analysis: ShownAnalysis,
     text: Annotated[Paragraph, Form()],
-    start_ms: Annotated[Time, Form()] = 0,
+    start_ms: Annotated[Time, Form()] = LECTURE_START,
     end_ms: Annotated[Time | None, Form()] = None,
     reply_to: Annotated[str | None, Form()] = None,
 ) -> None:
@@ -35,11 +37,14 @@ def write_note(
     if start_ms >= timeline.duration_ms or (end_ms is not None and end_ms <= start_ms):
         raise HTTPException(422, "A note lies within the lecture, and ends after it starts.")
     _touch(db, lecture)
-    note = StoredNote(lecture_id=lecture.id, author_id=user.id, text=text, start_ms=start_ms - timeline.first_ms)
-    note.end_ms = end_ms and min(end_ms, timeline.duration_ms) - timeline.first_ms
+    clock = timeline.first_clock
+    note = StoredNote(lecture_id=lecture.id, author_id=user.id, text=text, start_ms=clock.from_lecture(start_ms))
+    if end_ms is not None:
+        note.end_ms = clock.from_lecture(min(end_ms, LectureMs(timeline.duration_ms)))
     if reply_to:
-        first = _note(db, lecture, reply_to)
-        note.parent_id, note.start_ms, note.end_ms = first.parent_id or first.id, first.start_ms, first.end_ms
+        answered = _note(db, lecture, reply_to)
+        note.parent_id = answered.parent_id or answered.id
+        note.start_ms, note.end_ms = answered.start_ms, answered.end_ms
     db.add(note)
     db.commit()
 

@@ -10,11 +10,12 @@ from app.timeline.model import Timeline
 
 def load_notes(db: Session, lecture: Lecture, timeline: Timeline) -> list[Note]:
     """In the order of their moments, on the lecture's clock."""
+    clock = timeline.first_clock
     threads: dict[str, Note] = {}
     for row in db.scalars(select(StoredNote).filter_by(lecture_id=lecture.id).order_by(StoredNote.created_at)):
-        end_ms = None if row.end_ms is None else max(0, row.end_ms + timeline.first_ms)
+        end_ms = None if row.end_ms is None else clock.to_page(row.end_ms)
         author = row.author.name if row.author else "A former colleague"
-        note = Note(row.id, row.author_id, author, row.text, max(0, row.start_ms + timeline.first_ms), end_ms)
+        note = Note(row.id, row.author_id, author, row.text, clock.to_page(row.start_ms), end_ms)
         if row.parent_id in threads:
             threads[row.parent_id].replies.append(note)
         else:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from app.timeline.clocks import LectureMs
+
 
 @dataclass(frozen=True)
 class Note:
@@ -9,6 +11,6 @@ class Note:
     author_id: str | None
     author: str
     text: str
-    start_ms: int
-    end_ms: int | None
+    start_ms: LectureMs
+    end_ms: LectureMs | None
     replies: list["Note"] = field(default_factory=list)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from app.timeline.clocks import LectureMs
 from app.timeline.labels import Label, Track
 from app.wording import clock
 
@@ -75,7 +76,7 @@ def between(start_ms: int, end_ms: int | None = None) -> str:
     return f"t={_seconds(start_ms)}" + ("" if end_ms is None else f"&until={_seconds(end_ms)}")
 
 
-def link_clock(first_ms: int) -> str:
+def link_clock(first_ms: LectureMs) -> str:
     """Ends every query: says when the first recording began, so that the link outlives a shift of the clock."""
     return f"first={_seconds(first_ms)}"
 

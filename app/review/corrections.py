@@ -12,7 +12,9 @@ from app.review.correcting import correcting, store_corrections
 from app.review.history import has_changed_since, next_to_toggle, set_undone
 from app.store.results import load_summary
 from app.store.tables import Lecture, User
-from app.timeline.corrections.strokes import Action, Correction
+from app.timeline.clocks import LectureMs
+from app.timeline.corrections.strokes import Action
+from app.timeline.corrections.strokes import Stroke as TimelineStroke
 from app.timeline.labels import TRACKS, TRANSCRIPT
 from app.web.dependencies import Database, Storage, Time
 from app.wording import one_line
@@ -46,10 +48,9 @@ class Stroke(BaseModel):
             raise ValueError("only a sentence can have a text and no label")
         return self
 
-    def stored(self, first_ms: int) -> Correction:
+    def to_stroke(self) -> TimelineStroke:
         action: Action = "assign" if self.action == "paint" else self.action
-        correction = Correction(self.track, self.start_ms, self.end_ms, self.label, self.text, action, self.anchor_ms)
-        return correction.shifted(-first_ms)
+        return TimelineStroke(self.track, self.start_ms, self.end_ms, self.label, self.text, action, self.anchor_ms)
 
 
 @router.post("", status_code=204)
@@ -61,7 +62,7 @@ def correct(
     analysis: ShownAnalysis,
     strokes: Annotated[list[Stroke], Body(), Field(min_length=1, max_length=10)],
     seen: Revision = None,
-    first_ms: Annotated[int | None, Query()] = None,
+    first_ms: Annotated[LectureMs | None, Query()] = None,
 ) -> None:
     """`seen` is the revision that the page showed, and `first_ms` when the first recording began on its clock."""
     with correcting(db, store, analysis):
@@ -70,8 +71,8 @@ def correct(
             raise HTTPException(409, "The lecture’s recordings have moved, so nothing was saved. Reload the page.")
         if any(stroke.start_ms >= timeline.duration_ms for stroke in strokes):
             raise HTTPException(422, "That time lies after the lecture’s end.")
-        corrections = [stroke.stored(timeline.first_ms) for stroke in strokes]
-        if seen is not None and any(has_changed_since(db, lecture, seen, each) for each in corrections):
+        corrections = [sent.to_stroke().to_correction(timeline.first_clock) for sent in strokes]
+        if seen is not None and any(has_changed_since(db, lecture, seen, correction) for correction in corrections):
             raise HTTPException(
                 409, "Someone has just changed this stretch, so nothing was saved. Look at their change, and try again."
             )

@@ -7,6 +7,7 @@ from sqlalchemy import func, or_, select, update
 from sqlalchemy.orm import Session
 
 from app.store.tables import Import, Lecture, StoredCorrection, User
+from app.timeline.clocks import FirstRecordingClock, LectureMs
 from app.timeline.corrections.strokes import Correction
 from app.timeline.labels import SITUATION, TRACKS
 from app.wording import clock, shortened
@@ -16,12 +17,12 @@ QUOTED_LETTERS = 40
 
 @dataclass(frozen=True)
 class Edit:
-    """The strokes of one revision, as a page names them. The time is on the lecture's clock."""
+    """The strokes of one revision, as a page names them."""
 
     revision: int
     description: str
     track: str
-    time_ms: int
+    time_ms: LectureMs
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,12 @@ class History:
     redo: Edit | None
 
     @classmethod
-    def of(cls, db: Session, lecture: Lecture, author: User, first_ms: int) -> "History":
-        revisions = (next_to_toggle(db, lecture, author, is_undone) for is_undone in (False, True))
-        return cls(*(None if each is None else _edit(db, lecture, each, first_ms) for each in revisions))
+    def of(cls, db: Session, lecture: Lecture, author: User, first_clock: FirstRecordingClock) -> "History":
+        def next_edit(is_undone: bool) -> Edit | None:
+            revision = next_to_toggle(db, lecture, author, is_undone)
+            return None if revision is None else _edit(db, lecture, revision, first_clock)
+
+        return cls(undo=next_edit(is_undone=False), redo=next_edit(is_undone=True))
 
 
 def next_to_toggle(db: Session, lecture: Lecture, author: User, is_undone: bool) -> int | None:
@@ -63,16 +67,16 @@ def has_changed_since(db: Session, lecture: Lecture, revision: int, correction: 
     return db.scalar(on_track.where(is_later, overlaps | (row.action == "join")).limit(1)) is not None
 
 
-def _edit(db: Session, lecture: Lecture, revision: int, first_ms: int) -> Edit:
+def _edit(db: Session, lecture: Lecture, revision: int, first_clock: FirstRecordingClock) -> Edit:
     found = select(StoredCorrection).filter_by(lecture_id=lecture.id, revision=revision)
     strokes: Sequence[StoredCorrection] = db.scalars(found.order_by(StoredCorrection.id)).all()
-    description = "; ".join(_describe(stroke, first_ms) for stroke in strokes)
-    return Edit(revision, description, strokes[0].track, max(0, strokes[0].start_ms + first_ms))
+    description = "; ".join(_describe(stroke, first_clock) for stroke in strokes)
+    return Edit(revision, description, strokes[0].track, first_clock.to_page(strokes[0].start_ms))
 
 
-def _describe(stroke: StoredCorrection, first_ms: int) -> str:
+def _describe(stroke: StoredCorrection, first_clock: FirstRecordingClock) -> str:
     track = TRACKS[stroke.track]
-    start, end = (clock(max(0, time_ms + first_ms)) for time_ms in (stroke.start_ms, stroke.end_ms))
+    start, end = (clock(first_clock.to_page(time_ms)) for time_ms in (stroke.start_ms, stroke.end_ms))
     name = stroke.label and track[stroke.label].name
     if stroke.action == "split":
         return f"{track.name} split at {start}"

@@ -106,7 +106,7 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
         "figures": {s.cluster: class_figure(s, timeline.source_of(SITUATION.key).aspect) for s in timeline.situations},
         "count": count_situations(timeline),
         "can_divide": can_divide(db, analysis),
-        "history": asdict(History.of(db, analysis.lecture, user, timeline.first_ms)),
+        "history": asdict(History.of(db, analysis.lecture, user, timeline.first_clock)),
         "band": timeline.band and band_chart(timeline.band, timeline.duration_ms, max_steps=3000),
         "findings": main_findings(timeline),
         "moments": moments_to_rewatch(timeline),

@@ -56,7 +56,7 @@ def _join(db: Session, user: User, lecture: Lecture, timeline: Timeline, count: 
     for _ in range(count_situations(timeline) - count):
         join = join_of_most_alike(timeline)
         timeline = joined(timeline, join)
-        joins.append(join.shifted(-timeline.first_ms))
+        joins.append(join.to_correction(timeline.first_clock))
     store_corrections(db, lecture, user, joins)
 
 

@@ -9,17 +9,20 @@ from sqlalchemy.orm import Session, selectinload
 
 from app.store.results import load_summary
 from app.store.tables import Analysis, Lecture, State, StoredNote
+from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.wording import folded, shortened
 
 MAX_TERMS = 8
 MAX_LECTURES = 30
-AROUND = 70  # letters on either side of a hit
+CONTEXT_LETTERS = 70  # shown on either side of a hit
+MAX_UNFOLDED_RATIO = 2  # of a term's written length to its folded one, as where an accent is a letter of its own
+FoundNote = tuple[FirstRecordingMs, str]  # its start and its text
 
 
 @dataclass(frozen=True)
 class Hit:
-    time_ms: int
-    first_ms: int  # when the lecture's first recording began, which a link to the hit needs
+    time_ms: LectureMs
+    first_ms: LectureMs  # when the lecture's first recording began, which a link to the hit needs
     kind: str
     parts: tuple[str, str, str]  # before the first term, the term as it is written, and after
 
@@ -28,12 +31,7 @@ def search(db: Session, among: ColumnElement[bool], query: str) -> list[tuple[Le
     """The passages that hold every word of the query, in the latest lectures that have any."""
     if not (terms := folded(query).split()[:MAX_TERMS]):
         return []
-    notes = defaultdict(list)
-    for lecture_id, start_ms, text in db.execute(
-        select(StoredNote.lecture_id, StoredNote.start_ms, StoredNote.text).join(Lecture).where(among)
-    ):
-        if _holds(text, terms):
-            notes[lecture_id].append((start_ms, text))
+    notes = _matching_notes(db, among, terms)
     has_words = (
         select(Analysis.lecture_id)
         .join(Lecture)
@@ -48,36 +46,55 @@ def search(db: Session, among: ColumnElement[bool], query: str) -> list[tuple[Le
     for lecture in db.scalars(candidates.order_by(Lecture.date.desc(), Lecture.created_at.desc())):
         if (analysis := lecture.shown) is None:
             continue
-        first_ms = load_summary(analysis).first_ms
-        lines = zip((analysis.words or "").split("\n"), analysis.passages or [], strict=False)
-        hits = [
-            Hit(time_ms, first_ms, kind, _marked(text, terms[0]))
-            for line, (time_ms, kind, text) in lines
-            if all(term in line for term in terms)
-        ]
-        hits += [
-            Hit(max(0, start_ms + first_ms), first_ms, "Note", _marked(text, terms[0]))
-            for start_ms, text in notes[lecture.id]
-        ]
-        found += [(lecture, sorted(hits, key=lambda hit: hit.time_ms))] * bool(hits)
+        if hits := _hits(analysis, notes[lecture.id], terms):
+            found.append((lecture, hits))
         if len(found) == MAX_LECTURES:
             break
     return found
 
 
-def _holds(text: str, terms: Sequence[str]) -> bool:
-    return all(term in folded(text) for term in terms)
+def _matching_notes(db: Session, among: ColumnElement[bool], terms: Sequence[str]) -> defaultdict[str, list[FoundNote]]:
+    """By their lecture's id."""
+    query = select(StoredNote.lecture_id, StoredNote.start_ms, StoredNote.text).join(Lecture).where(among)
+    notes = defaultdict(list)
+    for lecture_id, start_ms, text in db.execute(query):
+        if _has_all(folded(text), terms):
+            notes[lecture_id].append((start_ms, text))
+    return notes
 
 
-def _marked(text: str, term: str) -> tuple[str, str, str]:
+def _hits(analysis: Analysis, notes: Sequence[FoundNote], terms: Sequence[str]) -> list[Hit]:
+    """In a lecture's speech and slides, together with its matching notes, in the order of time."""
+    clock = load_summary(analysis).first_clock
+    passages: list[tuple[LectureMs, str, str]] = analysis.passages or []
+    folded_lines = (analysis.words or "").split("\n")
+    matches = [passage for line, passage in zip(folded_lines, passages, strict=False) if _has_all(line, terms)]
+    matches += [(clock.to_page(start_ms), "Note", text) for start_ms, text in notes]
+    hits = [Hit(time_ms, clock.start_ms, kind, _excerpt(text, terms[0])) for time_ms, kind, text in matches]
+    return sorted(hits, key=lambda hit: hit.time_ms)
+
+
+def _has_all(folded_text: str, terms: Sequence[str]) -> bool:
+    return all(term in folded_text for term in terms)
+
+
+def _excerpt(text: str, term: str) -> tuple[str, str, str]:
+    """What comes before a folded term, the term as it is written, and what comes after."""
     text = " ".join(text.split())
-    start, longest = text.lower().find(term), 2 * len(term)
+    start, end = _locate(text, term)
+    before = shortened(text[:start][::-1], CONTEXT_LETTERS)[::-1]  # reversed, to cut its beginning
+    return before, text[start:end], shortened(text[end:], CONTEXT_LETTERS)
 
-    def begins(start: int, end: int) -> bool:
+
+def _locate(text: str, term: str) -> tuple[int, int]:
+    """The start and end of a folded term in a text that is not folded."""
+
+    def begins_with_term(start: int, end: int) -> bool:
         return folded(text[start:end]).startswith(term)
 
-    if start < 0 or not begins(start, start + len(term)):  # folding changed a letter, or the text's length
-        start = next((index for index in range(len(text)) if begins(index, index + longest)), 0)
-    end = next((end for end in range(start, start + longest + 1) if begins(start, end)), start)
-    before, after = text[:start], text[end:]
-    return shortened(before[::-1], AROUND)[::-1], text[start:end], shortened(after, AROUND)
+    longest = MAX_UNFOLDED_RATIO * len(term)
+    start = text.lower().find(term)
+    if start < 0 or not begins_with_term(start, start + len(term)):  # folding changed a letter, or the text's length
+        start = next((index for index in range(len(text)) if begins_with_term(index, index + longest)), 0)
+    end = next((end for end in range(start, start + longest + 1) if begins_with_term(start, end)), start)
+    return start, end

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
-from app.timeline.clocks import LectureMs
+from app.timeline.clocks import FirstRecordingClock, LectureMs, RecordingClock, RecordingMs
 from app.timeline.labels import SITUATION, TRACKS, Track, plain_track
 from app.timeline.messages import AS_STORED, Message, Subject
 
@@ -104,6 +104,9 @@ class TeacherTrace:
     columns: list[int]  # of the picture, as in `Stance.places`; -1 where the camera has left its main position
     facing: list[bool] | None = None  # the class; None where the camera does not look from the class's side
 
+    def time_of(self, step: int) -> RecordingMs:
+        return RecordingMs(step * self.step_ms)
+
 
 @dataclass(frozen=True)
 class Stance:
@@ -124,6 +127,10 @@ class Placement:
     aligned_by: AlignedBy | None = None  # None for the first, and where nothing was known
     tracks: list[str] = field(default_factory=list)  # that were read from it
     fields: SkipJsonSchema[list[str]] = field(default_factory=list)  # likewise, of the timeline; not in analysis.json
+
+    @property
+    def clock(self) -> RecordingClock[RecordingMs]:
+        return RecordingClock(self.start_ms)
 
 
 @dataclass(frozen=True)
@@ -173,9 +180,14 @@ class Timeline:
         return [str(Message("not_assessed", what=Message(what), why=why)) for what, why in self.not_assessed.items()]
 
     @property
-    def first_ms(self) -> int:
-        """When the first recording began. What people add is stored on its clock."""
-        return self.recordings[0].start_ms if self.recordings else 0
+    def first_ms(self) -> LectureMs:
+        """When the first recording began."""
+        return self.recordings[0].start_ms if self.recordings else LectureMs(0)
+
+    @property
+    def first_clock(self) -> FirstRecordingClock:
+        """The first recording's, on which what people add is stored."""
+        return RecordingClock(self.first_ms)
 
     @property
     def further_tracks(self) -> list[Track]:

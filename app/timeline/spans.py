@@ -8,6 +8,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from app.timeline.clocks import LectureMs, OwnMs, RecordingClock
 from app.timeline.model import Span
 
 _START, _END = attrgetter("start_ms"), attrgetter("end_ms")
@@ -32,6 +33,11 @@ def span_at(spans: Sequence[Span], time_ms: int) -> Span | None:
 
 def shifted(spans: Sequence[Span], by_ms: int) -> list[Span]:
     return [replace(span, start_ms=span.start_ms + by_ms, end_ms=span.end_ms + by_ms) for span in spans]
+
+
+def on_clock(spans: Sequence[Span], clock: RecordingClock[OwnMs]) -> list[Span]:
+    """Takes spans from the lecture's clock to a recording's."""
+    return shifted(spans, clock.from_lecture(LectureMs(0)))
 
 
 def overlap_ms(span: Span, start_ms: int, end_ms: int) -> int:

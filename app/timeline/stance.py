@@ -41,7 +41,8 @@ def _without_lost_time(machine: Timeline, stance: Stance, before: list[Span], af
     """Without a trace, it is not known what the lost time had added to the figures."""
     if (trace := stance.trace) is None:
         return Stance([], stance.seen_ms)
-    edges = machine.source_of(TEACHER.key).start_ms + trace.step_ms * np.arange(len(trace.boxes) + 1)
+    clock = machine.source_of(TEACHER.key).clock
+    edges = np.array([clock.to_lecture(trace.time_of(step)) for step in range(len(trace.boxes) + 1)])
     lost_ms = _in_view_ms(before, edges) - _in_view_ms(after, edges)
     return stance_of(trace, 2 * lost_ms <= trace.step_ms)
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from app.settings import Settings
 from app.store import Store
 from app.store.tables import TEXT_LIMIT
+from app.timeline.clocks import LectureMs
 from app.wording import one_line
 
 
@@ -43,7 +44,7 @@ SiteAddress = Annotated[str, Depends(_site_address)]
 
 Line = Annotated[str, StringConstraints(max_length=TEXT_LIMIT), AfterValidator(one_line)]
 Filename = Annotated[str, Query(min_length=1, max_length=1000), AfterValidator(one_line)]
-Time = Annotated[int, Field(ge=0, le=10**8)]
+Time = Annotated[LectureMs, Field(ge=0, le=10**8)]
 
 
 def _lines(text: str) -> str:

@@ -5,9 +5,10 @@ import json
 import uuid
 from typing import Any
 
-from sqlalchemy import Dialect, Double, Enum, ForeignKey, MetaData, String, TypeDecorator
+from sqlalchemy import Dialect, Double, Enum, ForeignKey, Integer, MetaData, String, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
+from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.messages import Message
 
 TEXT_LIMIT = 200
@@ -43,6 +44,8 @@ class Table(DeclarativeBase):
     type_annotation_map = {  # noqa: RUF012
         Message: StoredMessage,
         float: Double,
+        FirstRecordingMs: Integer,
+        LectureMs: Integer,
         enum.Enum: Enum(enum.Enum, native_enum=False, length=20),
     }
 

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from app.store.tables.accounts import User
 from app.store.tables.base import Table, part_of, random_key
 from app.store.tables.imports import Import
+from app.timeline.clocks import LectureMs
 from app.timeline.messages import Message
 
 CANCELLED = Message("cancelled")
@@ -150,7 +151,7 @@ class Analysis(Table):
     groupings: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
     # Copies from the corrected timeline, for the pages that span many lectures.
     digest: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)
-    passages: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # time, kind and text
+    passages: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # LectureMs, kind and text
     words: Mapped[str | None] = mapped_column(deferred=True)  # the passages folded, one a line
     lecture: Mapped[Lecture] = relationship(back_populates="analyses")
 
@@ -163,7 +164,7 @@ class MachineSpan(Table):
     id: Mapped[int] = mapped_column(primary_key=True)
     analysis_id: Mapped[str] = part_of("analyses")
     track: Mapped[str]
-    start_ms: Mapped[int]
-    end_ms: Mapped[int]
+    start_ms: Mapped[LectureMs]
+    end_ms: Mapped[LectureMs]
     label: Mapped[str]
     details: Mapped[Any] = mapped_column(JSON)

@@ -1,13 +1,13 @@
 """What people add to a lecture: names, corrections and notes."""
 
 import time
-from typing import Any
 
 from sqlalchemy import JSON, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.store.tables.accounts import User
 from app.store.tables.base import Table, part_of, random_key, written_by
+from app.timeline.clocks import FirstRecordingMs, RecordingMs
 
 
 class SituationName(Table):
@@ -15,7 +15,7 @@ class SituationName(Table):
     id: Mapped[int] = mapped_column(primary_key=True)
     lecture_id: Mapped[str] = part_of("lectures")
     name: Mapped[str | None]
-    stretches: Mapped[Any] = mapped_column(JSON)
+    stretches: Mapped[list[tuple[RecordingMs, RecordingMs]]] = mapped_column(JSON)
 
 
 class StoredCorrection(Table):
@@ -27,26 +27,24 @@ class StoredCorrection(Table):
     author_id: Mapped[str | None] = written_by()
     revision: Mapped[int]  # those of one revision were made together, and are undone together
     track: Mapped[str]
-    start_ms: Mapped[int]
-    end_ms: Mapped[int]
+    start_ms: Mapped[FirstRecordingMs]
+    end_ms: Mapped[FirstRecordingMs]
     label: Mapped[str | None]
     text: Mapped[str | None]
     action: Mapped[str]
-    anchor_ms: Mapped[int | None]
+    anchor_ms: Mapped[FirstRecordingMs | None]
     is_undone: Mapped[bool] = mapped_column(server_default=false())  # and kept for a redo
     toggled_in: Mapped[int | None]  # the revision that last undid or redid it
 
 
 class StoredNote(Table):
-    """On the clock of the lecture's first recording."""
-
     __tablename__ = "notes"
     id: Mapped[str] = random_key()
     lecture_id: Mapped[str] = part_of("lectures")
     author_id: Mapped[str | None] = written_by()
     parent_id: Mapped[str | None]  # of the note that opens its thread
-    start_ms: Mapped[int]
-    end_ms: Mapped[int | None]
+    start_ms: Mapped[FirstRecordingMs]
+    end_ms: Mapped[FirstRecordingMs | None]
     text: Mapped[str]
     created_at: Mapped[float] = mapped_column(default=time.time)
     author: Mapped[User | None] = relationship(lazy="joined")

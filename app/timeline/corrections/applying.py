@@ -8,7 +8,7 @@ from app.timeline.corrections.editing import DetailEditor, ShotEditor, TrackEdit
 from app.timeline.corrections.framing import with_frames
 from app.timeline.corrections.sentence_editing import SentenceEditor
 from app.timeline.corrections.situations import joined, with_situations
-from app.timeline.corrections.strokes import Correction
+from app.timeline.corrections.strokes import Correction, Stroke
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
@@ -43,7 +43,8 @@ def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
 def with_corrections(machine: Timeline, corrections: Iterable[Correction]) -> Timeline:
     """The tracks as the corrections leave them, in order. Links and figures are not worked out again."""
     timeline = machine
-    strokes = (_on_lecture_clock(correction, machine) for correction in corrections)
+    clock = machine.first_clock
+    strokes = (_within(correction.to_stroke(clock), machine.duration_ms) for correction in corrections)
     for are_joins, run in groupby(strokes, lambda stroke: stroke.action == "join"):
         if are_joins:
             for join in run:
@@ -53,14 +54,13 @@ def with_corrections(machine: Timeline, corrections: Iterable[Correction]) -> Ti
     return with_frames(with_situations(timeline), machine)
 
 
-def _on_lecture_clock(correction: Correction, timeline: Timeline) -> Correction:
-    stroke = correction.shifted(timeline.first_ms) if timeline.first_ms else correction
-    if stroke.start_ms >= 0 and stroke.end_ms <= timeline.duration_ms:
+def _within(stroke: Stroke, duration_ms: int) -> Stroke:
+    if stroke.start_ms >= 0 and stroke.end_ms <= duration_ms:
         return stroke
-    return replace(stroke, start_ms=max(0, stroke.start_ms), end_ms=min(stroke.end_ms, timeline.duration_ms))
+    return stroke.over(max(0, stroke.start_ms), min(stroke.end_ms, duration_ms))
 
 
-def _edited(timeline: Timeline, strokes: Iterable[Correction]) -> Timeline:
+def _edited(timeline: Timeline, strokes: Iterable[Stroke]) -> Timeline:
     sentences = SentenceEditor(timeline.tracks.get(TRANSCRIPT.key, []))
     editors: dict[str, TrackEditor] = {TRANSCRIPT.key: sentences}
     for stroke in strokes:

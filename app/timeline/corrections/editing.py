@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from app.timeline.corrections.strokes import Correction
+from app.timeline.corrections.strokes import Stroke
 from app.timeline.model import WHOLE_PICTURE, Span
 from app.timeline.spans import longest_within, nearest_start, repainted, span_at, touching
 
@@ -13,12 +13,12 @@ DRIFT_MS = 2000  # by which another analysis may move an edge, and still mean th
 
 
 class TrackEditor:
-    """For tracks whose spans are nothing but a label. Strokes are on the lecture's clock, and within its length."""
+    """For tracks whose spans are nothing but a label. Strokes lie within the lecture's length."""
 
     def __init__(self, spans: Sequence[Span]) -> None:
         self.spans = list(spans)
 
-    def apply(self, stroke: Correction) -> None:
+    def apply(self, stroke: Stroke) -> None:
         if stroke.action == "split":
             self._split(stroke.start_ms)
         elif stroke.start_ms >= stroke.end_ms:
@@ -35,47 +35,47 @@ class TrackEditor:
     def finish(self) -> list[Span]:
         return self.spans
 
-    def _assign(self, stroke: Correction) -> None:
+    def _assign(self, stroke: Stroke) -> None:
         self._draw(stroke, self._assigned_model(stroke) if stroke.label else None)
 
-    def _assigned_model(self, stroke: Correction) -> Span:
+    def _assigned_model(self, stroke: Stroke) -> Span:
         """The span whose details an assigned one takes."""
         return Span(0, 0, stroke.label or "")
 
-    def _grow(self, stroke: Correction) -> None:
+    def _grow(self, stroke: Stroke) -> None:
         """Where the span that was pointed at is gone, the stretch alone takes its label."""
         owner = None if stroke.anchor_ms is None else span_at(self.spans, stroke.anchor_ms)
         if owner is None or owner.label != stroke.label or _gap_ms(owner, stroke) > DRIFT_MS:
             self._assign(stroke)
         elif stroke.anchor_ms is not None and stroke.anchor_ms < stroke.start_ms:
-            self._draw(replace(stroke, start_ms=owner.start_ms), owner)
+            self._draw(stroke.over(owner.start_ms, stroke.end_ms), owner)
         else:
-            self._draw(replace(stroke, end_ms=max(owner.end_ms, stroke.end_ms)), owner)
+            self._draw(stroke.over(stroke.start_ms, max(owner.end_ms, stroke.end_ms)), owner)
 
     def _split(self, time_ms: int) -> None:
         if (span := span_at(self.spans, time_ms)) and span.start_ms < time_ms:
             self._put(span.start_ms, time_ms, replace(span, end_ms=time_ms, corrected=True))
             self._put(time_ms, span.end_ms, replace(span, start_ms=time_ms, corrected=True))
 
-    def _paint(self, stroke: Correction) -> None:
+    def _paint(self, stroke: Stroke) -> None:
         self._draw(stroke, self._painted_model(stroke) if stroke.label or stroke.text else None)
 
-    def _painted_model(self, stroke: Correction) -> Span:
+    def _painted_model(self, stroke: Stroke) -> Span:
         """The span whose details a painted one takes."""
         alike = [span for span in self._under(stroke) if span.label == stroke.label]
         return longest_within(alike, stroke.start_ms, stroke.end_ms) or Span(0, 0, stroke.label or "")
 
-    def _over_alike_neighbours(self, stroke: Correction) -> Correction:
+    def _over_alike_neighbours(self, stroke: Stroke) -> Stroke:
         near = self.spans[touching(self.spans, stroke.start_ms - 1, stroke.end_ms + 1)]
         if not (alike := [span for span in near if span.label == stroke.label]):
             return stroke
         start_ms, end_ms = min(stroke.start_ms, alike[0].start_ms), max(stroke.end_ms, alike[-1].end_ms)
-        return replace(stroke, start_ms=start_ms, end_ms=end_ms)
+        return stroke.over(start_ms, end_ms)
 
-    def _under(self, stroke: Correction) -> list[Span]:
+    def _under(self, stroke: Stroke) -> list[Span]:
         return self.spans[touching(self.spans, stroke.start_ms, stroke.end_ms)]
 
-    def _draw(self, stroke: Correction, model: Span | None) -> None:
+    def _draw(self, stroke: Stroke, model: Span | None) -> None:
         """Makes the stroke's stretch one corrected span like `model`, or clears it."""
         span = model and replace(
             model,
@@ -105,7 +105,7 @@ class DetailEditor(TrackEditor):
         for span in spans:
             self._last_with[span.label].spans.append(span)
 
-    def _assign(self, stroke: Correction) -> None:
+    def _assign(self, stroke: Stroke) -> None:
         """A text without a label changes the text of what is there."""
         if stroke.text and not stroke.label:
             if under := longest_within(self.spans, stroke.start_ms, stroke.end_ms):
@@ -113,7 +113,7 @@ class DetailEditor(TrackEditor):
         else:
             super()._assign(stroke)
 
-    def _assigned_model(self, stroke: Correction) -> Span:
+    def _assigned_model(self, stroke: Stroke) -> Span:
         earlier = longest_within(self._last_with[stroke.label or ""].spans, stroke.start_ms, stroke.end_ms)
         return earlier or super()._assigned_model(stroke)
 
@@ -131,13 +131,13 @@ class ShotEditor(DetailEditor):
         self._starts: defaultdict[str, list[int]] = defaultdict(list)  # by label, in order
         self._index(spans)
 
-    def _assigned_model(self, stroke: Correction) -> Span:
+    def _assigned_model(self, stroke: Stroke) -> Span:
         """An earlier frame is known to hold its subject only for the time that it had."""
         earlier = super()._assigned_model(stroke)
         fits = earlier.start_ms - DRIFT_MS <= stroke.start_ms and stroke.end_ms <= earlier.end_ms + DRIFT_MS
         return earlier if fits else replace(earlier, box=None)
 
-    def _painted_model(self, stroke: Correction) -> Span:
+    def _painted_model(self, stroke: Stroke) -> Span:
         start_ms = nearest_start(self._starts[stroke.label or ""], stroke.start_ms)
         nearest = None if start_ms is None else span_at(self.spans, start_ms)
         return nearest or Span(0, 0, stroke.label or "", box=WHOLE_PICTURE)
@@ -154,5 +154,5 @@ class ShotEditor(DetailEditor):
             insort(self._starts[span.label], span.start_ms)
 
 
-def _gap_ms(span: Span, stroke: Correction) -> int:
+def _gap_ms(span: Span, stroke: Stroke) -> int:
     return max(stroke.start_ms - span.end_ms, span.start_ms - stroke.end_ms)

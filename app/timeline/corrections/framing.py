@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import ceil
 
+from app.timeline.clocks import LectureMs
 from app.timeline.labels import CAMERA, ON_BOARD, ON_SCREEN, ON_TEACHER, SLIDES, WIDE
 from app.timeline.model import WHOLE_PICTURE, Box, Span, Timeline
 from app.timeline.spans import nearest_start
@@ -26,7 +28,7 @@ def with_frames(timeline: Timeline, machine: Timeline) -> Timeline:
 class Framer:
     def __init__(self, machine: Timeline) -> None:
         source = machine.source_of(CAMERA.key)
-        self._start_ms, self._stance = source.start_ms, machine.stance
+        self._clock, self._stance = source.clock, machine.stance
         screens = machine.screens if SLIDES.key in source.tracks else []
         self._surfaces = {ON_BOARD.key: machine.boards, ON_SCREEN.key: screens}
         self._boxes: dict[str, dict[int, Box]] = {label.key: {} for label in CAMERA.labels}  # by the shot's start
@@ -37,25 +39,26 @@ class Framer:
     def frame(self, shot: Span) -> list[Span]:
         if shot.label == WIDE.key:
             return [replace(shot, box=WHOLE_PICTURE)]
-        sightings = self._sightings(shot)
-        if shot.label == ON_TEACHER.key and sightings:
-            return list(_following(shot, sightings))
-        teacher = sightings[len(sightings) // 2][1] if sightings else self._usual_place()
+        teacher_boxes = self._teacher_boxes(shot)
+        if shot.label == ON_TEACHER.key and teacher_boxes:
+            return list(_following(shot, teacher_boxes))
+        teacher = teacher_boxes[len(teacher_boxes) // 2][1] if teacher_boxes else self._usual_place()
         if surfaces := self._surfaces.get(shot.label):
-            nearest = min(surfaces, key=lambda area: abs(_across(area.box) - _across(teacher or WHOLE_PICTURE)))
+            nearest = min(surfaces, key=lambda area: abs(_centre_x(area.box) - _centre_x(teacher or WHOLE_PICTURE)))
             return [replace(shot, box=_frame_around(nearest.box))]
         if (start_ms := nearest_start(self._starts[shot.label], shot.start_ms)) is not None:
             return [replace(shot, box=self._boxes[shot.label][start_ms])]
         return [replace(shot, box=_frame_around(teacher) if teacher else WHOLE_PICTURE)]
 
-    def _sightings(self, shot: Span) -> list[tuple[int, Box]]:
+    def _teacher_boxes(self, shot: Span) -> list[tuple[LectureMs, Box]]:
         """When and where the teacher was seen during a shot."""
         if not (trace := self._stance and self._stance.trace):
             return []
-        first = max(0, (shot.start_ms - self._start_ms) // trace.step_ms)
-        last = max(0, -((self._start_ms - shot.end_ms) // trace.step_ms))
+        start_ms = self._clock.from_lecture(LectureMs(shot.start_ms))
+        end_ms = self._clock.from_lecture(LectureMs(shot.end_ms))
+        first, last = max(0, start_ms // trace.step_ms), max(0, ceil(end_ms / trace.step_ms))
         steps = enumerate(trace.boxes[first:last], first)
-        return [(self._start_ms + step * trace.step_ms, box) for step, box in steps if box]
+        return [(self._clock.to_lecture(trace.time_of(step)), box) for step, box in steps if box]
 
     def _usual_place(self) -> Box | None:
         """The column in which the teacher stood most, at half height."""
@@ -65,9 +68,9 @@ class Framer:
         return (column / len(places), 0.5, (column + 1) / len(places), 0.5)
 
 
-def _following(shot: Span, sightings: Sequence[tuple[int, Box]]) -> Iterator[Span]:
-    start_ms, covered = shot.start_ms, sightings[0][1]
-    for time_ms, box in sightings:
+def _following(shot: Span, teacher_boxes: Sequence[tuple[LectureMs, Box]]) -> Iterator[Span]:
+    start_ms, covered = shot.start_ms, teacher_boxes[0][1]
+    for time_ms, box in teacher_boxes:
         wider = _union(covered, box)
         may_move = min(time_ms - start_ms, shot.end_ms - time_ms) >= SHORTEST_SHOT_MS
         if may_move and wider[2] - wider[0] > max(WALKED_SIDE, MARGIN * _side(box)):
@@ -79,7 +82,7 @@ def _following(shot: Span, sightings: Sequence[tuple[int, Box]]) -> Iterator[Spa
 
 def _frame_around(subject: Box) -> Box:
     side = min(1, max(CLOSEST_SIDE, MARGIN * _side(subject)))
-    centre = (_across(subject), (subject[1] + subject[3]) / 2)
+    centre = (_centre_x(subject), (subject[1] + subject[3]) / 2)
     left, top = (min(max(0, middle - side / 2), 1 - side) for middle in centre)
     return (round(left, 4), round(top, 4), round(left + side, 4), round(top + side, 4))
 
@@ -92,5 +95,5 @@ def _side(box: Box) -> float:
     return max(box[2] - box[0], box[3] - box[1])
 
 
-def _across(box: Box) -> float:
+def _centre_x(box: Box) -> float:
     return (box[0] + box[2]) / 2

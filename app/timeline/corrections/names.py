@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from app.timeline.clocks import LectureMs, RecordingMs
 from app.timeline.labels import SITUATION
 from app.timeline.model import Timeline
 
-Stretch = tuple[int, int]
+Stretch = tuple[RecordingMs, RecordingMs]
 
 
 @dataclass(frozen=True)
@@ -17,19 +18,22 @@ class GivenName:
 
 def stretches_of(timeline: Timeline, cluster: int) -> list[Stretch]:
     """On the clock of the recording that shows the class, which stays as it is when others are added or moved."""
-    start_ms = timeline.source_of(SITUATION.key).start_ms
+    clock = timeline.source_of(SITUATION.key).clock
     return [
-        (s.start_ms - start_ms, s.end_ms - start_ms) for s in timeline.tracks[SITUATION.key] if s.cluster == cluster
+        (clock.from_lecture(LectureMs(scene.start_ms)), clock.from_lecture(LectureMs(scene.end_ms)))
+        for scene in timeline.tracks[SITUATION.key]
+        if scene.cluster == cluster
     ]
 
 
 def with_names(timeline: Timeline, names: Iterable[GivenName]) -> Timeline:
     """A situation takes the latest name that was given to most of its time."""
     situations = list(timeline.situations)
-    own = [stretches_of(timeline, situation.cluster) for situation in situations]
+    stretches_by_situation = [stretches_of(timeline, situation.cluster) for situation in situations]
     for given in names:
-        for index, stretches in enumerate(own):
-            if 2 * _shared_ms(stretches, given.stretches) > sum(end - start for start, end in stretches):
+        for index, stretches in enumerate(stretches_by_situation):
+            total_ms = sum(end_ms - start_ms for start_ms, end_ms in stretches)
+            if 2 * _shared_ms(stretches, given.stretches) > total_ms:
                 situations[index] = replace(situations[index], name=given.name)
     return replace(timeline, situations=situations)
 

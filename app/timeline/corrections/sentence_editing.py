@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from app.timeline.corrections.editing import TrackEditor
 from app.timeline.corrections.rewording import words_around
-from app.timeline.corrections.strokes import Correction
+from app.timeline.corrections.strokes import Stroke
 from app.timeline.labels import BY_TEACHER
 from app.timeline.model import Span
 from app.timeline.spans import longest_within, overlap_ms, paint, span_at, touching
@@ -26,7 +26,7 @@ class SentenceEditor(TrackEditor):
         for layer in (self._latest_speaker, self._ever_given[speaker]):
             paint(layer, start_ms, end_ms, Span(start_ms, end_ms, speaker))
 
-    def apply(self, stroke: Correction) -> None:
+    def apply(self, stroke: Stroke) -> None:
         if stroke.action == "assign" and stroke.label and not stroke.text:
             self.give(stroke.start_ms, stroke.end_ms, stroke.label)
             return
@@ -36,19 +36,19 @@ class SentenceEditor(TrackEditor):
     def finish(self) -> list[Span]:
         return [self._with_speaker(sentence) for sentence in self.spans]
 
-    def _assign(self, stroke: Correction) -> None:
+    def _assign(self, stroke: Stroke) -> None:
         model = self._painted_model(stroke) if stroke.text else None
         where = touching(self.spans, stroke.start_ms, stroke.end_ms)
         self._replace(where, words_around(self.spans[where], stroke.start_ms, stroke.end_ms, stroke.text or ""))
         self._draw(stroke, model)
 
-    def _paint(self, stroke: Correction) -> None:
+    def _paint(self, stroke: Stroke) -> None:
         model = self._painted_model(stroke) if stroke.label or stroke.text else None
         where = touching(self.spans, stroke.start_ms, stroke.end_ms)
         self._replace(where, [each for each in self.spans[where] if not _is_mostly_under(each, stroke)])
         self._draw(stroke, model)
 
-    def _painted_model(self, stroke: Correction) -> Span:
+    def _painted_model(self, stroke: Stroke) -> Span:
         sentence = longest_within(self.spans, stroke.start_ms, stroke.end_ms) or Span(0, 0, BY_TEACHER.key, text="")
         return replace(sentence, label=stroke.label or sentence.label)
 
@@ -70,5 +70,5 @@ class SentenceEditor(TrackEditor):
         return sentence
 
 
-def _is_mostly_under(sentence: Span, stroke: Correction) -> bool:
+def _is_mostly_under(sentence: Span, stroke: Stroke) -> bool:
     return 2 * overlap_ms(sentence, stroke.start_ms, stroke.end_ms) > sentence.length_ms

@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
 
-from app.timeline.corrections.strokes import Correction
+from app.timeline.clocks import LectureMs
+from app.timeline.corrections.strokes import Stroke
 from app.timeline.labels import NOT_VISIBLE, POSTURES, SITUATION
 from app.timeline.model import Grouping, Situation, Span, Timeline
 from app.timeline.spans import longest_within, span_at
@@ -31,8 +32,8 @@ def with_situations(timeline: Timeline) -> Timeline:
     return timeline.grouped(Grouping(scenes, [each for each in situations if each.cluster in clusters]))
 
 
-def joined(timeline: Timeline, join: Correction) -> Timeline:
-    """Carries out a join, given on the lecture's clock, unless one of its two situations is no longer there."""
+def joined(timeline: Timeline, join: Stroke) -> Timeline:
+    """Carries out a join, unless one of its two situations is no longer there."""
     scenes = timeline.tracks.get(SITUATION.key, [])
     kept = span_at(scenes, join.anchor_ms or 0)
     gone = longest_within(scenes, join.start_ms, join.end_ms)
@@ -52,8 +53,8 @@ def joined(timeline: Timeline, join: Correction) -> Timeline:
     return with_situations(timeline.grouped(Grouping(result, timeline.situations)))
 
 
-def join_of_most_alike(timeline: Timeline) -> Correction:
-    """The stroke, on the lecture's clock, that leaves one situation fewer. Labels that people gave go last."""
+def join_of_most_alike(timeline: Timeline) -> Stroke:
+    """The stroke that leaves one situation fewer. Labels that people gave go last."""
     scenes = defaultdict(list)
     for scene in timeline.tracks[SITUATION.key]:
         scenes[scene.cluster].append(scene)
@@ -70,7 +71,8 @@ def join_of_most_alike(timeline: Timeline) -> Correction:
     seen.sort(key=lambda situation: -lengths[situation.cluster])
     pair = min(combinations(seen, 2), key=harm)  # the shorter joins the longer
     kept, gone = (max(scenes[situation.cluster], key=lambda scene: scene.length_ms) for situation in pair)
-    return Correction(SITUATION.key, gone.start_ms, gone.end_ms, kept.label, gone.label, "join", kept.middle_ms)
+    start_ms, end_ms, anchor_ms = LectureMs(gone.start_ms), LectureMs(gone.end_ms), LectureMs(kept.middle_ms)
+    return Stroke(SITUATION.key, start_ms, end_ms, kept.label, gone.label, "join", anchor_ms)
 
 
 def _squared_distance(one: Situation, other: Situation) -> float:
