@@ -1,6 +1,7 @@
 """Moves everything in a result that has a time to another clock."""
 
 from dataclasses import replace
+from math import ceil
 from typing import TypeVar
 
 from app.timeline.labels import LINK
@@ -42,10 +43,14 @@ def _delayed_cues(cues: LinkCues, by_ms: int, duration_ms: int) -> LinkCues:
     if not cues.within:  # no words were read
         return cues
     nothing = [0.0] * len(LINK.labels)
-    return LinkCues(*(_delayed_steps(rows, nothing, STEP_MS, by_ms, duration_ms) for rows in (cues.within, cues.opens)))
+    within = _delayed_steps(cues.within, nothing, STEP_MS, by_ms, duration_ms)
+    opens = _delayed_steps(cues.opens, nothing, STEP_MS, by_ms, duration_ms)
+    return LinkCues(within, opens)
 
 
 def _delayed_steps(values: list[Step], filler: Step, step_ms: int, by_ms: int, duration_ms: int) -> list[Step]:
-    steps, delay = -(-duration_ms // step_ms), round(by_ms / step_ms)
-    moved = [filler] * delay + values[max(0, -delay) :]
-    return (moved + [filler] * steps)[:steps]
+    """Values that come one a step, moved by whole steps, and padded or cut to the duration."""
+    step_count, delay_steps = ceil(duration_ms / step_ms), round(by_ms / step_ms)
+    moved = [filler] * delay_steps + values if delay_steps >= 0 else values[-delay_steps:]
+    padding = [filler] * (step_count - len(moved))
+    return moved[:step_count] + padding

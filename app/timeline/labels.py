@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+DARK_INK, LIGHT_INK = "#14171a", "#ffffff"
+DARK_INK_ABOVE_LUMA = 105  # of 255
+
 
 @dataclass(frozen=True)
 class Label:
@@ -17,7 +20,8 @@ class Label:
     def ink(self) -> str:
         """A text colour that can be read on the label's own."""
         red, green, blue = (int(self.colour[start : start + 2], 16) for start in (1, 3, 5))
-        return "#14171a" if 0.3 * red + 0.59 * green + 0.11 * blue > 105 else "#ffffff"
+        luma = 0.3 * red + 0.59 * green + 0.11 * blue
+        return DARK_INK if luma > DARK_INK_ABOVE_LUMA else LIGHT_INK
 
 
 @dataclass(frozen=True, eq=False)

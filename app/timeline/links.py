@@ -24,16 +24,21 @@ from app.timeline.labels import (
     TRAINING,
 )
 from app.timeline.messages import Message, paragraph
-from app.timeline.model import Span, Timeline
+from app.timeline.model import LinkCues, Span, Timeline
 from app.timeline.segmentation import best_path, runs
 from app.timeline.spans import clipped, time_by_label, time_until
 from app.weights import WeightsFile
 
 STEP_MS = 5000
-SHORTEST_STEPS = 12
+SHORTEST_STEPS = 12  # a link lasts a minute at least
 REACHES = (2, 8)  # steps on either side
-CHANGE_COST = 20
+CHANGE_COST = 20  # of a change of link, in the log probabilities that steps add up
 ANNOUNCEMENT = 5  # taken off that cost, for each unit of log odds that a sentence opens the link
+MIN_CHANGE_COST = 1  # so that no announcement makes a change free
+OPENING_BASE_RATE = 0.02  # the probability against which a sentence's chance of opening a link is measured
+CLEAR_ANNOUNCEMENT = 2.5  # log odds, above which the announcement is given as a reason
+RULED_OUT = 100  # taken off a link's score: more than any evidence gives
+NAMED_BEHAVIOURS = 3  # in a link's reason
 KEYS = [label.key for label in LINK.labels]
 WEIGHTS = WeightsFile(
     Path(__file__).with_name("links.npz"),
@@ -41,7 +46,7 @@ WEIGHTS = WeightsFile(
     f"shares of {len(BEHAVIOUR.labels)} behaviours and the words' leanings "
     f"within {REACHES} steps of {STEP_MS} ms, to {KEYS}",
 )
-SITUATION_ODDS = {
+SITUATION_ODDS = {  # log odds that a class situation adds to links
     GROUP_WORK.key: {DISCUSSION.key: 2.5, TRAINING.key: 1.5},
     HANDS_RAISED.key: {INTERACTIVE.key: 1.5},
     HEADS_DOWN.key: {TRAINING.key: 0.4},
@@ -55,41 +60,65 @@ def with_links(timeline: Timeline, weights: np.ndarray | None = None) -> Timelin
     """Links need sound or captions: the picture alone supports too few behaviours."""
     if timeline.link_cues is None:
         return timeline
-    scores = link_features(timeline) @ (WEIGHTS.load()["weights"] if weights is None else weights)
-    scores += _shares(timeline, SITUATION.key, list(SITUATION_ODDS)) @ _table(SITUATION_ODDS)
-    if not timeline.link_cues.within:
-        scores[:, [key not in WITHOUT_WORDS for key in KEYS]] -= 100
-    scores -= np.logaddexp.reduce(scores, 1, keepdims=True)
-    announced = np.log1p(np.array(timeline.link_cues.opens or 0 * scores) / 0.02)
-    path = best_path(scores, np.maximum(CHANGE_COST - ANNOUNCEMENT * announced, 1), SHORTEST_STEPS)
+    log_probabilities = _log_probabilities(timeline, timeline.link_cues, weights)
+    opens = np.array(timeline.link_cues.opens) if timeline.link_cues.opens else np.zeros_like(log_probabilities)
+    announcements = np.log1p(opens / OPENING_BASE_RATE)
+    change_costs = np.maximum(CHANGE_COST - ANNOUNCEMENT * announcements, MIN_CHANGE_COST)
+    path = best_path(log_probabilities, change_costs, SHORTEST_STEPS)
+
     spans = []
     for start, end in runs(path):
-        span = Span(start * STEP_MS, min(end * STEP_MS, timeline.duration_ms), KEYS[path[start]])
-        confidence = round(float(np.exp(scores[start:end, path[start]]).mean()), 2)
-        spans.append(
-            replace(span, confidence=confidence, why=_why(timeline, span, announced[start, path[start]] > 2.5))
-        )
+        link = path[start]
+        span = Span(start * STEP_MS, min(end * STEP_MS, timeline.duration_ms), KEYS[link])
+        confidence = round(float(np.exp(log_probabilities[start:end, link]).mean()), 2)
+        why = _why(timeline, span, is_announced=announcements[start, link] > CLEAR_ANNOUNCEMENT)
+        spans.append(replace(span, confidence=confidence, why=why))
     return replace(timeline, tracks=timeline.tracks | {LINK.key: spans})
 
 
 def link_features(timeline: Timeline) -> np.ndarray:
     """(steps, features): the shares of the behaviours and the words' leanings, near each step and further around."""
+    evidence = _evidence(timeline)
+    smoothed = [np.sqrt(_moving_mean(evidence, reach)) for reach in REACHES]
+    bias = np.ones(len(evidence))
+    return np.column_stack([*smoothed, bias])
+
+
+def _log_probabilities(timeline: Timeline, cues: LinkCues, weights: np.ndarray | None) -> np.ndarray:
+    """(steps, links). `weights` take the place of the shipped ones."""
+    if weights is None:
+        weights = WEIGHTS.load()["weights"]
+    scores = link_features(timeline) @ weights
+    scores += _shares(timeline, SITUATION.key, list(SITUATION_ODDS)) @ _table(SITUATION_ODDS)
+    if not cues.within:
+        scores[:, [key not in WITHOUT_WORDS for key in KEYS]] -= RULED_OUT
+    return scores - np.logaddexp.reduce(scores, 1, keepdims=True)
+
+
+def _evidence(timeline: Timeline) -> np.ndarray:
+    """(steps, behaviours + links): each behaviour's share of the step, and how far its words lean to each link."""
     assert timeline.link_cues is not None
     shares = _shares(timeline, BEHAVIOUR.key, [label.key for label in BEHAVIOUR.labels])
-    if not (leanings := timeline.link_cues.within):
-        voices = _shares(timeline, SPEAKER.key, list(STAND_INS)) * (1 - shares.sum(1, keepdims=True))
-        shares[:, [BEHAVIOUR.labels.index(label) for label in STAND_INS.values()]] += voices
-        leanings = np.outer(voices.sum(1), np.full(len(KEYS), 1 / len(KEYS))).tolist()
-    evidence = np.hstack([shares, leanings])
-    totals = np.vstack([np.zeros(evidence.shape[1]), evidence.cumsum(0)])
-    steps, around = np.arange(len(evidence)), []
-    for reach in REACHES:
-        first, last = np.maximum(steps - reach, 0), np.minimum(steps + reach + 1, len(steps))
-        around.append(np.sqrt(np.maximum(totals[last] - totals[first], 0) / (last - first)[:, None]))
-    return np.column_stack([*around, np.ones(len(steps))])
+    if timeline.link_cues.within:
+        return np.hstack([shares, timeline.link_cues.within])
+    uncoded_share = 1 - shares.sum(1, keepdims=True)
+    voices = _shares(timeline, SPEAKER.key, list(STAND_INS)) * uncoded_share
+    shares[:, [BEHAVIOUR.labels.index(label) for label in STAND_INS.values()]] += voices
+    even_leanings = np.outer(voices.sum(1), np.full(len(KEYS), 1 / len(KEYS)))
+    return np.hstack([shares, even_leanings])
+
+
+def _moving_mean(values: np.ndarray, reach: int) -> np.ndarray:
+    """Of (steps, columns) that are not negative, over `reach` steps on either side, or as many as there are."""
+    totals = np.vstack([np.zeros(values.shape[1]), values.cumsum(0)])
+    steps = np.arange(len(values))
+    first, last = np.maximum(steps - reach, 0), np.minimum(steps + reach + 1, len(steps))
+    sums = np.maximum(totals[last] - totals[first], 0)  # rounding may leave a little under zero
+    return sums / (last - first)[:, None]
 
 
 def _shares(timeline: Timeline, track: str, keys: list[str]) -> np.ndarray:
+    """(steps, keys): each label's share of each step."""
     edges = np.arange(0, timeline.duration_ms + STEP_MS, STEP_MS)
     return np.diff(time_until(timeline.tracks.get(track, []), keys, edges), axis=0) / STEP_MS
 
@@ -100,6 +129,7 @@ def _table(odds: Mapping[str, Mapping[str, float]]) -> np.ndarray:
 
 def _why(timeline: Timeline, link: Span, is_announced: bool) -> Message:
     totals = time_by_label(clipped(timeline.tracks.get(BEHAVIOUR.key, []), link.start_ms, link.end_ms))
-    shares = [Message("behaviour_share", code=key, share=ms / link.length_ms) for key, ms in totals.most_common(3)]
+    commonest = totals.most_common(NAMED_BEHAVIOURS)
+    shares = [Message("behaviour_share", code=key, share=ms / link.length_ms) for key, ms in commonest]
     holds = Message("link_holds", shares=shares) if shares else Message("link_holds_nothing")
     return paragraph([holds, Message("link_announced")] if is_announced else [holds])

@@ -17,7 +17,10 @@ QUESTION, STATEMENT, UNMARKED = "question", "statement", "unmarked"
 
 def tokens(text: str) -> list[str]:
     """Words, and the single characters of Japanese and Chinese."""
-    return TOKEN.findall(re.sub(r"\d+", "0", re.sub("['’]", "", unicodedata.normalize("NFKC", text).lower())))
+    lowered = unicodedata.normalize("NFKC", text).lower()
+    without_apostrophes = re.sub("['’]", "", lowered)
+    with_numbers_alike = re.sub(r"\d+", "0", without_apostrophes)
+    return TOKEN.findall(with_numbers_alike)
 
 
 def is_tag(text: str) -> bool:
@@ -25,6 +28,7 @@ def is_tag(text: str) -> bool:
 
 
 def ending(text: str) -> str:
+    """QUESTION, STATEMENT or UNMARKED, by the punctuation. A tag question is a statement."""
     text = text.rstrip(" \"'”’)」』")
     if text.endswith(("?", "？")):
         return STATEMENT if TAG.search(text) else QUESTION

@@ -15,6 +15,7 @@ _START, _END = attrgetter("start_ms"), attrgetter("end_ms")
 
 
 def touching(spans: Sequence[Span], start_ms: int, end_ms: int) -> slice:
+    """The indices of the spans that overlap a stretch."""
     first = bisect_right(spans, start_ms, key=_END)
     return slice(first, bisect_left(spans, end_ms, first, key=_START))
 
@@ -75,10 +76,11 @@ def repainted(under: Sequence[Span], start_ms: int, end_ms: int, over: Span | No
 def time_until(spans: Sequence[Span], keys: Sequence[str], times_ms: np.ndarray) -> np.ndarray:
     """How long each label has held by each time: (times, keys). Differences give its time within any stretch."""
     edges = [0, *(time for span in spans for time in (span.start_ms, span.end_ms))]
-    gained = np.zeros((len(edges), len(keys)))
-    gained[2::2] = np.array([span.label for span in spans], str)[:, None] == np.array(keys)
-    totals = np.cumsum(gained * np.diff(edges, prepend=0)[:, None], 0)
-    return np.column_stack([np.interp(times_ms, edges, column) for column in totals.T])
+    has_label = np.array([span.label for span in spans], str)[:, None] == np.array(keys)
+    holds_before_edge = np.zeros((len(edges), len(keys)))
+    holds_before_edge[2::2] = has_label  # the edges that end a span; the others end a gap
+    totals_ms = np.cumsum(holds_before_edge * np.diff(edges, prepend=0)[:, None], 0)
+    return np.column_stack([np.interp(times_ms, edges, column) for column in totals_ms.T])
 
 
 def time_within(spans: Sequence[Span], keys: Sequence[str], stretches: Sequence[Span]) -> np.ndarray:
@@ -88,6 +90,7 @@ def time_within(spans: Sequence[Span], keys: Sequence[str], stretches: Sequence[
 
 
 def time_by_label(spans: list[Span]) -> Counter[str]:
+    """In milliseconds."""
     totals: Counter[str] = Counter()
     for span in spans:
         totals[span.label] += span.length_ms
@@ -98,6 +101,21 @@ def stretches_by_label(spans: list[Span]) -> list[Span]:
     """Touching spans of one label joined, whatever else tells them apart."""
     joined: list[Span] = []
     for span in spans:
-        continues = joined and joined[-1].label == span.label and joined[-1].end_ms == span.start_ms
-        joined.append(Span(joined.pop().start_ms if continues else span.start_ms, span.end_ms, span.label))
+        continues = bool(joined) and joined[-1].label == span.label and joined[-1].end_ms == span.start_ms
+        append_or_extend(joined, span, continues)
     return joined
+
+
+def append_or_extend(runs: list[Span], span: Span, continues: bool) -> None:
+    """Lengthens the last run to the span's end if the span continues it, and otherwise starts a run."""
+    start_ms = runs.pop().start_ms if continues else span.start_ms
+    runs.append(Span(start_ms, span.end_ms, span.label))
+
+
+def with_label(spans: Sequence[Span], key: str) -> list[Span]:
+    return [span for span in spans if span.label == key]
+
+
+def longest(spans: Sequence[Span]) -> Span:
+    """The first of several. There must be a span."""
+    return max(spans, key=attrgetter("length_ms"))

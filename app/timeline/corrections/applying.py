@@ -23,7 +23,7 @@ from app.timeline.labels import (
     TRANSCRIPT,
 )
 from app.timeline.links import with_links
-from app.timeline.model import Timeline
+from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, paint, span_at
 from app.timeline.stance import with_stance
 
@@ -35,8 +35,10 @@ EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: Sh
 
 def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
     """The timeline that every page, figure and export shows."""
-    timeline = with_corrections(machine, [each for each in corrections if each.track != LINK.key])
-    timeline = with_corrections(with_links(timeline), [each for each in corrections if each.track == LINK.key])
+    of_links = [correction for correction in corrections if correction.track == LINK.key]
+    of_other_tracks = [correction for correction in corrections if correction.track != LINK.key]
+    timeline = with_links(with_corrections(machine, of_other_tracks))  # links follow from the other tracks
+    timeline = with_corrections(timeline, of_links)
     return with_stance(_with_video_voices(timeline), machine)
 
 
@@ -74,6 +76,11 @@ def _edited(timeline: Timeline, strokes: Iterable[Stroke]) -> Timeline:
     return replace(timeline, tracks=timeline.tracks | shown)
 
 
+def _is_taken_for_student(span: Span) -> bool:
+    """By Lectern, and not by a person."""
+    return span.label == BY_STUDENT.key and not span.corrected
+
+
 def _with_video_voices(timeline: Timeline) -> Timeline:
     """A voice in a video is no student's talk."""
     videos = [span for span in timeline.tracks.get(BEHAVIOUR.key, []) if span.label == PLAYING_VIDEO.key]
@@ -82,12 +89,10 @@ def _with_video_voices(timeline: Timeline) -> Timeline:
     speakers = list(timeline.tracks[SPEAKER.key])
     for video in videos:
         for span in clipped(speakers, video.start_ms, video.end_ms):
-            if span.label == BY_STUDENT.key and not span.corrected:
+            if _is_taken_for_student(span):
                 paint(speakers, span.start_ms, span.end_ms, None)
     sentences = [
-        replace(span, label=BY_VIDEO.key)
-        if span.label == BY_STUDENT.key and not span.corrected and span_at(videos, span.start_ms)
-        else span
+        replace(span, label=BY_VIDEO.key) if _is_taken_for_student(span) and span_at(videos, span.start_ms) else span
         for span in timeline.tracks.get(TRANSCRIPT.key, [])
     ]
     return replace(timeline, tracks=timeline.tracks | {SPEAKER.key: speakers, TRANSCRIPT.key: sentences})

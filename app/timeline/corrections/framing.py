@@ -69,6 +69,7 @@ class Framer:
 
 
 def _following(shot: Span, teacher_boxes: Sequence[tuple[LectureMs, Box]]) -> Iterator[Span]:
+    """Cuts a shot into parts, with a new frame whenever the teacher has walked too far for one."""
     start_ms, covered = shot.start_ms, teacher_boxes[0][1]
     for time_ms, box in teacher_boxes:
         wider = _union(covered, box)

@@ -8,7 +8,7 @@ from app.timeline.clocks import LectureMs
 from app.timeline.corrections.strokes import Stroke
 from app.timeline.labels import NOT_VISIBLE, POSTURES, SITUATION
 from app.timeline.model import Grouping, Situation, Span, Timeline
-from app.timeline.spans import longest_within, span_at
+from app.timeline.spans import longest, longest_within, span_at
 
 
 def count_situations(found: Grouping | Timeline) -> int:
@@ -20,16 +20,17 @@ def with_situations(timeline: Timeline) -> Timeline:
     if SITUATION.key not in timeline.tracks:
         return timeline
     situations, scenes = list(timeline.situations), []
-    first_with = {situation.label: situation.cluster for situation in reversed(situations)}
+    cluster_by_label = {situation.label: situation.cluster for situation in reversed(situations)}
     for scene in timeline.tracks[SITUATION.key]:
         if scene.cluster is None:
-            if scene.label not in first_with:
-                first_with[scene.label] = 1 + max((situation.cluster for situation in situations), default=-1)
-                situations.append(Situation(first_with[scene.label], scene.label, {}, []))
-            scene = replace(scene, cluster=first_with[scene.label])
+            if scene.label not in cluster_by_label:
+                cluster_by_label[scene.label] = 1 + max((situation.cluster for situation in situations), default=-1)
+                situations.append(Situation(cluster_by_label[scene.label], scene.label, {}, []))
+            scene = replace(scene, cluster=cluster_by_label[scene.label])
         scenes.append(scene)
     clusters = {scene.cluster for scene in scenes}
-    return timeline.grouped(Grouping(scenes, [each for each in situations if each.cluster in clusters]))
+    with_scenes = [situation for situation in situations if situation.cluster in clusters]
+    return timeline.grouped(Grouping(scenes, with_scenes))
 
 
 def joined(timeline: Timeline, join: Stroke) -> Timeline:
@@ -58,10 +59,11 @@ def join_of_most_alike(timeline: Timeline) -> Stroke:
     scenes = defaultdict(list)
     for scene in timeline.tracks[SITUATION.key]:
         scenes[scene.cluster].append(scene)
-    lengths = {cluster: sum(scene.length_ms for scene in own) for cluster, own in scenes.items()}
-    is_corrected = {cluster: any(scene.corrected for scene in own) for cluster, own in scenes.items()}
+    lengths = {cluster: sum(scene.length_ms for scene in members) for cluster, members in scenes.items()}
+    is_corrected = {cluster: any(scene.corrected for scene in members) for cluster, members in scenes.items()}
 
-    def harm(pair: tuple[Situation, Situation]) -> tuple[bool, bool, float]:
+    def cost(pair: tuple[Situation, Situation]) -> tuple[bool, bool, float]:
+        """Whether it overrules a person, whether it changes a label, and Ward's distance."""
         kept, gone = pair
         relabels = kept.label != gone.label
         weight = lengths[kept.cluster] * lengths[gone.cluster] / (lengths[kept.cluster] + lengths[gone.cluster])
@@ -69,8 +71,8 @@ def join_of_most_alike(timeline: Timeline) -> Stroke:
 
     seen = [situation for situation in timeline.situations if situation.label != NOT_VISIBLE.key]
     seen.sort(key=lambda situation: -lengths[situation.cluster])
-    pair = min(combinations(seen, 2), key=harm)  # the shorter joins the longer
-    kept, gone = (max(scenes[situation.cluster], key=lambda scene: scene.length_ms) for situation in pair)
+    pair = min(combinations(seen, 2), key=cost)  # the shorter joins the longer
+    kept, gone = (longest(scenes[situation.cluster]) for situation in pair)
     start_ms, end_ms, anchor_ms = LectureMs(gone.start_ms), LectureMs(gone.end_ms), LectureMs(kept.middle_ms)
     return Stroke(SITUATION.key, start_ms, end_ms, kept.label, gone.label, "join", anchor_ms)
 
