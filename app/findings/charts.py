@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import accumulate, pairwise
+from math import ceil
 
 from app.timeline.labels import EXPLAINING, ON_BOARD, POSTURES, SITUATION, SLIDE, SLIDES, TEACHER, Track
 from app.timeline.model import ClassBand, Situation, Span, Stance, Timeline
@@ -11,6 +12,13 @@ FIGURE_SIZE = (400, 140)
 MINIATURE_WIDTH = 240
 BONES = (5, 3, 1, 2, 4, 6)  # one line from wrist to wrist
 BAND_STEPS = 900  # more than a page or a screen can show apart
+MARGIN_HEAD_RADII = 1.5  # around the outermost joints, so that no head is cut
+ARM_WIDTH_HEAD_RADII = 0.42
+SHARE_STEPS = 1000  # to which a strip's shares are rounded
+# The stance chart, in SVG units.
+STANCE_HEIGHT, STANCE_BASELINE = 100, 96
+SURFACE_TOP, SURFACE_HEIGHT = 4, 12
+MIN_BAR_HEIGHT, MAX_BAR_HEIGHT, BAR_GAP = 1.5, 70, 3
 
 
 def class_figure(situation: Situation, aspect: float) -> str:
@@ -20,25 +28,31 @@ def class_figure(situation: Situation, aspect: float) -> str:
         return ""
     xs = [x for skeleton in skeletons for x, _ in skeleton.points]
     ys = [y / aspect for skeleton in skeletons for _, y in skeleton.points]
-    margin = 1.5 * max(skeleton.head_radius for skeleton in skeletons)
+    margin = MARGIN_HEAD_RADII * max(skeleton.head_radius for skeleton in skeletons)
     width, height = FIGURE_SIZE
     scale = min(width / (max(xs) - min(xs) + 2 * margin), height / (max(ys) - min(ys) + 2 * margin))
     left, top = width / 2 - scale * (min(xs) + max(xs)) / 2, height / 2 - scale * (min(ys) + max(ys)) / 2
     shapes = []
     for skeleton in sorted(skeletons, key=lambda skeleton: skeleton.points[0][1]):
         points = [(left + scale * x, top + scale * y / aspect) for x, y in skeleton.points]
-        radius = scale * skeleton.head_radius
-        arms = " ".join(f"{points[joint][0]:.1f},{points[joint][1]:.1f}" for joint in BONES)
-        shapes.append(
-            f'<polyline points="{arms}" fill="none" stroke="{colour}" stroke-width="{radius * 0.42:.1f}" opacity=".7"/>'
-            f'<circle cx="{points[0][0]:.1f}" cy="{points[0][1]:.1f}" r="{radius:.1f}" fill="{colour}"/>'
-        )
+        shapes.append(_student(points, scale * skeleton.head_radius, colour))
     return svg(width, height, 'stroke-linecap="round" stroke-linejoin="round"', shapes)
+
+
+def _student(points: list[tuple[float, float]], head_radius: float, colour: str) -> str:
+    """A head and arms. The points are in `Skeleton`'s order, and in SVG units."""
+    head_x, head_y = points[0]
+    arms = " ".join(f"{x:.1f},{y:.1f}" for x, y in (points[joint] for joint in BONES))
+    arm_width = head_radius * ARM_WIDTH_HEAD_RADII
+    return (
+        f'<polyline points="{arms}" fill="none" stroke="{colour}" stroke-width="{arm_width:.1f}" opacity=".7"/>'
+        f'<circle cx="{head_x:.1f}" cy="{head_y:.1f}" r="{head_radius:.1f}" fill="{colour}"/>'
+    )
 
 
 def band_chart(band: ClassBand, duration_ms: int, max_steps: int = BAND_STEPS) -> str:
     """Counts of each posture, stacked. The empty space above them is students who could not be read."""
-    stride = -(-len(band.seats) // max_steps)
+    stride = ceil(len(band.seats) / max_steps)
     starts = range(0, len(band.seats), stride)
     top = max(band.seats)
     heights = [0.0] * len(starts)
@@ -58,15 +72,16 @@ def stance_chart(stance: Stance, timeline: Timeline) -> str:
     width, step = FIGURE_SIZE[0], FIGURE_SIZE[0] / len(stance.places)
     same_picture = SLIDES.key in timeline.source_of(TEACHER.key).tracks
     surfaces = [(ON_BOARD, timeline.boards), (SLIDE, timeline.screens if same_picture else [])]
-    shapes = [
-        _bar(area.box[0] * width, 4, (area.box[2] - area.box[0]) * width, 12, label.colour)
-        for label, areas in surfaces
-        for area in areas
-    ]
+    shapes = []
+    for label, areas in surfaces:
+        for area in areas:
+            left, _, right, _ = area.box
+            shapes.append(_bar(left * width, SURFACE_TOP, (right - left) * width, SURFACE_HEIGHT, label.colour))
     for index, share in enumerate(stance.places):
-        height = max(1.5, 70 * share / max(stance.places))
-        shapes.append(_bar(index * step + 1.5, 96 - height, step - 3, height, EXPLAINING.colour))
-    return svg(width, 100, "", shapes)
+        height = max(MIN_BAR_HEIGHT, MAX_BAR_HEIGHT * share / max(stance.places))
+        left = index * step + BAR_GAP / 2
+        shapes.append(_bar(left, STANCE_BASELINE - height, step - BAR_GAP, height, EXPLAINING.colour))
+    return svg(width, STANCE_HEIGHT, "", shapes)
 
 
 def miniature(track: Track, spans: Iterable[Span], duration_ms: int, width: int = MINIATURE_WIDTH) -> str:
@@ -75,7 +90,7 @@ def miniature(track: Track, spans: Iterable[Span], duration_ms: int, width: int 
     for span in spans:
         start, end = (round(width * time_ms / duration_ms) for time_ms in (span.start_ms, span.end_ms))
         if end > start:
-            gap = span.label == SLIDE.key  # parts one slide from the next
+            gap = 1 if span.label == SLIDE.key else 0  # parts one slide from the next
             outlines[span.label] += f"M{start} 0H{end - gap}V1H{start}Z"
     shapes = [f'<path d="{outline}" fill="{track[key].colour}"/>' for key, outline in outlines.items()]
     return svg(width, 1, 'preserveAspectRatio="none" shape-rendering="crispEdges"', shapes)
@@ -84,8 +99,9 @@ def miniature(track: Track, spans: Iterable[Span], duration_ms: int, width: int 
 def share_strip(track: Track, shares: Mapping[str, float]) -> str:
     """The labels' shares end to end, in the track's order."""
     keys = [label.key for label in track.labels if label.key in shares]
-    edges = [round(1000 * edge) for edge in accumulate((shares[key] for key in keys), initial=0.0)]
-    return miniature(track, [Span(*span, key) for span, key in zip(pairwise(edges), keys, strict=True)], 1000)
+    edges = [round(SHARE_STEPS * edge) for edge in accumulate((shares[key] for key in keys), initial=0.0)]
+    spans = [Span(start, end, key) for (start, end), key in zip(pairwise(edges), keys, strict=True)]
+    return miniature(track, spans, SHARE_STEPS)
 
 
 def _bar(x: float, y: float, width: float, height: float, colour: str) -> str:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from app.findings.charts import miniature
-from app.findings.talk import find_questions, knows_voices, usual_wait_ms
-from app.timeline.labels import ASKING, BEHAVIOUR, LINK, SITUATION, SLIDES, SPEAKER, TEACHER
+from app.findings.talk import count_answered, find_questions, knows_voices, usual_wait_ms
+from app.timeline.labels import ASKING, BEHAVIOUR, LINK, SITUATION, SLIDES, SPEAKER, TEACHER, Track
 from app.timeline.model import Timeline
 from app.timeline.spans import time_by_label
 
 COMPARED = (LINK, SPEAKER, SITUATION)
+DRAWN = (SITUATION, LINK, TEACHER, SLIDES)  # the first of these that has spans is the miniature
 
 
 @dataclass(frozen=True)
@@ -26,23 +27,36 @@ class Digest:
 
     @classmethod
     def of(cls, timeline: Timeline) -> "Digest":
-        shares = {
-            track.key: {key: ms / timeline.duration_ms for key, ms in time_by_label(timeline.tracks[track.key]).items()}
-            for track in COMPARED
-            if timeline.tracks.get(track.key) and (track is not SPEAKER or knows_voices(timeline))
-        }
         questions = find_questions(timeline)
-        asks = bool(questions) or (
-            BEHAVIOUR.key in timeline.tracks and ASKING.key not in timeline.unassessed_behaviours
-        )
-        answered = (
-            sum(bool(question.is_answered) for question in questions) if asks and knows_voices(timeline) else None
-        )
-        drawn = next((track for track in (SITUATION, LINK, TEACHER, SLIDES) if timeline.tracks.get(track.key)), None)
-        strip = miniature(drawn, timeline.tracks[drawn.key], timeline.duration_ms) if drawn else ""
+        are_counted = bool(questions) or _is_asking_assessed(timeline)
         return cls(
-            timeline.duration_ms, shares, len(questions) if asks else None, answered, usual_wait_ms(questions), strip
+            duration_ms=timeline.duration_ms,
+            shares={track.key: _shares(timeline, track) for track in COMPARED if _is_known(timeline, track)},
+            questions=len(questions) if are_counted else None,
+            answered=count_answered(questions) if are_counted and knows_voices(timeline) else None,
+            wait_ms=usual_wait_ms(questions),
+            miniature=_miniature(timeline),
         )
+
+
+def _is_asking_assessed(timeline: Timeline) -> bool:
+    return BEHAVIOUR.key in timeline.tracks and ASKING.key not in timeline.unassessed_behaviours
+
+
+def _is_known(timeline: Timeline, track: Track) -> bool:
+    return knows_voices(timeline) if track is SPEAKER else bool(timeline.tracks.get(track.key))
+
+
+def _shares(timeline: Timeline, track: Track) -> dict[str, float]:
+    totals_ms = time_by_label(timeline.tracks[track.key])
+    return {key: total_ms / timeline.duration_ms for key, total_ms in totals_ms.items()}
+
+
+def _miniature(timeline: Timeline) -> str:
+    for track in DRAWN:
+        if spans := timeline.tracks.get(track.key):
+            return miniature(track, spans, timeline.duration_ms)
+    return ""
 
 
 DIGEST = TypeAdapter(Digest)

@@ -17,4 +17,6 @@ class Moment:
 
 
 def moment_before(track: Track, span: Span, title: str, reason: str) -> Moment:
-    return Moment(max(0, span.start_ms - min(LEAD_IN_MS, span.length_ms)), track[span.label], title, reason)
+    """Shortly before a span starts."""
+    lead_in_ms = min(LEAD_IN_MS, span.length_ms)
+    return Moment(max(0, span.start_ms - lead_in_ms), track[span.label], title, reason)

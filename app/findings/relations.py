@@ -9,7 +9,7 @@ from app.timeline.labels import BEHAVIOUR, NOT_VISIBLE, SITUATION, TEACHER, Labe
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, stretches_by_label, time_by_label
 
-BEFORE_MS = 10_000
+BEFORE_MS = 10_000  # before a change of the class, in which the teacher's activity is looked up
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class During:
     """What one track shows during some stretches of another."""
 
     stretches: int  # in which it shows anything
-    times: Counter[str]
+    times: Counter[str]  # milliseconds, by label
 
     def share(self, key: str) -> float:
         return self.times[key] / self.times.total()
@@ -31,21 +31,25 @@ class Change:
 
 
 def during(spans: Sequence[Span], stretches: Sequence[Span]) -> During:
-    shown = [
-        [s for s in clipped(spans, each.start_ms, each.end_ms) if s.label != NOT_VISIBLE.key] for each in stretches
-    ]
-    return During(sum(map(bool, shown)), time_by_label([span for own in shown for span in own]))
+    """What `spans` show within the stretches, without the time in which the class is not visible."""
+    stretch_count, visible = 0, []
+    for stretch in stretches:
+        within = clipped(spans, stretch.start_ms, stretch.end_ms)
+        if visible_within := [span for span in within if span.label != NOT_VISIBLE.key]:
+            stretch_count += 1
+            visible += visible_within
+    return During(stretch_count, time_by_label(visible))
 
 
 def during_each(timeline: Timeline, shown: Track, by: Track) -> dict[Label, During]:
     """For each label of `by`, the longest first."""
-    stretches = defaultdict(list)
+    stretches_by_kind = defaultdict(list)
     for span in stretches_by_label(timeline.tracks.get(by.key, [])):
-        stretches[by[span.label]].append(span)
-    found = {label: during(timeline.tracks.get(shown.key, []), own) for label, own in stretches.items()}
-    return dict(
-        sorted(((label, own) for label, own in found.items() if own.times), key=lambda item: -item[1].times.total())
-    )
+        stretches_by_kind[by[span.label]].append(span)
+    spans = timeline.tracks.get(shown.key, [])
+    found = {label: during(spans, stretches) for label, stretches in stretches_by_kind.items()}
+    longest_first = sorted(found, key=lambda label: -found[label].times.total())
+    return {label: found[label] for label in longest_first if found[label].times}
 
 
 def class_changes(timeline: Timeline) -> list[Change]:
@@ -61,8 +65,10 @@ def class_changes(timeline: Timeline) -> list[Change]:
 
 
 def _doing_before(timeline: Timeline, time_ms: int) -> Label | None:
+    """The main label of the first track that covers at least half of the time just before a moment."""
     for track in (BEHAVIOUR, TEACHER):
         totals = time_by_label(clipped(timeline.tracks.get(track.key, []), time_ms - BEFORE_MS, time_ms))
         if 2 * totals.total() >= min(BEFORE_MS, time_ms):
-            return track[totals.most_common(1)[0][0]]
+            [(key, _)] = totals.most_common(1)
+            return track[key]
     return None

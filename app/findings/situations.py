@@ -15,11 +15,12 @@ from app.timeline.labels import (
     SITUATION,
 )
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import stretches_by_label, time_by_label
+from app.timeline.spans import clipped, longest, stretches_by_label, time_by_label, with_label
 from app.wording import clock, counted, length, percent
 
 MIN_HALF_MS = 5 * 60_000  # halves of a shorter recording say nothing about a lecture's course
 NOTABLE_SHIFT = 0.15  # of a half's visible time
+NAMED_SITUATIONS = 3
 DOING = {
     LOOKING_AHEAD.key: "most students looked ahead",
     HEADS_DOWN.key: "most students had their heads down",
@@ -42,18 +43,18 @@ def class_findings(timeline: Timeline) -> list[str]:
     seen = _seen_stretches(timeline)
     if not seen:
         return []
-    totals = time_by_label(seen).most_common()
-    shares = [f"{DOING[key]} for {length(ms)} ({percent(ms / timeline.duration_ms)})" for key, ms in totals[:3]]
+    totals = time_by_label(seen).most_common(NAMED_SITUATIONS)
+    shares = [f"{DOING[key]} for {length(ms)} ({percent(ms / timeline.duration_ms)})" for key, ms in totals]
     findings = [_sentence(shares[0])]
     if shares[1:]:
         findings.append(_sentence(", and ".join(shares[1:])))
     if notes_ms := sum(span.length_ms for span in timeline.tracks[SITUATION.key] if span.note_taking):
         findings.append(f"Hands on the desks suggest note-taking for {length(notes_ms)} of the heads-down time.")
     if len(seen) > 1:
-        longest = max(seen, key=lambda span: span.length_ms)
+        stretch = longest(seen)
         findings.append(
-            f"The longest unbroken stretch began at {clock(longest.start_ms)}: "
-            f"{DOING[longest.label]} for {length(longest.length_ms)}."
+            f"The longest unbroken stretch began at {clock(stretch.start_ms)}: "
+            f"{DOING[stretch.label]} for {length(stretch.length_ms)}."
         )
     return findings + _shift_between_halves(seen, timeline.duration_ms)
 
@@ -73,12 +74,13 @@ def class_moments(timeline: Timeline) -> list[Moment]:
     seen = _seen_stretches(timeline)
     moments = {}
     for key, question in QUESTIONS.items():
-        if stretches := [span for span in seen if span.label == key]:
-            span = max(stretches, key=lambda span: span.length_ms)
+        if stretches := with_label(seen, key):
+            span = longest(stretches)
             rank = "The longest" if len(stretches) > 1 else "The only"
             reason = f"{rank} stretch in which {DOING[key]}: {length(span.length_ms)}. {question}"
             moments[span] = moment_before(SITUATION, span, SITUATION[key].name, reason)
-    for before, span in sorted(pairwise(seen), key=lambda pair: -min(span.length_ms for span in pair)):
+    longest_pairs_first = sorted(pairwise(seen), key=lambda pair: -min(span.length_ms for span in pair))
+    for before, span in longest_pairs_first:
         if before.end_ms == span.start_ms:
             title = f"From {SITUATION[before.label].name.lower()} to {SITUATION[span.label].name.lower()}"
             reason = f"The class changed after {length(before.length_ms)}. What happened just before?"
@@ -89,31 +91,32 @@ def class_moments(timeline: Timeline) -> list[Moment]:
 def class_reflections(timeline: Timeline) -> list[str]:
     if not (seen := _seen_stretches(timeline)):
         return []
-    longest = max(seen, key=lambda span: span.length_ms)
+    stretch = longest(seen)
     found = [
-        f"From {clock(longest.start_ms)}, {DOING[longest.label]} for {length(longest.length_ms)}. "
+        f"From {clock(stretch.start_ms)}, {DOING[stretch.label]} for {length(stretch.length_ms)}. "
         "What did you want them to be doing then?"
     ]
-    key, total_ms = time_by_label(seen).most_common()[-1]
-    if key != longest.label:
-        found.append(
-            f"{_sentence(f'{DOING[key]} for {length(total_ms)} in all')} How does that compare with your plan?"
-        )
+    rarest, total_ms = time_by_label(seen).most_common()[-1]
+    if rarest != stretch.label:
+        statement = _sentence(f"{DOING[rarest]} for {length(total_ms)} in all")
+        found.append(f"{statement} How does that compare with your plan?")
     return found
 
 
 def _seen_stretches(timeline: Timeline) -> list[Span]:
-    return [s for s in stretches_by_label(timeline.tracks.get(SITUATION.key, [])) if s.label != NOT_VISIBLE.key]
+    stretches = stretches_by_label(timeline.tracks.get(SITUATION.key, []))
+    return [stretch for stretch in stretches if stretch.label != NOT_VISIBLE.key]
 
 
 def _shift_between_halves(seen: list[Span], duration_ms: int) -> list[str]:
-    middle = duration_ms // 2
-    first = time_by_label([Span(s.start_ms, min(s.end_ms, middle), s.label) for s in seen if s.start_ms < middle])
-    second = time_by_label([Span(max(s.start_ms, middle), s.end_ms, s.label) for s in seen if s.end_ms > middle])
+    """A sentence on the situation whose share changed most, if that is notable."""
+    middle_ms = duration_ms // 2
+    first = time_by_label(clipped(seen, seen[0].start_ms, middle_ms))
+    second = time_by_label(clipped(seen, middle_ms, seen[-1].end_ms))
     if min(first.total(), second.total()) < MIN_HALF_MS:
         return []
-    shares = {key: (first[key] / first.total(), second[key] / second.total()) for key in DOING}
-    key, (early, late) = max(shares.items(), key=lambda item: abs(item[1][0] - item[1][1]))
+    key = max(DOING, key=lambda key: abs(first[key] / first.total() - second[key] / second.total()))
+    early, late = first[key] / first.total(), second[key] / second.total()
     if abs(early - late) < NOTABLE_SHIFT:
         return []
     return [_sentence(f"{DOING[key]} for {percent(early)} of the first half and {percent(late)} of the second")]

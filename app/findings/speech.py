@@ -1,7 +1,15 @@
 """What was said in a lecture, in sentences, moments and questions for reflection."""
 
 from app.findings.moments import Moment, moment_before
-from app.findings.talk import Question, find_questions, knows_voices, long_runs, longest_monologue, usual_wait_ms
+from app.findings.talk import (
+    Question,
+    count_answered,
+    find_questions,
+    knows_voices,
+    long_runs,
+    longest_monologue,
+    usual_wait_ms,
+)
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_GROUP,
@@ -14,75 +22,119 @@ from app.timeline.labels import (
     TEACHING,
 )
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import clipped, time_by_label
+from app.timeline.spans import clipped, longest, time_by_label, with_label
 from app.wording import clock, counted, length, listed, percent, seconds, shortened
 
-NOTABLE_MONOLOGUE_MS = 120_000
+NOTABLE_MONOLOGUE_MS = 120_000  # a shorter one is not worth a remark
+MIN_STUDENT_TURN_MS = 500  # a student's turn must be longer to make an exchange
 QUOTED_LETTERS = 70
-TALK = {BY_TEACHER.key: "you spoke", BY_STUDENT.key: "students", BY_GROUP.key: "many at once"}
+NAMED_LINKS = 3
+OTHER_VOICES = {BY_STUDENT.key: "students", BY_GROUP.key: "many at once"}
+AFTER_THE_WAIT = {  # by whether the question was answered
+    True: "and a student answered",
+    False: "then went on yourself",
+    None: "before the talk went on",
+}
 
 
 def talk_findings(timeline: Timeline) -> list[str]:
-    findings = []
-    if totals := time_by_label(timeline.tracks.get(LINK.key, [])).most_common():
-        shares = [f"{LINK[key].name.lower()} ({percent(ms / timeline.duration_ms)})" for key, ms in totals[:3]]
-        rest = f", then {listed(shares[1:])}" if shares[1:] else ""
-        whole = f"From start to end this was {LINK[totals[0][0]].name.lower()}."
-        findings.append(f"The most time went to {shares[0]}{rest}." if rest else whole)
-    if knows_voices(timeline):
-        talk = time_by_label(timeline.tracks[SPEAKER.key])
-        share = {key: percent(talk[key] / timeline.duration_ms) for key in TALK}
-        others = [f"{TALK[key]} for {share[key]}" for key in (BY_STUDENT.key, BY_GROUP.key) if talk[key]]
-        rest = f", {listed(others)}" if others else "; no other voice was heard"
-        findings.append(f"You spoke for {share[BY_TEACHER.key]} of the time{rest}.")
-    return findings + list(filter(None, [question_note(timeline, find_questions(timeline))]))
+    """Sentences on the links, the voices and the questions, for those that are known."""
+    notes = (_link_note(timeline), _voice_note(timeline), question_note(timeline, find_questions(timeline)))
+    return [note for note in notes if note]
+
+
+def _link_note(timeline: Timeline) -> str | None:
+    totals = time_by_label(timeline.tracks.get(LINK.key, [])).most_common(NAMED_LINKS)
+    if not totals:
+        return None
+    if len(totals) == 1:
+        [(key, _)] = totals
+        return f"From start to end this was {LINK[key].name.lower()}."
+    first, *others = (f"{LINK[key].name.lower()} ({percent(ms / timeline.duration_ms)})" for key, ms in totals)
+    return f"The most time went to {first}, then {listed(others)}."
+
+
+def _voice_note(timeline: Timeline) -> str | None:
+    if not knows_voices(timeline):
+        return None
+    totals_ms = time_by_label(timeline.tracks[SPEAKER.key])
+
+    def share(key: str) -> str:
+        return percent(totals_ms[key] / timeline.duration_ms)
+
+    others = [f"{who} for {share(key)}" for key, who in OTHER_VOICES.items() if totals_ms[key]]
+    rest = f", {listed(others)}" if others else "; no other voice was heard"
+    return f"You spoke for {share(BY_TEACHER.key)} of the time{rest}."
 
 
 def question_note(timeline: Timeline, questions: list[Question]) -> str | None:
+    """The teacher's questions, their waits and answers, and how often students spoke up. None if not assessed."""
     if BEHAVIOUR.key not in timeline.tracks or (INITIATIVE.key in timeline.unassessed_behaviours and not questions):
         return None
-    asked = f"You asked {counted(len(questions), 'question') if questions else 'no questions'}"
+    note = f"You asked {counted(len(questions), 'question')}" if questions else "You asked no questions"
     if (wait_ms := usual_wait_ms(questions)) is not None:
-        asked += f" and {'typically ' * (len(questions) > 1)}waited {seconds(wait_ms)}"
+        waited = "typically waited" if len(questions) > 1 else "waited"
+        note += f" and {waited} {seconds(wait_ms)}"
     if questions and questions[0].is_answered is not None:
-        answered = sum(bool(question.is_answered) for question in questions)
-        asked += f"; {answered} got an answer" if answered else "; no answer was heard"
-    if own := len(_initiatives(timeline)):
-        return f"{asked}. Students spoke up unprompted {('once', 'twice', f'{own} times')[min(own, 3) - 1]}."
-    return f"{asked}."
+        answered = count_answered(questions)
+        note += f"; {answered} got an answer" if answered else "; no answer was heard"
+    if count := len(_initiatives(timeline)):
+        how_often = {1: "once", 2: "twice"}.get(count, f"{count} times")
+        return f"{note}. Students spoke up unprompted {how_often}."
+    return f"{note}."
 
 
 def talk_moments(timeline: Timeline) -> list[Moment]:
-    moments = []
-    if waited := _longest_wait(timeline):
-        outcome = {True: "and a student answered", False: "then went on yourself", None: "before the talk went on"}
-        reason = f"{_quoted(waited)}You waited {seconds(waited.wait_ms or 0)}, {outcome[waited.is_answered]}."
-        moments.append(Moment(waited.start_ms, waited.label, "Your longest wait", reason))
-    if asked := max(_initiatives(timeline), key=lambda span: span.length_ms, default=None):
-        reason = f"The longest exchange that a student began: {length(asked.length_ms)}. What had prompted it?"
-        moments.append(moment_before(BEHAVIOUR, asked, "A student speaks up", reason))
-    links = timeline.tracks.get(LINK.key, [])
-    if turn := max(
-        (span for span in links[1:] if span.label != TEACHING.key), key=lambda span: span.length_ms, default=None
-    ):
-        name = LINK[turn.label].name
-        moments.append(
-            moment_before(
-                LINK, turn, f"{name} begins", f"It lasted {length(turn.length_ms)}. How did you lead into it?"
-            )
-        )
-    if (monologue := longest_monologue(timeline)) and monologue.length_ms >= NOTABLE_MONOLOGUE_MS:
-        reason = f"Halfway through your longest stretch with no other voice: {length(monologue.length_ms)}."
-        moments.append(
-            Moment((monologue.start_ms + monologue.end_ms) // 2, BY_TEACHER, "Your longest monologue", reason)
-        )
-    if pause := next((run for run in long_runs(timeline) if run.label == SILENCE.key), None):
-        reason = f"Nobody spoke for {length(pause.length_ms)}. What was going on?"
-        moments.append(moment_before(BEHAVIOUR, pause, "The longest silence", reason))
-    return moments
+    """The one most worth watching first."""
+    finders = (_wait_moment, _initiative_moment, _link_moment, _monologue_moment, _silence_moment)
+    return [moment for find in finders if (moment := find(timeline))]
+
+
+def _wait_moment(timeline: Timeline) -> Moment | None:
+    left_open = [question for question in find_questions(timeline) if question.is_left_open and question.wait_ms]
+    if not left_open:
+        return None
+    question = max(left_open, key=lambda question: question.wait_ms or 0)
+    quote = f"“{shortened(question.text, QUOTED_LETTERS)}” " if question.text else ""
+    reason = f"{quote}You waited {seconds(question.wait_ms or 0)}, {AFTER_THE_WAIT[question.is_answered]}."
+    return Moment(question.start_ms, question.label, "Your longest wait", reason)
+
+
+def _initiative_moment(timeline: Timeline) -> Moment | None:
+    if not (initiatives := _initiatives(timeline)):
+        return None
+    exchange = longest(initiatives)
+    reason = f"The longest exchange that a student began: {length(exchange.length_ms)}. What had prompted it?"
+    return moment_before(BEHAVIOUR, exchange, "A student speaks up", reason)
+
+
+def _link_moment(timeline: Timeline) -> Moment | None:
+    """The change to the longest link that is not plain teaching."""
+    later_links = timeline.tracks.get(LINK.key, [])[1:]
+    if not (candidates := [link for link in later_links if link.label != TEACHING.key]):
+        return None
+    link = longest(candidates)
+    reason = f"It lasted {length(link.length_ms)}. How did you lead into it?"
+    return moment_before(LINK, link, f"{LINK[link.label].name} begins", reason)
+
+
+def _monologue_moment(timeline: Timeline) -> Moment | None:
+    if not (monologue := _notable_monologue(timeline)):
+        return None
+    reason = f"Halfway through your longest stretch with no other voice: {length(monologue.length_ms)}."
+    return Moment(monologue.middle_ms, BY_TEACHER, "Your longest monologue", reason)
+
+
+def _silence_moment(timeline: Timeline) -> Moment | None:
+    if not (silences := with_label(long_runs(timeline), SILENCE.key)):
+        return None
+    silence = longest(silences)
+    reason = f"Nobody spoke for {length(silence.length_ms)}. What was going on?"
+    return moment_before(BEHAVIOUR, silence, "The longest silence", reason)
 
 
 def talk_reflections(timeline: Timeline) -> list[str]:
+    """Questions for the instructor to ask themselves."""
     reflections = []
     questions = find_questions(timeline)
     if hurried := [question for question in questions if not question.is_left_open and question.wait_ms is not None]:
@@ -91,44 +143,37 @@ def talk_reflections(timeline: Timeline) -> list[str]:
     elif answered := [question for question in questions if question.is_answered]:
         first = clock(answered[0].start_ms)
         reflections.append(f"Your question at {first} drew an answer. What did the answer change in what you did next?")
-    if (monologue := longest_monologue(timeline)) and monologue.length_ms >= NOTABLE_MONOLOGUE_MS:
+    if monologue := _notable_monologue(timeline):
         reflections.append(
             f"From {clock(monologue.start_ms)}, yours was the only voice for {length(monologue.length_ms)}. "
             "What did you want the students to be doing meanwhile?"
         )
-    if totals := time_by_label(timeline.tracks.get(LINK.key, [])).most_common()[1:2]:
-        [(key, total_ms)] = totals
+    link_totals = time_by_label(timeline.tracks.get(LINK.key, [])).most_common()
+    if len(link_totals) > 1:
+        second_key, total_ms = link_totals[1]
         reflections.append(
-            f"{LINK[key].name} took {length(total_ms)} of {length(timeline.duration_ms)}. "
+            f"{LINK[second_key].name} took {length(total_ms)} of {length(timeline.duration_ms)}. "
             "How does that compare with your plan?"
         )
-    if asked := _initiatives(timeline):
+    if initiatives := _initiatives(timeline):
         reflections.append(
-            f"A student spoke up at {clock(asked[0].start_ms)}. Would that change how you teach this part?"
+            f"A student spoke up at {clock(initiatives[0].start_ms)}. Would that change how you teach this part?"
         )
     return reflections
 
 
+def _notable_monologue(timeline: Timeline) -> Span | None:
+    monologue = longest_monologue(timeline)
+    return monologue if monologue and monologue.length_ms >= NOTABLE_MONOLOGUE_MS else None
+
+
 def _initiatives(timeline: Timeline) -> list[Span]:
-    """A reply that goes on after a sentence of another code is not a new exchange."""
+    """Exchanges that a student began. A reply that goes on after a sentence of another code is not a new one."""
     speakers = timeline.tracks.get(SPEAKER.key, [])
-    return [
-        span
-        for span in timeline.tracks.get(BEHAVIOUR.key, [])
-        if span.label == INITIATIVE.key
-        and (
-            span.corrected
-            or any(
-                s.label == BY_STUDENT.key and s.length_ms > 500 for s in clipped(speakers, span.start_ms, span.end_ms)
-            )
-        )
-    ]
 
+    def has_student_turn(span: Span) -> bool:
+        turns = with_label(clipped(speakers, span.start_ms, span.end_ms), BY_STUDENT.key)
+        return any(turn.length_ms > MIN_STUDENT_TURN_MS for turn in turns)
 
-def _longest_wait(timeline: Timeline) -> Question | None:
-    left_open = [question for question in find_questions(timeline) if question.is_left_open and question.wait_ms]
-    return max(left_open, key=lambda question: question.wait_ms or 0, default=None)
-
-
-def _quoted(question: Question) -> str:
-    return f"“{shortened(question.text, QUOTED_LETTERS)}” " if question.text else ""
+    coded = with_label(timeline.tracks.get(BEHAVIOUR.key, []), INITIATIVE.key)
+    return [span for span in coded if span.corrected or has_student_turn(span)]

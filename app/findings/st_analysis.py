@@ -1,7 +1,7 @@
 """S-T analysis: the lesson sampled as the teacher's time (T) or the students' (S)."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
 
 from app.findings.talk import knows_voices
 from app.timeline import labels
@@ -9,8 +9,8 @@ from app.timeline.model import Timeline
 from app.timeline.spans import span_at
 
 STEP_MS = 30_000
-MIN_SAMPLES = 4
-PRACTICE_RT, LECTURE_RT, DIALOGUE_CH = 0.3, 0.7, 0.4
+MIN_SAMPLES = 4  # fewer give no meaningful shares
+PRACTICE_RT, LECTURE_RT, DIALOGUE_CH = 0.3, 0.7, 0.4  # the borders between the modes; see RULE
 BY_VOICE = {label.key for label in (*labels.RESPONSES, labels.COACHING)}  # shared between teacher and student
 NOT_TEACHING = {label.key for label in (labels.SILENCE, labels.CONFUSION, labels.CHATTING)}
 RULE = (
@@ -27,11 +27,14 @@ class STSamples:
 
     @property
     def rt(self) -> float:
+        """The teacher's share of the samples."""
         return sum(self.is_teachers) / len(self.is_teachers)
 
     @property
     def ch(self) -> float:
-        return (len(list(groupby(self.is_teachers))) - 1) / len(self.is_teachers)
+        """Changes between T and S, for each sample."""
+        changes = sum(earlier != later for earlier, later in pairwise(self.is_teachers))
+        return changes / len(self.is_teachers)
 
     @property
     def mode(self) -> str:
@@ -45,15 +48,22 @@ class STSamples:
 def sample(timeline: Timeline) -> STSamples | None:
     """None where it is not known who speaks, and for a very short recording."""
     found = [_is_teachers(timeline, time) for time in range(STEP_MS // 2, timeline.duration_ms, STEP_MS)]
-    known = [each for each in found if each is not None]
+    known = [is_teachers for is_teachers in found if is_teachers is not None]
     return STSamples(known) if knows_voices(timeline) and len(known) >= MIN_SAMPLES else None
 
 
 def _is_teachers(timeline: Timeline, time_ms: int) -> bool | None:
-    behaviour, voice, action = (
-        span.label if (span := span_at(timeline.tracks.get(track.key, []), time_ms)) else None
-        for track in (labels.BEHAVIOUR, labels.SPEAKER, labels.TEACHER)
-    )
+    """None where neither the behaviour nor the voice is known."""
+
+    def label_in(track: labels.Track) -> str | None:
+        span = span_at(timeline.tracks.get(track.key, []), time_ms)
+        return span.label if span else None
+
+    behaviour, voice = label_in(labels.BEHAVIOUR), label_in(labels.SPEAKER)
+    if behaviour is None and voice is None:
+        return None
     if behaviour is None or behaviour in BY_VOICE:
-        return None if behaviour is voice is None else voice == labels.BY_TEACHER.key
-    return behaviour not in NOT_TEACHING or (behaviour == labels.SILENCE.key and action == labels.WRITING.key)
+        return voice == labels.BY_TEACHER.key
+    if behaviour == labels.SILENCE.key:
+        return label_in(labels.TEACHER) == labels.WRITING.key
+    return behaviour not in NOT_TEACHING

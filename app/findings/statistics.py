@@ -1,13 +1,14 @@
 """The figures that pages and the report show, all taken from one timeline."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import median_high
 from string import ascii_uppercase
 
 from app.timeline.labels import NOT_VISIBLE, SITUATION, SLIDES, Label, Track
 from app.timeline.model import Situation, Span, Timeline
-from app.timeline.spans import time_by_label
+from app.timeline.spans import time_by_label, with_label
 
 TITLE_LETTERS = 80
 
@@ -25,7 +26,8 @@ class Summary:
 
     def longest_scenes(self, count: int) -> list[Span]:
         """In the order of time."""
-        return sorted(sorted(self.scenes, key=lambda scene: -scene.length_ms)[:count], key=lambda scene: scene.start_ms)
+        longest_first = sorted(self.scenes, key=lambda scene: -scene.length_ms)
+        return sorted(longest_first[:count], key=lambda scene: scene.start_ms)
 
     @property
     def note_taking_ms(self) -> int:
@@ -46,31 +48,34 @@ class Visibility:
 
 def summarise_situations(timeline: Timeline) -> list[SituationSummary]:
     """The longest first, and what could not be seen last. Situations of one name are told apart by a letter."""
-    scenes = {
-        s.cluster: [x for x in timeline.tracks[SITUATION.key] if x.cluster == s.cluster] for s in timeline.situations
-    }
-    lengths = {cluster: sum(scene.length_ms for scene in found) for cluster, found in scenes.items()}
-    ordered = sorted(timeline.situations, key=lambda s: (s.label == NOT_VISIBLE.key, -lengths[s.cluster]))
-    names = [situation.name or SITUATION[situation.label].name for situation in ordered]
-    uses = Counter(names)
-    return [
-        SituationSummary(
-            name if uses[name] == 1 else f"{name} {ascii_uppercase[names[:index].count(name)]}",
-            SITUATION[situation.label],
-            scenes[situation.cluster],
-            lengths[situation.cluster] / timeline.duration_ms,
-            situation,
-        )
-        for index, (situation, name) in enumerate(zip(ordered, names, strict=True))
-    ]
+    scenes_by_cluster = defaultdict(list)
+    for scene in timeline.tracks.get(SITUATION.key, []):
+        scenes_by_cluster[scene.cluster].append(scene)
+    summaries = []
+    for situation in timeline.situations:
+        label, scenes = SITUATION[situation.label], scenes_by_cluster[situation.cluster]
+        share = sum(scene.length_ms for scene in scenes) / timeline.duration_ms
+        summaries.append(SituationSummary(situation.name or label.name, label, scenes, share, situation))
+    summaries.sort(key=lambda summary: (summary.label is NOT_VISIBLE, -summary.length_ms))
+    return _with_distinct_names(summaries)
+
+
+def _with_distinct_names(summaries: list[SituationSummary]) -> list[SituationSummary]:
+    names = [summary.name for summary in summaries]
+    distinct = []
+    for index, summary in enumerate(summaries):
+        if names.count(summary.name) > 1:
+            letter = ascii_uppercase[names[:index].count(summary.name)]
+            summary = replace(summary, name=f"{summary.name} {letter}")
+        distinct.append(summary)
+    return distinct
 
 
 def summarise_track(timeline: Timeline, track: Track) -> list[Summary]:
+    """One for each label that occurs, the longest first."""
     spans = timeline.tracks.get(track.key, [])
     return [
-        Summary(
-            track[key].name, track[key], [span for span in spans if span.label == key], total_ms / timeline.duration_ms
-        )
+        Summary(track[key].name, track[key], with_label(spans, key), total_ms / timeline.duration_ms)
         for key, total_ms in time_by_label(spans).most_common()
     ]
 
@@ -82,20 +87,22 @@ def span_names(timeline: Timeline) -> Callable[[Track, Span], str]:
     def name(track: Track, span: Span) -> str:
         if track is SLIDES:
             return slide_title(span)
-        own = track[span.label].name if span.cluster is None else situations[span.cluster]
-        return f"{own}, taking notes" if span.note_taking else own
+        plain_name = track[span.label].name if span.cluster is None else situations[span.cluster]
+        return f"{plain_name}, taking notes" if span.note_taking else plain_name
 
     return name
 
 
 def slide_title(span: Span) -> str:
-    return (span.text or "").partition("\n")[0][:TITLE_LETTERS] or SLIDES[span.label].name
+    first_line, _, _ = (span.text or "").partition("\n")
+    return first_line[:TITLE_LETTERS] or SLIDES[span.label].name
 
 
 def visibility(timeline: Timeline) -> Visibility | None:
     if timeline.band is None:
         return None
-    visible = sorted(count for step in zip(*timeline.band.counts.values(), strict=True) if (count := sum(step)))
+    students_by_step = [sum(counts) for counts in zip(*timeline.band.counts.values(), strict=True)]
+    visible = [count for count in students_by_step if count]
     seen_ms = sum(span.length_ms for span in timeline.tracks[SITUATION.key] if span.label != NOT_VISIBLE.key)
-    usual_count = visible[len(visible) // 2] if visible else 0
+    usual_count = median_high(visible) if visible else 0
     return Visibility(max(timeline.band.seats), usual_count, seen_ms / timeline.duration_ms)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from app.timeline.clocks import LectureMs
 from app.timeline.labels import Label, Track
-from app.wording import clock
+from app.wording import clock, percent
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,18 @@ class Legend:
 
 Block = Text | Table | Gallery | Legend
 SHADES = 4
+SHADE_ROUNDING = 0.9  # a share is rounded up to the next shade, unless it is only just past one
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     blocks: list[Block] = field(default_factory=list)
+
+
+def share_cell(share: float, plays: str) -> Cell:
+    """For a grid: shaded by its share, and empty for none."""
+    return Cell(percent(share), plays=plays, shade=_shade_of(share)) if share else Cell()
 
 
 def heads(*names: str) -> list[Cell]:
@@ -89,5 +95,5 @@ def time_cell(start_ms: int, end_ms: int | None = None) -> Cell:
     return Cell(clock(start_ms), plays=between(start_ms, end_ms))
 
 
-def shade_of(share: float) -> int:
-    return min(SHADES, int(share * SHADES + 0.9))
+def _shade_of(share: float) -> int:
+    return min(SHADES, int(share * SHADES + SHADE_ROUNDING))

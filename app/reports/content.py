@@ -56,44 +56,47 @@ def build_report(timeline: Timeline, about: About) -> Report:
         *talk_sections(timeline),
         *room_sections(timeline),
         *protocol_sections(timeline),
-        *_own_sections(timeline, about),
+        *_instructor_sections(timeline, about),
     ]
-    sections = [Section(section.title, list(_readable(section.blocks))) for section in sections]
+    sections = [Section(section.title, list(_with_long_tables_cut(section.blocks))) for section in sections]
     return Report(
-        about.title,
-        [str(part) for part in details if part],
-        main_findings(timeline),
-        [str(warning) for warning in timeline.warnings],
-        Table([], moments, [1, 9]),
-        reflections(timeline),
-        [*sections, Section("Method, and what was not assessed", _method(timeline))],
-        link_clock(timeline.first_ms),
+        title=about.title,
+        details=[str(part) for part in details if part],
+        findings=main_findings(timeline),
+        warnings=[str(warning) for warning in timeline.warnings],
+        moments=Table([], moments, widths=[1, 9]),
+        reflections=reflections(timeline),
+        sections=[*sections, Section("Method, and what was not assessed", _method(timeline))],
+        link_clock=link_clock(timeline.first_ms),
     )
 
 
-def _readable(blocks: Sequence[Block]) -> Iterator[Block]:
+def _with_long_tables_cut(blocks: Sequence[Block]) -> Iterator[Block]:
     for block in blocks:
         if isinstance(block, Table) and len(block.rows) > MAX_ROWS:
             yield replace(block, rows=block.rows[:MAX_ROWS])
-            yield Text(f"And {len(block.rows) - MAX_ROWS:,} more, which the lecture’s page and downloads hold.", True)
+            yield Text(
+                f"And {len(block.rows) - MAX_ROWS:,} more, which the lecture’s page and downloads hold.", is_small=True
+            )
         else:
             yield block
 
 
-def _own_sections(timeline: Timeline, about: About) -> Iterator[Section]:
+def _instructor_sections(timeline: Timeline, about: About) -> Iterator[Section]:
     if about.earlier:
         this = Compared(Cell("This lecture", is_strong=True), Digest.of(timeline))
         yield Section("Beside your earlier lectures", compare([*about.earlier, this]))
     if about.notes:
-        rows = [
-            [Cell() if note is not first else time_cell(first.start_ms, first.end_ms), Cell(note.text, note.author)]
-            for first in about.notes
-            for note in (first, *first.replies)
-        ]
-        yield Section("Notes", [Table([], rows, [1, 9])])
+        rows = []
+        for note in about.notes:
+            rows.append([time_cell(note.start_ms, note.end_ms), Cell(note.text, note.author)])
+            rows += [[Cell(), Cell(reply.text, reply.author)] for reply in note.replies]
+        yield Section("Notes", [Table([], rows, widths=[1, 9])])
     if about.goal or about.earlier_goal:
-        before = [Text(f"Your goal after the lecture before: {about.earlier_goal}", True)] * bool(about.earlier_goal)
-        yield Section("Your goal for next time", [Text(about.goal or "None is set yet."), *before])
+        goals: list[Block] = [Text(about.goal or "None is set yet.")]
+        if about.earlier_goal:
+            goals.append(Text(f"Your goal after the lecture before: {about.earlier_goal}", is_small=True))
+        yield Section("Your goal for next time", goals)
 
 
 def _method(timeline: Timeline) -> list[Block]:
@@ -114,12 +117,11 @@ def _method(timeline: Timeline) -> list[Block]:
     if count := sum(bool(span.corrected) for spans in timeline.tracks.values() for span in spans):
         sentences.append(f"People have corrected {counted(count, 'span')}, and every figure here follows them.")
     sentences.append("Nothing here grades a lecture or reports on one student.")
-    texts = [
-        " ".join(sentences),
-        *([learning_note(timeline.learning)] if timeline.learning else []),
-        *timeline.unassessed,
-    ]
-    return [Text(text, True) for text in texts]
+    paragraphs = [" ".join(sentences)]
+    if timeline.learning:
+        paragraphs.append(learning_note(timeline.learning))
+    paragraphs += timeline.unassessed
+    return [Text(paragraph, is_small=True) for paragraph in paragraphs]
 
 
 def learning_note(learning: Learning) -> str:

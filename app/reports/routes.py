@@ -77,9 +77,16 @@ def _about(db: Session, reader: User, lecture: Lecture, timeline: Timeline, site
     in_course = _latest(db, lecture.owner_id, lecture.course)
     found = db.execute(in_course.where(is_earlier, is_visible_to(reader)).limit(EARLIER_LECTURES))
     earlier = [(other, analysis) for other, analysis in found]
-    own = (lecture.title, lecture.course, lecture.date, f"{site}/lectures/{lecture.id}", lecture.goal)
+    previous = earlier[0][0] if earlier else None
     return About(
-        *own, load_notes(db, lecture, timeline), _compared(earlier, site), earlier[0][0].goal if earlier else ""
+        title=lecture.title,
+        course=lecture.course,
+        date=lecture.date,
+        url=f"{site}/lectures/{lecture.id}",
+        goal=lecture.goal,
+        notes=load_notes(db, lecture, timeline),
+        earlier=_compared(earlier, site),
+        earlier_goal=previous.goal if previous else "",
     )
 
 
@@ -87,8 +94,8 @@ def _latest(db: Session, owner_id: str, course: str) -> Select[Lecture, Analysis
     """The analysed lectures of an instructor's course, the newest first."""
     is_in_course = (Lecture.owner_id == owner_id, Lecture.course.in_(course_spellings(db, owner_id, course)))
     is_ready = (Analysis.state == State.DONE, Analysis.words.is_not(None))
-    own = select(Lecture, Analysis).join(Analysis).where(*is_in_course, *is_ready)
-    return own.options(undefer(Analysis.digest)).order_by(Lecture.date.desc(), Lecture.created_at.desc())
+    analysed = select(Lecture, Analysis).join(Analysis).where(*is_in_course, *is_ready)
+    return analysed.options(undefer(Analysis.digest)).order_by(Lecture.date.desc(), Lecture.created_at.desc())
 
 
 def _compared(latest: Sequence[tuple[Lecture, Analysis]], site: str) -> list[Compared]:
