@@ -79,7 +79,8 @@ def authenticate(db: Session, email: str, password: str, address: str) -> User:
         raise TooManyAttempts(f"Too many attempts. Wait {ATTEMPT_MINUTES} minutes and try again.")
     user = find_user(db, email)
     # An unknown address costs the same time as a known one.
-    if not _passwords.verify(password, (user and user.password_hash) or _decoy_hash()) or not user:
+    password_hash = (user and user.password_hash) or _decoy_hash()
+    if not _passwords.verify(password, password_hash) or not user:
         raise AccountError("That email address and password do not match.")
     if user.is_suspended:
         raise AccountError(SUSPENDED)

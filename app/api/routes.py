@@ -38,11 +38,17 @@ class LectureState(BaseModel):
     @classmethod
     def of(cls, entry: Entry) -> "LectureState":
         lecture, latest = entry.lecture, entry.lecture.latest
-        own = {name: getattr(lecture, name) for name in ("id", "title", "course", "date")}
         done = entry.progress.done if entry.progress else 1
-        duration_ms = lecture.shown.duration_ms if lecture.shown else None
-        error = str(latest.error) if latest.error else None
-        return cls(**own, state=latest.state.value, progress=round(done, 3), error=error, duration_ms=duration_ms)
+        return cls(
+            id=lecture.id,
+            title=lecture.title,
+            course=lecture.course,
+            date=lecture.date,
+            state=latest.state.value,
+            progress=round(done, 3),
+            error=str(latest.error) if latest.error else None,
+            duration_ms=lecture.shown.duration_ms if lecture.shown else None,
+        )
 
 
 FILE = {

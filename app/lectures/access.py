@@ -16,7 +16,8 @@ def is_visible_to(user: User) -> ColumnElement[bool]:
 
 
 def _seen_lecture(request: Request, lecture_id: str, user: CurrentUser, db: Database) -> Lecture:
-    if lecture := db.get(Lecture, lecture_id) if lecture_id.isalnum() else None:
+    lecture = db.get(Lecture, lecture_id) if lecture_id.isalnum() else None
+    if lecture:
         shared = select(Share.role).filter_by(lecture_id=lecture.id, user_id=user.id)
         request.state.role = Role.OWNER if lecture.owner_id == user.id else db.scalar(shared)
     if lecture is None or request.state.role is None:

@@ -24,12 +24,12 @@ from app.web.staleness import fingerprint, require_unchanged
 
 router = APIRouter(prefix="/lectures/{lecture_id}/recordings/{recording_id}/areas")
 FOUND_WITH = {"seats": SITUATION.key, "boards": TEACHER.key, "screens": SLIDES.key}
-SMALLEST = 0.01  # of the picture's side
+MIN_SIDE = 0.005  # of an area, as a share of the picture's
 
 
 def _within_picture(box: Box) -> Box:
     x0, y0, x1, y1 = box
-    if not (0 <= x0 <= x1 - SMALLEST / 2 and 0 <= y0 <= y1 - SMALLEST / 2 and x1 <= 1 and y1 <= 1):
+    if not (0 <= x0 <= x1 - MIN_SIDE and 0 <= y0 <= y1 - MIN_SIDE and x1 <= 1 and y1 <= 1):
         raise ValueError("an area lies within the picture, and is not empty")
     return box
 

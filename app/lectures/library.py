@@ -23,7 +23,8 @@ class Entry:
 
     @property
     def miniature(self) -> str:
-        return self.lecture.shown.digest["miniature"] if self.lecture.shown and self.lecture.shown.digest else ""
+        shown = self.lecture.shown
+        return shown.digest["miniature"] if shown and shown.digest else ""
 
 
 def list_entries(db: Session, condition: ColumnElement[bool]) -> list[Entry]:

@@ -23,9 +23,8 @@ router = APIRouter()
 def library(request: Request, db: Database, user: CurrentUser) -> Response:
     entries = list_entries(db, Lecture.owner_id == user.id)
     last_course = max(entries, key=lambda entry: entry.lecture.created_at).lecture.course if entries else ""
-    values: dict[str, object] = {"courses": by_course(entries), "last_course": last_course}
-    values["shared"] = list_entries(db, is_visible_to(user) & (Lecture.owner_id != user.id))
-    return page(request, "lectures/library.html", 200, **values)
+    shared = list_entries(db, is_visible_to(user) & (Lecture.owner_id != user.id))
+    return page(request, "lectures/library.html", courses=by_course(entries), last_course=last_course, shared=shared)
 
 
 @router.get("/lectures/{lecture_id}/entry")

@@ -45,8 +45,8 @@ def next_to_toggle(db: Session, lecture: Lecture, author: User, is_undone: bool)
     """The revision that a redo restores, or else that an undo takes back. Imports are withdrawn on their own page."""
     imported = select(Import.revision).filter_by(lecture_id=lecture.id).where(Import.revision.is_not(None))
     which = func.min(StoredCorrection.revision) if is_undone else func.max(StoredCorrection.revision)
-    own = select(which).filter_by(lecture_id=lecture.id, author_id=author.id, is_undone=is_undone)
-    return db.scalar(own.where(StoredCorrection.revision.not_in(imported)))
+    by_author = select(which).filter_by(lecture_id=lecture.id, author_id=author.id, is_undone=is_undone)
+    return db.scalar(by_author.where(StoredCorrection.revision.not_in(imported)))
 
 
 def set_undone(db: Session, lecture: Lecture, revision: int, is_undone: bool) -> None:

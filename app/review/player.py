@@ -18,6 +18,7 @@ def placed_recordings(analysis: Analysis, timeline: Timeline) -> dict[Recording,
 
 
 def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[str, Any]:
+    """As JSON. Every time is in milliseconds on the lecture's clock."""
     name_of = span_names(timeline)
 
     def segment(track: Track, span: Span) -> dict[str, Any]:

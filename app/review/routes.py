@@ -32,6 +32,7 @@ from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
+BAND_STEPS = 3000  # more than in the report, because the timeline zooms
 MaybeSeen = Annotated[str | None, Form(max_length=64)]
 
 
@@ -82,9 +83,9 @@ def name_situation(
 
 def _status(db: Session, lecture: Lecture) -> dict[str, Any]:
     progress = progress_of(db, lecture.latest) if lecture.latest.state == State.PENDING else None
-    rendering = (
-        rendering_progress(db, lecture.shown) if lecture.shown and lecture.shown.rendering == State.PENDING else None
-    )
+    rendering = None
+    if lecture.shown and lecture.shown.rendering == State.PENDING:
+        rendering = rendering_progress(db, lecture.shown)
     is_coding = lecture.shown is not None and is_being_coded(db, lecture.shown)
     return {"lecture": lecture, "progress": progress, "rendering": rendering, "is_being_coded": is_coding, "placed": {}}
 
@@ -98,16 +99,17 @@ def _sketch(lecture: Lecture) -> dict[str, Any]:
 def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
     timeline = results.load_timeline(db, analysis)
     situations = summarise_situations(timeline)
+    aspect = timeline.source_of(SITUATION.key).aspect
     placed = placed_recordings(analysis, timeline)
     return {
         "timeline": timeline,
         "version": situations_version(timeline),
         "situations": situations,
-        "figures": {s.cluster: class_figure(s, timeline.source_of(SITUATION.key).aspect) for s in timeline.situations},
+        "figures": {situation.cluster: class_figure(situation, aspect) for situation in timeline.situations},
         "count": count_situations(timeline),
         "can_divide": can_divide(db, analysis),
         "history": asdict(History.of(db, analysis.lecture, user, timeline.first_clock)),
-        "band": timeline.band and band_chart(timeline.band, timeline.duration_ms, max_steps=3000),
+        "band": timeline.band and band_chart(timeline.band, timeline.duration_ms, max_steps=BAND_STEPS),
         "findings": main_findings(timeline),
         "moments": moments_to_rewatch(timeline),
         "visibility": visibility_note(timeline),

@@ -33,7 +33,7 @@ def show_count(db: Session, user: User, analysis: Analysis, count: int, seen: st
 def give_name(db: Session, analysis: Analysis, cluster: int, name: str, version: str, seen: str | None) -> None:
     """Call it inside `correcting`. `version` is of the situations that the page showed, and `seen` of this name."""
     timeline = results.load_timeline(db, analysis)
-    situation = next((each for each in timeline.situations if each.cluster == cluster), None)
+    situation = next((found for found in timeline.situations if found.cluster == cluster), None)
     if situation is None or version != situations_version(timeline):
         raise HTTPException(409, "The situations have changed since this page was opened. Reload it and try again.")
     if seen is not None:
@@ -77,7 +77,7 @@ def _divide(db: Session, analysis: Analysis, count: int) -> None:
 
 
 def _corrections(db: Session, lecture: Lecture) -> list[Correction]:
-    return [each for each in results.load_corrections(db, lecture) if each.track == SITUATION.key]
+    return [correction for correction in results.load_corrections(db, lecture) if correction.track == SITUATION.key]
 
 
 def _joins(db: Session, lecture: Lecture) -> list[int]:

@@ -10,6 +10,7 @@ from app.web.dependencies import Database, Line
 from app.web.pages import page
 
 router = APIRouter()
+MAX_LISTED_HITS = 300  # within one lecture
 
 
 @router.get("/search")
@@ -20,5 +21,5 @@ def search_own(request: Request, db: Database, user: CurrentUser, q: Line = "") 
 
 @router.get("/lectures/{lecture_id}/search")
 def search_lecture(request: Request, db: Database, lecture: SeenLecture, q: Line = "") -> Response:
-    hits = [hit for _, own in search(db, Lecture.id == lecture.id, q) for hit in own]
-    return page(request, "search/hits.html", lecture=lecture, query=q, hits=hits, most=300)
+    hits = dict(search(db, Lecture.id == lecture.id, q)).get(lecture, [])
+    return page(request, "search/hits.html", lecture=lecture, query=q, hits=hits, most=MAX_LISTED_HITS)

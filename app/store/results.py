@@ -69,11 +69,11 @@ def _as_asked(result: Result, count: int | None) -> Timeline:
 def save_timeline(db: Session, analysis: Analysis, timeline: Timeline) -> None:
     analysis.duration_ms = timeline.duration_ms
     analysis.summary = replace(timeline, tracks={track: [] for track in timeline.tracks}).to_stored()
-    rows = [
-        {"analysis_id": analysis.id, "track": track} | {name: span.pop(name) for name in COLUMNS} | {"details": span}
-        for track, spans in timeline.to_stored()["tracks"].items()
-        for span in spans
-    ]
+    rows = []
+    for track, spans in timeline.to_stored()["tracks"].items():
+        for span in spans:
+            columns = {name: span.pop(name) for name in COLUMNS}
+            rows.append({"analysis_id": analysis.id, "track": track, **columns, "details": span})
     db.execute(delete(MachineSpan).filter_by(analysis_id=analysis.id))
     if rows:
         db.execute(insert(MachineSpan), rows)
@@ -84,7 +84,10 @@ def refresh_digest(db: Session, analysis: Analysis) -> None:
     timeline = load_timeline(db, analysis)
     kinds = ((TRANSCRIPT, "Speech"), (SLIDES, "Slide"))
     analysis.passages = [
-        (s.start_ms, kind, s.text) for track, kind in kinds for s in timeline.tracks.get(track.key, []) if s.text
+        (span.start_ms, kind, span.text)
+        for track, kind in kinds
+        for span in timeline.tracks.get(track.key, [])
+        if span.text
     ]
     analysis.words = "\n".join(folded(text) for _, _, text in analysis.passages)
     analysis.digest = DIGEST.dump_python(Digest.of(timeline))

@@ -40,7 +40,8 @@ def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     def refuse_input(request: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
-        return _respond(request, 422, f"Check the {str(first['loc'][-1]).replace('_', ' ')}: {first['msg']}.")
+        field_name = str(first["loc"][-1]).replace("_", " ")
+        return _respond(request, 422, f"Check the {field_name}: {first['msg']}.")
 
     @app.exception_handler(OperationalError)
     def ask_for_patience(request: Request, error: OperationalError) -> Response:
