@@ -2,8 +2,9 @@
 import { all, element, on, one, post } from "./dom.js";
 
 const NAMES = { excluded: "Excluded", seats: "Seat", boards: "Board", screens: "Screen" };
-const SMALLEST = 0.02;
-const KEY_STEP = 0.005;
+const SMALLEST = 0.02; // an area's side, as a share of the picture's
+const KEY_STEP = 0.005; // likewise
+const NEW_BOX = [0.43, 0.38, 0.57, 0.62]; // in the middle of the picture
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const { found, drawn, seen } = JSON.parse(one("#areas").textContent);
 const [form, canvas, video] = ["main form", ".canvas", "video"].map((selector) => one(selector));
@@ -12,7 +13,7 @@ const touched = new Set(Object.keys(NAMES).filter((kind) => drawn[kind]));
 let chosen = null;
 
 const boxesOf = (kind) => all(`.area.${kind}`).map((area) => boxes.get(area));
-const within = (value, low, high) => Math.min(Math.max(value, low), high);
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 function place(area, box) {
   boxes.set(area, box);
@@ -20,7 +21,9 @@ function place(area, box) {
 }
 
 function add(kind, box) {
-  const area = element("button", { type: "button", className: `area ${kind}`, ariaLabel: NAMES[kind] }, element("span", {}, NAMES[kind]), element("i"));
+  const [name, resizeHandle] = [element("span", {}, NAMES[kind]), element("i")];
+  const properties = { type: "button", className: `area ${kind}`, ariaLabel: NAMES[kind] };
+  const area = element("button", properties, name, resizeHandle);
   area.dataset.kind = kind;
   canvas.append(area);
   place(area, box);
@@ -37,9 +40,19 @@ function choose(area, isChanged = false) {
   chosen?.focus({ preventScroll: true });
 }
 
-function shift(area, [x0, y0, x1, y1], dx, dy, resizes) {
-  [dx, dy] = resizes ? [within(dx, x0 + SMALLEST - x1, 1 - x1), within(dy, y0 + SMALLEST - y1, 1 - y1)] : [within(dx, -x0, 1 - x1), within(dy, -y0, 1 - y1)];
-  place(area, [resizes ? x0 : x0 + dx, resizes ? y0 : y0 + dy, x1 + dx, y1 + dy].map((share) => within(share, 0, 1)));
+function moved([x0, y0, x1, y1], dx, dy) {
+  const [right, down] = [clamp(dx, -x0, 1 - x1), clamp(dy, -y0, 1 - y1)];
+  return [x0 + right, y0 + down, x1 + right, y1 + down];
+}
+
+function resized([x0, y0, x1, y1], dx, dy) {
+  const [wider, taller] = [clamp(dx, x0 + SMALLEST - x1, 1 - x1), clamp(dy, y0 + SMALLEST - y1, 1 - y1)];
+  return [x0, y0, x1 + wider, y1 + taller];
+}
+
+function shift(area, box, dx, dy, resizes) {
+  const shifted = resizes ? resized(box, dx, dy) : moved(box, dx, dy);
+  place(area, shifted.map((share) => clamp(share, 0, 1)));
   choose(area, true);
 }
 
@@ -52,8 +65,11 @@ on("pointerdown", ".area", (area, down) => {
   const box = boxes.get(area);
   choose(area);
   area.setPointerCapture(down.pointerId);
-  area.onpointermove = ({ clientX, clientY }) =>
-    shift(area, box, (clientX - down.clientX) / canvas.clientWidth, (clientY - down.clientY) / canvas.clientHeight, down.target.matches("i"));
+  area.onpointermove = ({ clientX, clientY }) => {
+    const dx = (clientX - down.clientX) / canvas.clientWidth;
+    const dy = (clientY - down.clientY) / canvas.clientHeight;
+    shift(area, box, dx, dy, down.target.matches("i"));
+  };
   area.onlostpointercapture = () => (area.onpointermove = null);
 });
 on("focusin", ".area", (area) => area === chosen || choose(area));
@@ -63,7 +79,7 @@ on("keydown", ".area", (area, event) => {
   event.preventDefault();
   shift(area, boxes.get(area), ...ARROWS[event.key].map((step) => step * KEY_STEP), event.shiftKey);
 });
-on("click", "[data-adds]", (button) => choose(add(button.dataset.adds, [0.43, 0.38, 0.57, 0.62]), true));
+on("click", "[data-adds]", (button) => choose(add(button.dataset.adds, NEW_BOX), true));
 on("click", "[data-removes]", () => remove(chosen));
 on("click", "[data-excludes]", () => {
   const box = [...boxes.get(chosen)];
@@ -81,4 +97,6 @@ async function save(areas) {
   if (await post(form, location.pathname, { ...areas, seen })) location.assign(form.dataset.back);
 }
 
-for (const kind of ["screens", "boards", "seats", "excluded"]) for (const box of drawn[kind] ?? found[kind]) add(kind, box);
+for (const kind of ["screens", "boards", "seats", "excluded"]) {
+  for (const box of drawn[kind] ?? found[kind]) add(kind, box);
+}

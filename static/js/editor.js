@@ -56,7 +56,8 @@ export function connectEditor(player, selection, timeline, corrections) {
     split: () =>
       change(() => {
         const time = player.time;
-        if (!(spanAt(selection.spans, time)?.start < time)) return { problem: "Move the playhead into the span, to where it should be split." };
+        const isInside = spanAt(selection.spans, time)?.start < time;
+        if (!isInside) return { problem: "Move the playhead into the span, to where it should be split." };
         return { strokes: [stroke(time, time, null, "split")], time };
       }),
     merge: () =>
@@ -105,7 +106,9 @@ export function connectEditor(player, selection, timeline, corrections) {
     clearTimeout(typing?.span === span ? typing.timer : null);
     typing = { span, timer: setTimeout(() => change(() => ({ strokes })), TYPING_MS) };
   });
-  form.addEventListener("keydown", ({ key, target }) => ["Enter", "Escape"].includes(key) && target.name && one(".scroller").focus());
+  form.addEventListener("keydown", ({ key, target }) => {
+    if (["Enter", "Escape"].includes(key) && target.name) one(".scroller").focus();
+  });
   on("click", "[data-edit]", (button) => actions[button.dataset.edit]());
   one("[data-correct]").addEventListener("click", toggle);
   selection.addEventListener("change", fill);
@@ -119,7 +122,9 @@ export function connectEditor(player, selection, timeline, corrections) {
     "]": () => change(moveEdge("end", player.time)),
     ...{ s: actions.split, m: actions.merge, a: actions.add, x: actions.clear, z: actions.undo, y: actions.redo },
   };
-  return { e: toggle, ...Object.fromEntries(Object.entries(whileCorrecting).map(([key, act]) => [key, () => form.hidden || act()])) };
+  const keys = { e: toggle };
+  for (const [key, act] of Object.entries(whileCorrecting)) keys[key] = () => form.hidden || act();
+  return keys;
 }
 
 function connectDragging(timeline, selection, add, moveEdge) {

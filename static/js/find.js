@@ -6,6 +6,7 @@ import { clock, scenesOf } from "./time.js";
 
 const SHORTEST_MS = 1000; // two tracks that change together overlap by less
 const LISTED = 30;
+const HINT = "For instance: the class has its heads down while the teacher is writing.";
 
 export function connectSearch() {
   const field = one("[data-search]");
@@ -25,15 +26,19 @@ export function connectSearch() {
   return open;
 }
 
+function summarise(scenes) {
+  if (!scenes.length) return "These never hold at once.";
+  const total = clock(scenes.reduce((sum, { start, end }) => sum + end - start, 0));
+  return `${scenes.length} ${scenes.length > 1 ? "scenes" : "scene"}, ${total} in all.`;
+}
+
 export function connectFilter(player) {
   const form = one("[data-filter]");
   let [chosen, scenes] = [[], []];
   function list() {
     scenes = chosen.length ? scenesOf(player.data.tracks, chosen.map((choice) => choice.join(":")).join()) : [];
     scenes = scenes.filter(({ start, end }) => chosen.length < 2 || end - start >= SHORTEST_MS);
-    const total = clock(scenes.reduce((sum, { start, end }) => sum + end - start, 0));
-    const found = scenes.length ? `${scenes.length} ${scenes.length > 1 ? "scenes" : "scene"}, ${total} in all.` : "These never hold at once.";
-    one("[data-found]").textContent = chosen.length ? found : "For instance: the class has its heads down while the teacher is writing.";
+    one("[data-found]").textContent = chosen.length ? summarise(scenes) : HINT;
     const links = scenes.slice(0, LISTED).map(({ start }) => {
       const link = element("a", { className: "time", href: queryFor(start, player.data) }, clock(start));
       link.dataset.time = start;

@@ -2,6 +2,8 @@
 import { on, one, post } from "./dom.js";
 import { clock } from "./time.js";
 
+const IME_KEY_CODE = 229; // of any key that an input method takes
+
 export function connectNotes(player, selection, refresh) {
   const writing = one(".note-form");
   if (!writing) return;
@@ -10,7 +12,8 @@ export function connectNotes(player, selection, refresh) {
 
   function showPlace() {
     const scene = spans.checked && selection.span;
-    if (!text.value || scene || place?.end_ms) place = scene ? { start_ms: scene.start, end_ms: scene.end } : { start_ms: player.time };
+    if (scene) place = { start_ms: scene.start, end_ms: scene.end };
+    else if (!text.value || place?.end_ms) place = { start_ms: player.time };
     one("[data-note-time]").textContent = Object.values(place).map((time) => clock(time)).join(" to ");
   }
 
@@ -33,7 +36,8 @@ export function connectNotes(player, selection, refresh) {
     player.video.pause();
   });
   on("keydown", "[data-note] textarea", (field, event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return; // Enter also confirms kanji
+    const isComposing = event.isComposing || event.keyCode === IME_KEY_CODE; // Enter also confirms kanji
+    if (event.key !== "Enter" || event.shiftKey || isComposing) return;
     event.preventDefault();
     field.form.requestSubmit();
   });

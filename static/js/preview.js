@@ -1,6 +1,12 @@
 // The picture and caption that follow the pointer over the timeline.
 import { clock, covers, spanAt } from "./time.js";
 
+function trackAt(target) {
+  const lane = target.closest("[data-track]");
+  if (lane) return lane.dataset.track;
+  return target.closest(".band") ? "situation" : null;
+}
+
 export function showPreviews(root, timeline, data) {
   const preview = root.querySelector(".preview");
   const [picture, name, detail] = preview.children;
@@ -11,7 +17,7 @@ export function showPreviews(root, timeline, data) {
   timeline.lanes.addEventListener("pointermove", (event) => {
     if (event.pointerType === "touch") return;
     const time = timeline.timeAt(event);
-    const track = event.target.closest("[data-track]")?.dataset.track ?? (event.target.closest(".band") ? "situation" : timeline.selection.track);
+    const track = trackAt(event.target) ?? timeline.selection.track;
     const pictured = data.recordings.filter(({ hasPicture }) => hasPicture);
     const recording = pictured.find(({ tracks }) => tracks.includes(track)) ?? pictured[0];
     picture.hidden = !recording || !covers(recording, time);

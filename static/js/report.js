@@ -24,6 +24,7 @@ player.video.addEventListener("play", () => one(".beside").classList.add("has-pl
 player.addEventListener("time", () => {
   const { only, time } = player;
   if (!time) return;
-  const place = only?.length > 1 ? `, scene ${Math.min(indexAfter(only, time) + 1, only.length)} of ${only.length}` : "";
+  let place = "";
+  if (only?.length > 1) place = `, scene ${Math.min(indexAfter(only, time) + 1, only.length)} of ${only.length}`;
   one("[data-playing]").textContent = `At ${clock(time)}${place}`;
 });

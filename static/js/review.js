@@ -56,7 +56,9 @@ function showNow() {
   if (!data.band) return;
   const step = Math.floor(player.time / data.band.step);
   const isSeen = Object.values(data.band.counts).some((counts) => counts[step]);
-  for (const count of all("[data-count]")) count.textContent = isSeen ? data.band.counts[count.dataset.count][step] : "–";
+  for (const count of all("[data-count]")) {
+    count.textContent = isSeen ? data.band.counts[count.dataset.count][step] : "–";
+  }
 }
 
 async function copyLink(button) {

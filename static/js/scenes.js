@@ -19,7 +19,8 @@ export function connectScenes(player) {
     const shown = panels.find((panel) => panel.dataset.kindOf === kind) ?? panels[0];
     for (const panel of panels) panel.hidden = panel !== shown;
     for (const pill of all("[data-kind]")) pill.ariaPressed = String(pill.dataset.kind === shown.dataset.kindOf);
-    cards = shown ? all("[data-scenes]", shown).map((card) => ({ card, scenes: scenesOf(player.data.tracks, card.dataset.scenes) })) : [];
+    const shownCards = shown ? all("[data-scenes]", shown) : [];
+    cards = shownCards.map((card) => ({ card, scenes: scenesOf(player.data.tracks, card.dataset.scenes) }));
     markCurrent();
   }
 
@@ -29,7 +30,9 @@ export function connectScenes(player) {
       if (scene === entry.current) continue;
       entry.current = scene;
       entry.card.classList.toggle("current", Boolean(scene));
-      for (const link of all("[data-time]", entry.card)) link.ariaCurrent = Number(link.dataset.time) === scene?.start ? "true" : null;
+      for (const link of all("[data-time]", entry.card)) {
+        link.ariaCurrent = Number(link.dataset.time) === scene?.start ? "true" : null;
+      }
     }
   }
 

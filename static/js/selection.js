@@ -4,6 +4,12 @@ import { all, one } from "./dom.js";
 import { clock, spanAt } from "./time.js";
 
 const RESTART_MS = 2000; // "previous" this soon after a scene began means the one before
+const FIRST_CHOICES = ["behavior", "situation", "teacher", "slide", "speaker"]; // of track, when the page opens
+
+function surenessOf(span) {
+  if (span?.corrected) return "Corrected by a person";
+  return span?.confidence && `${Math.round(100 * span.confidence)}% sure`;
+}
 
 export class Selection extends EventTarget {
   isHeld = false;
@@ -12,8 +18,10 @@ export class Selection extends EventTarget {
     super();
     this.player = player;
     const { tracks } = player.data;
-    this.track = ["behavior", "situation", "teacher", "slide", "speaker"].find((key) => tracks[key].length) ?? "behavior";
-    player.addEventListener("time", () => this.isHeld || this.span === spanAt(this.spans, player.time) || this.choose());
+    this.track = FIRST_CHOICES.find((key) => tracks[key].length) ?? "behavior";
+    player.addEventListener("time", () => {
+      if (!this.isHeld && this.span !== spanAt(this.spans, player.time)) this.choose();
+    });
     player.addEventListener("data", () => this.choose(this.track, this.isHeld ? this.time : player.time));
   }
 
@@ -31,7 +39,9 @@ export class Selection extends EventTarget {
   step(direction) {
     const { only, time } = this.player;
     const spans = only ?? this.spans;
-    const scene = direction > 0 ? spans.find((span) => span.start > time) : (spans.findLast((span) => span.start < time - RESTART_MS) ?? spans[0]);
+    const next = spans.find((span) => span.start > time);
+    const previous = spans.findLast((span) => span.start < time - RESTART_MS) ?? spans[0];
+    const scene = direction > 0 ? next : previous;
     if (!scene) return;
     this.player.jump(scene.start);
     this.choose();
@@ -47,10 +57,11 @@ export class Selection extends EventTarget {
     const label = this.player.data.labels[track].find(({ key }) => key === span?.label);
     const root = one(".inspector");
     one(".about-span").ariaLive = this.player.video.paused ? "polite" : "off";
-    Object.assign(one(".chip", root), { className: `chip label-${span?.label}`, textContent: label?.symbol, hidden: !span });
+    const chip = { className: `chip label-${span?.label}`, textContent: label?.symbol, hidden: !span };
+    Object.assign(one(".chip", root), chip);
     one("strong", root).textContent = span?.name ?? `${one(`.lane[data-track=${track}]`).dataset.name}: no label here`;
     one("[data-extent]", root).textContent = span ? `${clock(span.start)} to ${clock(span.end)}` : "";
-    const sureness = span?.corrected ? "Corrected by a person" : span?.confidence && `${Math.round(100 * span.confidence)}% sure`;
+    const sureness = surenessOf(span);
     Object.assign(one("[data-sureness]", root), { textContent: sureness, hidden: !sureness });
     one("[data-why]", root).textContent = span?.why ?? label?.meaning ?? "";
     for (const name of all("[data-name-of]")) name.classList.toggle("chosen", name.dataset.nameOf === track);

@@ -54,7 +54,8 @@ export class Timeline {
       const symbols = Object.fromEntries(this.data.labels[track].map(({ key, symbol }) => [key, symbol]));
       const segments = this.data.tracks[track].map((span) => {
         const className = `segment label-${span.label}${span.corrected ? " corrected" : ""}`;
-        return { span, symbol: symbols[span.label], part: this.place(element("div", { className }), span.start, span.end) };
+        const part = this.place(element("div", { className }), span.start, span.end);
+        return { span, symbol: symbols[span.label], part };
       });
       lane.replaceChildren(...segments.map(({ part }) => part));
       for (const part of [lane, one(`[data-name-of=${track}]`)]) part.classList.toggle("empty", !segments.length);
@@ -62,7 +63,8 @@ export class Timeline {
     }
     const notes = all("[data-note-at]").map(({ dataset }) => [dataset.noteAt, dataset.noteEnd || dataset.noteAt]);
     this.pins.replaceChildren(...notes.map((times) => this.place(element("i"), ...times)));
-    one(".workspace").style.setProperty("--lanes", all(".lane:not(.empty)", this.lanes).length + 2 * Boolean(this.data.band));
+    const bandLanes = this.data.band ? 2 : 0; // it is as tall as two
+    one(".workspace").style.setProperty("--lanes", all(".lane:not(.empty)", this.lanes).length + bandLanes);
     this.#fitText();
     this.#dimSkipped();
     this.#outlineChosen();
@@ -140,6 +142,8 @@ export class Timeline {
 
   #dimSkipped() {
     const { only } = this.player;
-    for (const { span, part } of this.segments) part.classList.toggle("skipped", Boolean(only) && !intersect([span], only).length);
+    for (const { span, part } of this.segments) {
+      part.classList.toggle("skipped", Boolean(only) && !intersect([span], only).length);
+    }
   }
 }

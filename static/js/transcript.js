@@ -4,8 +4,18 @@ import { queryFor } from "./links.js";
 import { clock, intersect, spanAt } from "./time.js";
 
 const LEAVE_ALONE_MS = 5000; // after the reader has scrolled
-const SHORTEST_TURN_MS = 1200;
+const SHORTEST_TURN_MS = 1200; // of a student, that gets a line even without words
+const SHORTEST_OVERLAP_MS = 500; // by which a sentence counts as a turn's words
+const NO_WORDS = "(The words could not be made out.)";
 const CHOSEN_MS = 30_000; // after a clicked sentence ends, for which it stays the one to fix
+
+// The sentences, and students' turns whose words were not made out, in order.
+function linesOf({ transcript, speaker }) {
+  const hasWords = (turn) => intersect([turn], transcript).some(({ start, end }) => end - start > SHORTEST_OVERLAP_MS);
+  const turns = speaker.filter(({ label, start, end }) => label === "student" && end - start > SHORTEST_TURN_MS);
+  const wordless = turns.filter((turn) => !hasWords(turn)).map((turn) => ({ ...turn, name: null }));
+  return [...transcript, ...wordless].sort((a, b) => a.start - b.start);
+}
 
 export function connectTranscript(player, corrections) {
   const { data } = player;
@@ -14,16 +24,21 @@ export function connectTranscript(player, corrections) {
   let [lines, current, marked, scrolledAt] = [null, null, null, -Infinity];
   let chosenAt = null; // the start of the sentence that the reader went to
 
-  function row(line, index) {
+  // Explanation is the usual behaviour, so its chip stays empty.
+  function behaviourChip(line) {
     const behaviour = spanAt(data.tracks.behavior, (line.start + line.end) / 2);
-    const words = element("span", { className: line.name ? "" : "soft" }, line.name ?? "(The words could not be made out.)");
-    if (line.label !== lines[index - 1]?.label && line.label !== "unknown") words.prepend(element("b", {}, named("transcript", line.label).name));
+    if (!behaviour || behaviour.label === "explanation") return element("span", {});
+    const { symbol, name } = named("behavior", behaviour.label);
+    return element("span", { className: `chip label-${behaviour.label}`, textContent: symbol, title: name });
+  }
+
+  function row(line, index) {
+    const words = element("span", { className: line.name ? "" : "soft" }, line.name ?? NO_WORDS);
+    const isNewSpeaker = line.label !== lines[index - 1]?.label && line.label !== "unknown";
+    if (isNewSpeaker) words.prepend(element("b", {}, named("transcript", line.label).name));
     if (line.corrected) words.append(element("i", { className: "tag" }, "corrected"));
-    const isMarked = behaviour && behaviour.label !== "explanation";
-    const { symbol, name } = isMarked ? named("behavior", behaviour.label) : {};
-    const chip = element("span", isMarked ? { className: `chip label-${behaviour.label}`, textContent: symbol, title: name } : {});
     const time = element("time", {}, clock(line.start));
-    const link = element("a", { href: queryFor(line.start, data), tabIndex: -1 }, time, words, chip);
+    const link = element("a", { href: queryFor(line.start, data), tabIndex: -1 }, time, words, behaviourChip(line));
     link.dataset.time = line.start;
     return element("li", { className: `by-${line.label}` }, link);
   }
@@ -31,9 +46,7 @@ export function connectTranscript(player, corrections) {
   function follow() {
     if (list.parentElement.hidden) return;
     if (!lines) {
-      const { transcript, speaker } = data.tracks;
-      const isUnheard = (turn) => turn.label === "student" && turn.end - turn.start > SHORTEST_TURN_MS && !intersect([turn], transcript).some(({ start, end }) => end - start > 500);
-      lines = [...transcript, ...speaker.filter(isUnheard).map((turn) => ({ ...turn, name: null }))].sort((a, b) => a.start - b.start);
+      lines = linesOf(data.tracks);
       list.replaceChildren(...lines.map(row));
     }
     markTarget();
@@ -41,7 +54,8 @@ export function connectTranscript(player, corrections) {
     if (item === current) return;
     current?.removeAttribute("aria-current");
     (current = item)?.setAttribute("aria-current", "true");
-    if (item && performance.now() - scrolledAt > LEAVE_ALONE_MS) list.scrollTop = item.offsetTop - list.clientHeight / 3;
+    const mayScroll = performance.now() - scrolledAt > LEAVE_ALONE_MS;
+    if (item && mayScroll) list.scrollTop = item.offsetTop - list.clientHeight / 3;
   }
 
   // The sentence being said, or else the last one.
@@ -66,7 +80,9 @@ export function connectTranscript(player, corrections) {
     (marked = item)?.classList.add("to-fix");
   }
 
-  for (const type of ["wheel", "touchmove", "pointerdown"]) list.addEventListener(type, () => (scrolledAt = performance.now()), { passive: true });
+  for (const type of ["wheel", "touchmove", "pointerdown"]) {
+    list.addEventListener(type, () => (scrolledAt = performance.now()), { passive: true });
+  }
   list.addEventListener("keydown", (event) => {
     const line = lines[index() + { ArrowDown: 1, ArrowUp: -1 }[event.key]];
     if (!line) return;
@@ -107,10 +123,12 @@ function connectFixing(player, targetLine, corrections) {
     const [text, label] = [form.elements.text.value.trim(), form.elements.speaker.value];
     const where = { start_ms: line.start, end_ms: line.end };
     // Only what changed is sent, so that a colleague's fix to the other half stands.
-    const strokes = [
-      text !== (line.name ?? "") && { track: "transcript", ...where, text: text || null, label: text && !line.name ? label : null },
-      label !== speaker && { track: "speaker", ...where, label },
-    ].filter(Boolean);
+    const strokes = [];
+    if (text !== (line.name ?? "")) {
+      const isNewSentence = text && !line.name;
+      strokes.push({ track: "transcript", ...where, text: text || null, label: isNewSentence ? label : null });
+    }
+    if (label !== speaker) strokes.push({ track: "speaker", ...where, label });
     const isSaved = !strokes.length || (await corrections.inTurn(() => corrections.save(form, strokes, { seen })));
     if (isSaved) return dialog.close();
     if (seen === corrections.seen) return;
