@@ -8,7 +8,7 @@ from app.timeline.corrections.editing import DetailEditor, ShotEditor, TrackEdit
 from app.timeline.corrections.framing import with_frames
 from app.timeline.corrections.sentence_editing import SentenceEditor
 from app.timeline.corrections.situations import joined, with_situations
-from app.timeline.corrections.strokes import Correction
+from app.timeline.corrections.strokes import Correction, Stroke
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
@@ -23,7 +23,7 @@ from app.timeline.labels import (
     TRANSCRIPT,
 )
 from app.timeline.links import with_links
-from app.timeline.model import Timeline
+from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, paint, span_at
 from app.timeline.stance import with_stance
 
@@ -35,15 +35,18 @@ EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: Sh
 
 def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
     """The timeline that every page, figure and export shows."""
-    timeline = with_corrections(machine, [each for each in corrections if each.track != LINK.key])
-    timeline = with_corrections(with_links(timeline), [each for each in corrections if each.track == LINK.key])
+    of_links = [correction for correction in corrections if correction.track == LINK.key]
+    of_other_tracks = [correction for correction in corrections if correction.track != LINK.key]
+    timeline = with_links(with_corrections(machine, of_other_tracks))  # links follow from the other tracks
+    timeline = with_corrections(timeline, of_links)
     return with_stance(_with_video_voices(timeline), machine)
 
 
 def with_corrections(machine: Timeline, corrections: Iterable[Correction]) -> Timeline:
     """The tracks as the corrections leave them, in order. Links and figures are not worked out again."""
     timeline = machine
-    strokes = (_on_lecture_clock(correction, machine) for correction in corrections)
+    clock = machine.first_clock
+    strokes = (_within(correction.to_stroke(clock), machine.duration_ms) for correction in corrections)
     for are_joins, run in groupby(strokes, lambda stroke: stroke.action == "join"):
         if are_joins:
             for join in run:
@@ -53,14 +56,13 @@ def with_corrections(machine: Timeline, corrections: Iterable[Correction]) -> Ti
     return with_frames(with_situations(timeline), machine)
 
 
-def _on_lecture_clock(correction: Correction, timeline: Timeline) -> Correction:
-    stroke = correction.shifted(timeline.first_ms) if timeline.first_ms else correction
-    if stroke.start_ms >= 0 and stroke.end_ms <= timeline.duration_ms:
+def _within(stroke: Stroke, duration_ms: int) -> Stroke:
+    if stroke.start_ms >= 0 and stroke.end_ms <= duration_ms:
         return stroke
-    return replace(stroke, start_ms=max(0, stroke.start_ms), end_ms=min(stroke.end_ms, timeline.duration_ms))
+    return stroke.over(max(0, stroke.start_ms), min(stroke.end_ms, duration_ms))
 
 
-def _edited(timeline: Timeline, strokes: Iterable[Correction]) -> Timeline:
+def _edited(timeline: Timeline, strokes: Iterable[Stroke]) -> Timeline:
     sentences = SentenceEditor(timeline.tracks.get(TRANSCRIPT.key, []))
     editors: dict[str, TrackEditor] = {TRANSCRIPT.key: sentences}
     for stroke in strokes:
@@ -74,6 +76,11 @@ def _edited(timeline: Timeline, strokes: Iterable[Correction]) -> Timeline:
     return replace(timeline, tracks=timeline.tracks | shown)
 
 
+def _is_taken_for_student(span: Span) -> bool:
+    """By Lectern, and not by a person."""
+    return span.label == BY_STUDENT.key and not span.corrected
+
+
 def _with_video_voices(timeline: Timeline) -> Timeline:
     """A voice in a video is no student's talk."""
     videos = [span for span in timeline.tracks.get(BEHAVIOUR.key, []) if span.label == PLAYING_VIDEO.key]
@@ -82,12 +89,10 @@ def _with_video_voices(timeline: Timeline) -> Timeline:
     speakers = list(timeline.tracks[SPEAKER.key])
     for video in videos:
         for span in clipped(speakers, video.start_ms, video.end_ms):
-            if span.label == BY_STUDENT.key and not span.corrected:
+            if _is_taken_for_student(span):
                 paint(speakers, span.start_ms, span.end_ms, None)
     sentences = [
-        replace(span, label=BY_VIDEO.key)
-        if span.label == BY_STUDENT.key and not span.corrected and span_at(videos, span.start_ms)
-        else span
+        replace(span, label=BY_VIDEO.key) if _is_taken_for_student(span) and span_at(videos, span.start_ms) else span
         for span in timeline.tracks.get(TRANSCRIPT.key, [])
     ]
     return replace(timeline, tracks=timeline.tracks | {SPEAKER.key: speakers, TRANSCRIPT.key: sentences})
