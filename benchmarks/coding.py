@@ -22,7 +22,8 @@ from app.timeline.labels import BEHAVIOUR, BY_STUDENT, BY_TEACHER, LINK, SPEAKER
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import QUESTION, STATEMENT, bare, ending
 from app.timeline.spans import span_at, stretches_by_label
-from benchmarks.film import Figures, load_models, precision_and_recall, show
+from benchmarks.figures import Figures, precision_and_recall, show
+from benchmarks.pipeline import load_models
 from training import discourse
 from training.fit_coder import link_by_step
 from training.written import WrittenLesson, read_lessons

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.film import write_film
+from simulation.films import write_film
 from worker.media.frames import read_pictures
 from worker.media.probe import probe
 from worker.models.loading import Models

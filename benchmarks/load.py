@@ -11,7 +11,7 @@ import numpy as np
 import typer
 
 from app.store.tables import Lecture
-from benchmarks.film import show
+from benchmarks.figures import show
 from benchmarks.servers import installation, simulated_lecture
 from simulation.clients import Visitor, serving
 

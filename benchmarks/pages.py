@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from app.exports.formats import EXPORTS
 from app.settings import Settings
-from benchmarks.film import Figures, show
+from benchmarks.figures import Figures, show
 from benchmarks.servers import installation, simulated_lecture
 from simulation.clients import serving, sign_in, token_of
 

@@ -15,7 +15,7 @@ from app.store.database import migrate
 from app.timeline.labels import SLIDE, SLIDES, SPEAKER, TEACHER, TRANSCRIPT
 from app.timeline.model import Result, Span
 from app.timeline.spans import clipped, shifted
-from benchmarks.film import load_models
+from benchmarks.pipeline import load_models
 from simulation.clients import Site
 from simulation.postures import analyse, script
 from training.written import read_lessons

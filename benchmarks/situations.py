@@ -10,7 +10,7 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from app.timeline.labels import POSTURES, SITUATION
 from app.timeline.model import Result, Timeline
-from benchmarks.film import Figures, show
+from benchmarks.figures import Figures, show
 from training.examples import EMPTY, EMPTY_PLACES, Examples
 from training.fit_postures import fit_readout, read_rooms
 from training.rooms import HOLD_SECONDS, POSTURE_OF

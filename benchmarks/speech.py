@@ -10,18 +10,17 @@ import numpy as np
 import typer
 from rapidfuzz.distance import Levenshtein
 
-from app.timeline.corrections.applying import corrected
 from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_TEACHER, SPEAKER, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import bare
 from app.timeline.spans import span_at, time_by_label
-from benchmarks.coding import overall, score_lessons
-from benchmarks.film import Figures, load_models, measured, precision_and_recall, show
+from benchmarks.figures import Figures, precision_and_recall, show
+from benchmarks.pipeline import analyse_recording, load_models
 from simulation import voices
+from training.scoring import overall, score_lessons
 from training.written import FOLDER, WrittenLesson, read_lesson
 from worker.models.loading import Models
-from worker.pipeline.joining import MeasuredRecording, label_lecture
-from worker.stages.coding import code_behaviours
+from worker.pipeline.stage import AnalysisOptions
 
 FILLERS = re.compile(r"\b(um|uh|mm|hmm|mhm)\b")
 STEP_MS = 200
@@ -29,9 +28,7 @@ VOICED = "en-contract-law"
 
 
 def hear(path: Path, models: Models) -> Timeline:
-    with measured(path, None, models) as folder:
-        timeline = label_lecture([MeasuredRecording(path.name, [path], folder)]).result.timeline
-        return corrected(code_behaviours(timeline, [folder], models)[0], [])
+    return analyse_recording(path, AnalysisOptions(), models)
 
 
 def word_errors(truth: str, timeline: Timeline) -> tuple[int, int]:

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import typer
 
-from benchmarks.film import Figures, load_models, show
+from benchmarks.figures import Figures, show
+from benchmarks.pipeline import load_models
 
 
 def main(video: Path, view: str | None = None, stock: bool = True) -> None:

@@ -9,7 +9,8 @@ import numpy as np
 import typer
 
 from benchmarks import ace, composed
-from benchmarks.film import Figures, load_models, measured, precision_and_recall, show
+from benchmarks.figures import Figures, precision_and_recall, show
+from benchmarks.pipeline import load_models, measured
 from benchmarks.writing_poses import skeleton_figures, still_figures
 from worker.models.loading import Models
 from worker.pipeline.measuring import gather_pictured

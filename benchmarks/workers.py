@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import typer
 
-from benchmarks.film import Figures, show
+from benchmarks.figures import Figures, show
 from benchmarks.servers import installation
 from simulation.clients import serving
 

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from benchmarks import ace
-from benchmarks.film import Figures, precision_and_recall
+from benchmarks.figures import Figures, precision_and_recall
 from worker.models.loading import Models
 from worker.models.pose import ELBOWS, HEAD, HIPS, JOINTS, SHOULDERS, WRISTS
 from worker.pipeline.survey import RoomLayout

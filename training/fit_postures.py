@@ -8,7 +8,7 @@ import numpy as np
 import typer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.film import load_models
+from benchmarks.pipeline import load_models
 from training.examples import EMPTY, Examples, read_examples
 from training.rooms import POSTURE_OF, load_rooms
 from worker.stages.students.classifier import WEIGHTS, PostureClassifier, standardise

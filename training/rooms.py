@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from app.timeline.labels import GROUP_WORK, MIXED, POSTURES
-from benchmarks.film import write_film
+from simulation.films import write_film
 from worker.models.boxes import overlaps
 from worker.stages.students.classifier import AHEAD, AWAY, DOWN, HAND
 

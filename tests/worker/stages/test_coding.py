@@ -9,8 +9,8 @@ from app.timeline.links import with_links
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import bare
 from app.timeline.spans import span_at
-from benchmarks.coding import codes_of, overall, score_lessons
 from simulation.talks import talk
+from training.scoring import codes_of, overall, score_lessons
 from training.written import read_lessons
 from worker.media.source import Media, MediaFile
 from worker.models.pose import ELBOWS, HIPS, JOINTS, SHOULDERS, WRISTS
