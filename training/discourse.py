@@ -1,72 +1,106 @@
-"""Public sets of talk that people labelled, as sentences. docs/accuracy.md credits them."""
+"""Reads public sets of talk that people labelled, as sentences. docs/accuracy.md credits them.
+
+`folder` is DATA/discourse throughout.
+"""
 
 import csv
 import gzip
 import json
 import re
-from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from app.timeline.labels import CHATTING, CORRECTING, EXPLANATION, INSTRUCTION, PRAISE
 
-DIALOG_ID = {"0": PRAISE.key, "3": CHATTING.key, "4": INSTRUCTION.key, "7": EXPLANATION.key}
+# What each reader takes from DATA, for the records of the weights files.
+MEETING_DATA = ["discourse/train/ami_acts"]
+TUTOR_DATA = ["discourse/train/bridge", "discourse/train/cima", "discourse/train/uptake"]
+CHINESE_DATA = ["discourse/train/dialogid"]
+
+SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])")
+DIALOG_ID_BEHAVIOURS = {"0": PRAISE.key, "3": CHATTING.key, "4": INSTRUCTION.key, "7": EXPLANATION.key}
+DIALOG_ID_LENGTH_LIMIT = 25  # characters: shorter rows are taken as one sentence
+DIALOG_ID_STRIDE = CIMA_STRIDE = 4  # one row in so many is used
 
 
-def rows(path: Path) -> list[dict[str, str]]:
-    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8", newline="") as file:
+class CimaTurn(NamedTuple):
+    """A tutor's turn, and the acts that it is labelled with."""
+
+    text: str
+    asks: bool
+    hints: bool
+    corrects: bool
+    confirms: bool
+    other: bool
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    """Of a CSV file with a header, which may be gzipped."""
+    open_file = gzip.open if path.suffix == ".gz" else open
+    with open_file(path, "rt", encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def sentences(text: str) -> list[str]:
-    return [sentence for sentence in re.split(r"(?<=[.?!])\s+|(?<=[。？！])", " ".join(text.split())) if sentence]
+def split_sentences(text: str) -> list[str]:
+    single_spaced = " ".join(text.split())
+    return [sentence for sentence in SENTENCE_END.split(single_spaced) if sentence]
 
 
 def meeting_talk(folder: Path) -> list[str]:
     """AMI's whole sentences, speaker by speaker. A question mark counts only where the act is one that elicits."""
-    found: list[str] = []
-    begun: dict[str, str] = {}
-    for row in rows(folder / "train/ami_acts/acts.csv.gz"):
-        text = f"{begun.pop(row['speaker'], '')} {row['text']}".strip()
+    sentences: list[str] = []
+    unfinished: dict[str, str] = {}  # by speaker
+    for row in read_rows(folder / "train/ami_acts/acts.csv.gz"):
+        text = f"{unfinished.pop(row['speaker'], '')} {row['text']}".strip()
         if not text.endswith((".", "?")):
-            begun[row["speaker"]] = text
+            unfinished[row["speaker"]] = text
         elif text.endswith("?") == row["act"].startswith("Elicit"):
-            found += sentences(text)
-    return found
+            sentences += split_sentences(text)
+    return sentences
 
 
 def tutors_talk(folder: Path) -> list[str]:
-    """What teachers and tutors said in the uptake, Bridge and CIMA sets."""
-    turns = [row["teacher_text"] for row in rows(folder / "train/uptake/uptake_data.csv")]
-    turns += [
-        turn["text"] for case in _bridge(folder) for turn in case["c_h"] + case["c_r_"] if turn["user"] == "tutor"
-    ]
-    turns += [text for text, _ in list(_cima(folder))[::4]]
-    return list(dict.fromkeys(sentence for turn in turns for sentence in sentences(turn)))
+    """The distinct sentences of teachers and tutors in the uptake, Bridge and CIMA sets."""
+    turns = [row["teacher_text"] for row in read_rows(folder / "train/uptake/uptake_data.csv")]
+    turns += _bridge_turns(folder)
+    turns += [turn.text for turn in _cima_turns(folder)[::CIMA_STRIDE]]
+    return list(dict.fromkeys(sentence for turn in turns for sentence in split_sentences(turn)))
 
 
 def chinese_talk(folder: Path) -> list[str]:
-    return [sentence for row in rows(folder / "train/dialogid/train.csv") for sentence in sentences(row["text"])]
+    """The sentences of DialogID's training split."""
+    return [sentence for row in _dialog_id_rows(folder) for sentence in split_sentences(row["text"])]
 
 
 def labelled_acts(folder: Path) -> list[tuple[str, str]]:
-    """Teachers' sentences whose label maps to a behaviour."""
-    chinese = rows(folder / "train/dialogid/train.csv")
-    short = [row for row in chinese if row["label"] in DIALOG_ID and len(row["text"]) < 25]
-    acts = [(row["text"], DIALOG_ID[row["label"]]) for row in short[::4]]
-    for text, (asks, hints, corrects, confirms, _) in _cima(folder):
-        if corrects != confirms and not (asks or hints):
-            acts.append((sentences(text)[0], CORRECTING.key if corrects else PRAISE.key))
+    """Teachers' distinct sentences whose label maps to a behaviour, each with that behaviour's key."""
+    mapped = [row for row in _dialog_id_rows(folder) if row["label"] in DIALOG_ID_BEHAVIOURS]
+    short = [row for row in mapped if len(row["text"]) < DIALOG_ID_LENGTH_LIMIT]
+    acts = [(row["text"], DIALOG_ID_BEHAVIOURS[row["label"]]) for row in short[::DIALOG_ID_STRIDE]]
+    for turn in _cima_turns(folder):
+        is_only_a_verdict = turn.corrects != turn.confirms and not (turn.asks or turn.hints)
+        if is_only_a_verdict:
+            behaviour = CORRECTING if turn.corrects else PRAISE
+            acts.append((split_sentences(turn.text)[0], behaviour.key))
     return list(dict.fromkeys(acts))
 
 
-def _bridge(folder: Path) -> list[dict]:
-    return [case for path in sorted((folder / "train/bridge").glob("*.json")) for case in json.loads(path.read_bytes())]
+def _dialog_id_rows(folder: Path) -> list[dict[str, str]]:
+    return read_rows(folder / "train/dialogid/train.csv")
 
 
-def _cima(folder: Path) -> Iterator[tuple[str, list[bool]]]:
-    for case in json.loads((folder / "train/cima/dataset.json").read_bytes())["prepDataset"].values():
-        yield from (
-            (text, acts)
-            for text, acts in zip(case["tutorResponses"], case["tutorActions"], strict=True)
-            if text.strip()
-        )
+def _bridge_turns(folder: Path) -> list[str]:
+    """The tutors' turns, in each conversation's history and in the revised response to it."""
+    turns = []
+    for path in sorted((folder / "train/bridge").glob("*.json")):
+        for conversation in json.loads(path.read_bytes()):
+            turns += conversation["c_h"] + conversation["c_r_"]
+    return [turn["text"] for turn in turns if turn["user"] == "tutor"]
+
+
+def _cima_turns(folder: Path) -> list[CimaTurn]:
+    turns = []
+    for exercise in json.loads((folder / "train/cima/dataset.json").read_bytes())["prepDataset"].values():
+        responses = zip(exercise["tutorResponses"], exercise["tutorActions"], strict=True)
+        turns += [CimaTurn(text, *acts) for text, acts in responses if text.strip()]
+    return turns

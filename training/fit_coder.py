@@ -1,15 +1,12 @@
-"""Fits the weights that weigh a sentence's context, and those of the links: python -m training.fit_coder"""
+"""Fits the weights that code a move from its words and its context: python -m training.fit_coder"""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
-from app.timeline import links
 from app.timeline.labels import (
-    BEHAVIOUR,
     BY_STUDENT,
     BY_TEACHER,
     CHATTING,
@@ -19,114 +16,84 @@ from app.timeline.labels import (
     INSTRUCTION,
     RESPONSES,
 )
-from app.timeline.model import Span, Timeline
+from app.timeline.model import Span
 from app.timeline.sentences import bare
-from app.timeline.spans import span_at
-from training.written import HELD_BACK, WrittenLesson, read_lessons
-from worker.stages.coding import behaviours
-from worker.stages.coding.coder import link_cues
+from training.held_back import HeldBackLesson, load_held_back
+from training.regression import fit_softmax
+from training.written import LESSONS_DATA
+from worker.stages.coding.behaviours import WEIGHTS
 from worker.stages.coding.context import context_features
-from worker.stages.coding.moves import find_moves
-from worker.stages.coding.sentence_acts import QUESTIONS, READINGS, REPLY, STUDENT_ACTS, TEACHER_ACTS, Wording
+from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, Wording
+
+INVERSE_PENALTY = 0.05  # scikit-learn's C
+
+# Augmentation: a recogniser's errors, as shares of the sentences. They are assumed, not measured.
+WRONG_ENDING_SHARE = 0.06
+WRONG_STATEMENT_ENDINGS = "?...."  # one is drawn, so a statement turns into a question less often than the reverse
+LOST_STUDENT_SHARE, LOST_OTHER_SHARE = 0.6, 0.02  # students are far from the microphone
 
 MONOLOGUE = [*QUESTIONS, *(label.key for label in (EXPLANATION, EMPHASIS, INSTRUCTION, DEMONSTRATION, CHATTING))]
-BALANCE = 0.25  # rare codes count for somewhat more
-CONTEXT_C, LINK_C = 0.05, 0.5
+SHUFFLE_REACH = 12  # moves: how far one may stray from its place in a monologue
 
 
-@dataclass(frozen=True)
-class Read:
-    lesson: WrittenLesson
-    moves: list[Span]
-    wording: Wording
-
-    @property
-    def truth(self) -> list[str]:
-        return [found.label for move in self.moves if (found := span_at(self.lesson.behaviours, move.start_ms))]
-
-    def coded(self, weights: dict[str, np.ndarray]) -> Timeline:
-        codes = behaviours.code_moves(self.moves, self.wording, {}, weights).codes
-        spans = [replace(move, label=behaviours.CODES[code]) for move, code in zip(self.moves, codes, strict=True)]
-        heard = self.lesson.heard
-        return replace(
-            heard, tracks={BEHAVIOUR.key: spans}, link_cues=link_cues(self.moves, self.wording, heard.duration_ms)
-        )
+def without_punctuation(lesson: HeldBackLesson) -> HeldBackLesson:
+    """As automatic captions give it."""
+    return replace(lesson, moves=[replace(move, text=move.text and bare(move.text)) for move in lesson.moves])
 
 
-def held_back() -> list[Read]:
-    with np.load(HELD_BACK) as arrays:
-        found = []
-        for lesson in (lesson for lesson in read_lessons("fit") if f"{lesson.name} teacher" in arrays):
-            moves = find_moves(lesson.heard)
-            wording = Wording(*(arrays[f"{lesson.name} {name}"] for name in READINGS))
-            found.append(Read(lesson, moves, wording.spread(np.array([bool(move.text) for move in moves]))))
-        return found
-
-
-def as_recorded(read: Read, chance: random.Random) -> Iterator[Read]:
-    """A lesson as good captions give it, as automatic ones do, and as a recogniser hears it from far away."""
-    yield read
-    yield replace(read, moves=[replace(move, text=move.text and bare(move.text)) for move in read.moves])
-    moves = []
-    for move in read.moves:
-        if move.text and chance.random() < 0.06:
-            move = replace(move, text=move.text[:-1] + ("." if move.text[-1] in "?？" else chance.choice("?....")))
-        moves.append(
-            replace(move, text=None) if chance.random() < (0.6 if move.label == BY_STUDENT.key else 0.02) else move
-        )
+def with_recognition_errors(lesson: HeldBackLesson, chance: random.Random) -> HeldBackLesson:
+    """As a recogniser hears it from far away: some sentences end with the wrong mark, and some lose their words."""
+    moves = [_misrecognised(move, chance) for move in lesson.moves]
     has_words = np.array([[bool(move.text)] for move in moves])
-    yield Read(read.lesson, moves, Wording(*(rows * has_words for rows in vars(read.wording).values())))
+    wording = Wording(*(np.where(has_words, rows, 0) for rows in vars(lesson.wording).values()))
+    return replace(lesson, moves=moves, wording=wording)
 
 
-def unanswered(read: Read, chance: random.Random) -> Read:
+def _misrecognised(move: Span, chance: random.Random) -> Span:
+    if move.text and chance.random() < WRONG_ENDING_SHARE:
+        ending = "." if move.text.endswith(("?", "？")) else chance.choice(WRONG_STATEMENT_ENDINGS)
+        move = replace(move, text=move.text[:-1] + ending)
+    lost_share = LOST_STUDENT_SHARE if move.label == BY_STUDENT.key else LOST_OTHER_SHARE
+    return replace(move, text=None) if chance.random() < lost_share else move
+
+
+def as_monologue(lesson: HeldBackLesson, chance: random.Random) -> HeldBackLesson:
     """The teacher alone. Written questions nearly always get an answer or a pause, and real ones mostly do not."""
-    kept = [i for i, code in enumerate(read.truth) if read.moves[i].label == BY_TEACHER.key and code in MONOLOGUE]
-    kept.sort(key=lambda index: index + 12 * chance.random())
-    return Read(
-        read.lesson, [read.moves[i] for i in kept], Wording(*(rows[kept] for rows in vars(read.wording).values()))
-    )
+    kept = [
+        index
+        for index, code in enumerate(lesson.true_codes)
+        if lesson.moves[index].label == BY_TEACHER.key and code in MONOLOGUE
+    ]
+    kept.sort(key=lambda index: index + SHUFFLE_REACH * chance.random())
+    wording = Wording(*(rows[kept] for rows in vars(lesson.wording).values()))
+    return replace(lesson, moves=[lesson.moves[index] for index in kept], wording=wording)
 
 
-def fit_context(reads: Sequence[Read]) -> dict[str, np.ndarray]:
+def augmented(lessons: Sequence[HeldBackLesson]) -> list[HeldBackLesson]:
+    """Six copies of each lesson: transcribed in three ways, and each of those as a monologue too."""
     chance = random.Random(0)
-    copies = [copy for read in reads for copy in as_recorded(read, chance)]
-    copies += [unanswered(copy, chance) for copy in copies]
-    features = np.vstack([context_features(copy.moves, copy.wording) for copy in copies])
-    who = np.array([move.label for copy in copies for move in copy.moves])
-    truth = np.array([code for copy in copies for code in copy.truth])
-    as_teacher = np.where(np.isin(truth, [label.key for label in RESPONSES]), REPLY, truth)
-    is_student = (who == BY_STUDENT.key) & np.isin(truth, STUDENT_ACTS)
-    is_teacher = (who == BY_TEACHER.key) & np.isin(as_teacher, TEACHER_ACTS)
+    copies = []
+    for lesson in lessons:
+        copies += [lesson, without_punctuation(lesson), with_recognition_errors(lesson, chance)]
+    return copies + [as_monologue(copy, chance) for copy in copies]
+
+
+def fit_context(lessons: Sequence[HeldBackLesson]) -> dict[str, np.ndarray]:
+    """One set of weights for the teacher's moves, and one for the students'."""
+    features = np.vstack([context_features(lesson.moves, lesson.wording) for lesson in lessons])
+    speakers = np.array([move.label for lesson in lessons for move in lesson.moves])
+    codes = np.array([code for lesson in lessons for code in lesson.true_codes])
+    teacher_acts = np.where(np.isin(codes, [label.key for label in RESPONSES]), REPLY, codes)
+    is_student = (speakers == BY_STUDENT.key) & np.isin(codes, STUDENT_ACTS)
+    is_teacher = (speakers == BY_TEACHER.key) & np.isin(teacher_acts, TEACHER_ACTS)
     return {
-        "teacher": _fit(features[is_teacher], as_teacher[is_teacher], TEACHER_ACTS, CONTEXT_C),
-        "student": _fit(features[is_student], truth[is_student], STUDENT_ACTS, CONTEXT_C),
+        "teacher": fit_softmax(features[is_teacher], teacher_acts[is_teacher], TEACHER_ACTS, INVERSE_PENALTY),
+        "student": fit_softmax(features[is_student], codes[is_student], STUDENT_ACTS, INVERSE_PENALTY),
     }
 
 
-def fit_links(reads: Sequence[Read], weights: dict[str, np.ndarray]) -> np.ndarray:
-    features = [links.link_features(read.coded(weights))[:, :-1] for read in reads]
-    truth = [link_by_step(read.lesson.links, len(own)) for read, own in zip(reads, features, strict=True)]
-    return _fit(np.vstack(features), np.concatenate(truth), links.KEYS, LINK_C)
-
-
-def link_by_step(spans: list[Span], count: int) -> np.ndarray:
-    return np.array(
-        [(span_at(spans, step * links.STEP_MS + links.STEP_MS // 2) or spans[-1]).label for step in range(count)]
-    )
-
-
-def _fit(features: np.ndarray, truth: np.ndarray, keys: list[str], c: float) -> np.ndarray:
-    classes = np.array([keys.index(key) for key in truth])
-    importance = (np.bincount(classes) ** -BALANCE)[classes]
-    model = LogisticRegression(C=c, max_iter=500).fit(features, classes, importance / importance.mean())
-    return np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
-
-
 def main() -> None:
-    reads = held_back()
-    weights = fit_context(reads)
-    np.savez_compressed(behaviours.WEIGHTS, allow_pickle=False, **weights)
-    np.savez_compressed(links.WEIGHTS, weights=fit_links(reads, weights))
+    WEIGHTS.save(fit_context(augmented(load_held_back())), "training.fit_coder", [LESSONS_DATA])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Fits the shipped posture weights: python -m training.fit_postures DATA"""
+"""Fits the posture classifier: python -m training.fit_postures DATA"""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,69 +8,95 @@ import numpy as np
 import typer
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.pipeline import load_models
-from training.examples import EMPTY, Examples, read_examples
-from training.rooms import POSTURE_OF, load_rooms
+from app.settings import Settings
+from app.timeline.labels import POSTURES
+from training.posture_examples import EMPTY, RoomExamples, read_examples
+from training.rooms import LOOKING_UP, POSTURE_OF, READING, WRITING, load_room
+from worker.models.loading import Models
 from worker.stages.students.classifier import WEIGHTS, PostureClassifier, standardise
 from worker.stages.students.features import sideways
 
-GEOMETRIC_CUES = 30
-# The networks' inner layers can learn a room by heart, so their weights are held back harder than geometry's.
-INNER_LAYER_GAIN = 0.3
-UNANCHORED_GAIN = 0.04  # harder still where no anchor takes the room and the person out of them
+FITTED_ROOMS = ("room-a", "room-b")  # of DATA/classrooms; any other room there stays unseen
+
+GEOMETRIC_CUES = 30  # these come first, and the networks' inner layers after them
+# A cue's gain scales it before the fit, so a lower gain is a stronger penalty on its weight.
+INNER_LAYER_GAIN = 0.3  # inner layers can learn a room by heart
+UNANCHORED_GAIN = 0.04  # all the more where no anchor takes the room and the person out of them
 SEAT_HEIGHT_CUES = [0, 10]  # these mean nothing without an anchor
-REGULARISATION = 0.002
 TURN_GAIN = np.array([14, 10, 6])  # one over the usual spread of each sideways measure
+INVERSE_PENALTY = 0.002  # scikit-learn's C, chosen on the fitted rooms
 BALANCE = 0.8  # rare postures count for more, but not for so much more that a few pupils decide them
+MIN_SPREAD = 1e-3  # keeps a constant cue from dividing by zero
+MIN_ANCHOR_STILLS = 3  # in which a pupil looks ahead, for their mean to be the seat's anchor
+MAX_ITERATIONS = 300
+NO_CLASS = -1  # of an example that a fit leaves out
 
 
-def fit_readout(rooms: Sequence[Examples]) -> PostureClassifier:
+def fit_classifier(rooms: Sequence[RoomExamples]) -> PostureClassifier:
+    """Four logistic regressions: posture from one picture, posture from the seat's anchor, occupancy and writing."""
     raw = np.concatenate([room.cues.reshape(-1, room.cues.shape[-1]) for room in rooms])
     labels = np.concatenate([np.broadcast_to(room.labels, room.cues.shape[:3]).ravel() for room in rooms])
-    mean, spread = raw.mean(0), raw.std(0) + 1e-3
+    postures = np.array([POSTURE_OF.get(label, NO_CLASS) for label in labels])
+    mean, spread = raw.mean(0), raw.std(0) + MIN_SPREAD
     cues = standardise(raw, mean, spread)
-    gain = np.where(np.arange(len(mean)) < GEOMETRIC_CUES, 1, INNER_LAYER_GAIN).astype(np.float32)
-    postures = np.array([POSTURE_OF.get(label, -1) for label in labels])
 
-    from_anchors = np.concatenate([_from_anchors(room, standardise(room.cues, mean, spread)) for room in rooms])
-    has_anchor = np.isfinite(from_anchors[:, 0])
-    relative, relative_bias = _fit(from_anchors, np.where(has_anchor, postures, -1), np.r_[gain, TURN_GAIN])
-    unanchored_gain = np.where(gain == 1, 1, UNANCHORED_GAIN).astype(np.float32)
+    is_geometric = np.arange(len(mean)) < GEOMETRIC_CUES
+    gain = np.where(is_geometric, 1, INNER_LAYER_GAIN).astype(np.float32)
+    unanchored_gain = np.where(is_geometric, 1, UNANCHORED_GAIN).astype(np.float32)
     unanchored_gain[SEAT_HEIGHT_CUES] = 0
     absolute, absolute_bias = _fit(cues, postures, unanchored_gain)
-    occupied, occupied_bias = _fit(cues, np.select([labels == EMPTY, labels != ""], [0, 1], -1), gain)
-    writing, writing_bias = _fit(cues, np.select([labels == "read", labels == "write"], [0, 1], -1), gain)
-    weights = np.hstack([absolute, relative[: len(mean)], occupied, writing])
-    bias = np.r_[absolute_bias, np.zeros(4), occupied_bias, writing_bias]
-    arrays = (mean, spread, weights, bias, relative[len(mean) :], relative_bias)
+
+    from_anchors = np.concatenate([_from_anchors(room, standardise(room.cues, mean, spread)) for room in rooms])
+    anchored_postures = np.where(np.isfinite(from_anchors[:, 0]), postures, NO_CLASS)
+    anchored, relative_bias = _fit(from_anchors, anchored_postures, np.r_[gain, TURN_GAIN])
+    relative, turn_weights = np.split(anchored, [len(mean)])
+
+    occupied, occupied_bias = _fit(cues, np.select([labels == EMPTY, labels != ""], [0, 1], NO_CLASS), gain)
+    writing, writing_bias = _fit(cues, np.select([labels == READING, labels == WRITING], [0, 1], NO_CLASS), gain)
+
+    weights = np.hstack([absolute, relative, occupied, writing])
+    bias = np.r_[absolute_bias, np.zeros(len(POSTURES)), occupied_bias, writing_bias]
+    arrays = (mean, spread, weights, bias, turn_weights, relative_bias)
     return PostureClassifier(*(array.astype(np.float32) for array in arrays))
 
 
-def _from_anchors(room: Examples, cues: np.ndarray) -> np.ndarray:
-    """Cues and turns measured from each seat's labelled looking-ahead stills; NaN for a seat with too few."""
-    is_ahead = room.labels == "lookup"
-    weights = (is_ahead / np.where(is_ahead.sum(0) >= 3, is_ahead.sum(0), np.nan))[..., None].astype(np.float32)
-    moved, turned = (values - (values * weights).sum(1, keepdims=True) for values in (cues, sideways(room.skeletons)))
-    return np.concatenate([moved, np.abs(turned)], -1, dtype=np.float32).reshape(-1, cues.shape[-1] + 3)
+def _from_anchors(room: RoomExamples, cues: np.ndarray) -> np.ndarray:
+    """(examples, cues + turns), measured from each seat's mean while looking ahead; NaN for a seat without one."""
+    is_ahead = room.labels == LOOKING_UP
+    stills_ahead = is_ahead.sum(0)
+    divisors = np.where(stills_ahead >= MIN_ANCHOR_STILLS, stills_ahead, np.nan)
+    shares = (is_ahead / divisors)[..., None].astype(np.float32)
+
+    def from_anchor(values: np.ndarray) -> np.ndarray:
+        return values - (values * shares).sum(1, keepdims=True)
+
+    turns = np.abs(from_anchor(sideways(room.skeletons)))
+    features = np.concatenate([from_anchor(cues), turns], -1, dtype=np.float32)
+    return features.reshape(-1, features.shape[-1])
 
 
 def _fit(cues: np.ndarray, classes: np.ndarray, gain: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Weights and biases of log likelihoods: how common a class was in these rooms is taken out. -1 is no class."""
-    cues, classes = cues[classes >= 0], classes[classes >= 0]
+    """Weights (cues, classes) and biases of log likelihoods: how common a class was in these rooms is taken out.
+
+    Two classes give one column, the log odds of the second.
+    """
+    has_class = classes != NO_CLASS
+    cues, classes = cues[has_class], classes[has_class]
     counts = np.bincount(classes)
-    weights = (1 / counts**BALANCE)[classes]
-    model = LogisticRegression(C=REGULARISATION, max_iter=300).fit(cues * gain, classes, weights / weights.mean())
-    prior = (1 - BALANCE) * np.log(counts)
-    return (model.coef_ * gain).T, model.intercept_ - (np.diff(prior) if len(counts) == 2 else prior)
-
-
-def read_rooms(data: Path) -> list[Examples]:
-    models = load_models()
-    return [read_examples(room, models) for room in load_rooms(data)]
+    importance = (1 / counts**BALANCE)[classes]
+    model = LogisticRegression(C=INVERSE_PENALTY, max_iter=MAX_ITERATIONS)
+    model.fit(cues * gain, classes, importance / importance.mean())
+    log_prior = (1 - BALANCE) * np.log(counts)
+    if len(counts) == 2:
+        log_prior = np.diff(log_prior)
+    return (model.coef_ * gain).T, model.intercept_ - log_prior
 
 
 def main(data: Path) -> None:
-    np.savez_compressed(WEIGHTS, **asdict(fit_readout(read_rooms(data))))
+    rooms = [load_room(data, name) for name in FITTED_ROOMS]
+    models = Models(Settings()).fetch()
+    classifier = fit_classifier([read_examples(room, models) for room in rooms])
+    WEIGHTS.save(asdict(classifier), "training.fit_postures", [f"classrooms/{name}" for name in FITTED_ROOMS])
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Labelled classroom stills: each folder holds one fixed camera's pictures and a labels.json."""
+"""Labelled classroom stills: each folder of DATA/classrooms holds one fixed camera's pictures and a labels.json."""
 
 import json
 import random
@@ -14,9 +14,25 @@ from simulation.films import write_film
 from worker.models.boxes import overlaps
 from worker.stages.students.classifier import AHEAD, AWAY, DOWN, HAND
 
-POSTURE_OF = {"lookup": AHEAD, "read": DOWN, "write": DOWN, "turn_head": AWAY, "raise_hand": HAND}
-HOLD_SECONDS = 6
-SCENE_STILLS = 6
+# The data set's own labels. A box of DISCUSSING holds a whole group; any other holds one pupil.
+LOOKING_UP, READING, WRITING, DISCUSSING = "lookup", "read", "write", "discuss"
+POSTURE_OF = {LOOKING_UP: AHEAD, READING: DOWN, WRITING: DOWN, "turn_head": AWAY, "raise_hand": HAND}
+
+# What makes a still's situation clear enough to score.
+MIN_GROUPS = 3  # for group work
+MAJORITY_SHARE, MIN_MAJORITY_PUPILS = 0.6, 10  # in one posture, for the situation of that posture
+MIN_MIXED_PUPILS = 15  # labelled, with under half in any one posture
+
+HOLD_SECONDS = 6  # for which the room's film shows each still
+SCENE_STILLS = 6  # of one situation in a row
+
+
+def read_picture(path: Path) -> np.ndarray:
+    """(height, width, 3) RGB."""
+    picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB)
+    if picture is None:
+        raise ValueError(f"{path} is not a picture")
+    return picture
 
 
 @dataclass(frozen=True)
@@ -25,32 +41,34 @@ class Still:
     labels: list[str]
     boxes: np.ndarray  # (labels, 4) as fractions of the picture
 
-    def picture(self) -> np.ndarray:
-        return cv2.imdecode(np.fromfile(self.path, np.uint8), cv2.IMREAD_COLOR_RGB)  # type: ignore[return-value]
-
     @property
-    def pupils(self) -> np.ndarray:
+    def is_pupil(self) -> np.ndarray:
+        """(labels,) whether the box holds one pupil in a known posture."""
         return np.isin(self.labels, list(POSTURE_OF))
 
     @property
     def situation(self) -> str | None:
-        """What most labelled pupils do, or None where the still has no clear answer."""
-        if self.labels.count("discuss") >= 3:
+        """The key of what most labelled pupils do, or None where the still has no clear answer."""
+        if self.labels.count(DISCUSSING) >= MIN_GROUPS:
             return GROUP_WORK.key
         counts = Counter(POSTURE_OF[label] for label in self.labels if label in POSTURE_OF)
-        posture, count = counts.most_common(1)[0] if counts else (0, 0)
-        if count >= max(10, 0.6 * counts.total()):
+        if not counts:
+            return None
+        [(posture, count)] = counts.most_common(1)
+        if count >= max(MIN_MAJORITY_PUPILS, MAJORITY_SHARE * counts.total()):
             return POSTURES[posture].key
-        return MIXED.key if counts.total() >= 15 and 2 * count < counts.total() else None
+        if counts.total() >= MIN_MIXED_PUPILS and count < counts.total() / 2:
+            return MIXED.key
+        return None
 
     def labels_of(self, seats: np.ndarray, min_overlap: float) -> list[str]:
-        """Pairs pupils with seats one to one, the closest first. A seat without a pupil gets an empty label."""
+        """Pairs pupils with (seats, 4) boxes one to one, the closest first. A seat without a pupil gets ""."""
         found = [""] * len(seats)
-        closeness = overlaps(seats, self.boxes) * self.pupils
-        while closeness.size and closeness.max() >= min_overlap:
-            seat, pupil = np.unravel_index(closeness.argmax(), closeness.shape)
+        overlap = np.where(self.is_pupil, overlaps(seats, self.boxes), 0)
+        while overlap.size and overlap.max() >= min_overlap:
+            seat, pupil = np.unravel_index(overlap.argmax(), overlap.shape)
             found[seat] = self.labels[pupil]
-            closeness[seat], closeness[:, pupil] = 0, 0
+            overlap[seat], overlap[:, pupil] = 0, 0
         return found
 
 
@@ -59,32 +77,33 @@ class Room:
     name: str
     stills: list[Still]
 
-    def film(self, path: Path) -> None:
-        pictures = (still.picture() for still in self.stills)
-        write_film(path, (picture for picture in pictures for _ in range(HOLD_SECONDS)), 1)
+    def write_film(self, path: Path) -> None:
+        """A video that shows each still for HOLD_SECONDS."""
+        pictures = (read_picture(still.path) for still in self.stills)
+        write_film(path, (picture for picture in pictures for _ in range(HOLD_SECONDS)), rate=1)
 
 
-def load_rooms(data: Path) -> list[Room]:
-    rooms = []
-    for path in sorted(data.glob("classrooms/*/labels.json")):
-        frames = json.loads(path.read_bytes())["frames"]
-        stills = [
-            Still(path.with_name(name), [row[0] for row in rows], np.array([row[1:] for row in rows]).reshape(-1, 4))
-            for name, rows in sorted(frames.items())
-        ]
-        rooms.append(Room(path.parent.name, _in_scenes(stills)))
-    if not rooms:
-        raise SystemExit(f"{data} holds no classrooms/*/labels.json")
-    return rooms
+def load_room(data: Path, name: str) -> Room:
+    path = data / "classrooms" / name / "labels.json"
+    if not path.exists():
+        raise SystemExit(f"{path} is missing")
+    stills = []
+    for file_name, rows in sorted(json.loads(path.read_bytes())["frames"].items()):
+        labels = [label for label, *_ in rows]
+        boxes = np.array([box for _, *box in rows]).reshape(-1, 4)
+        stills.append(Still(path.with_name(file_name), labels, boxes))
+    return Room(name, _in_scenes(stills))
 
 
 def _in_scenes(stills: list[Still]) -> list[Still]:
-    """The stills have no times, so they are shown in shuffled runs of one situation."""
-    alike = defaultdict(list)
+    """The stills have no times, so they are put in shuffled runs of one situation."""
+    by_situation = defaultdict(list)
     for still in stills:
-        alike[still.situation].append(still)
+        by_situation[still.situation].append(still)
     scenes = [
-        group[start : start + SCENE_STILLS] for group in alike.values() for start in range(0, len(group), SCENE_STILLS)
+        alike[start : start + SCENE_STILLS]
+        for alike in by_situation.values()
+        for start in range(0, len(alike), SCENE_STILLS)
     ]
     random.Random(1).shuffle(scenes)
     return [still for scene in scenes for still in scene]
