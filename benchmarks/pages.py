@@ -13,31 +13,59 @@ from app.exports.formats import EXPORTS
 from app.settings import Settings
 from benchmarks.figures import Figures, show
 from benchmarks.servers import installation, simulated_lecture
-from simulation.clients import serving, sign_in, token_of
+from simulation.clients import Site, Visitor, serving, sign_in, token_of
 
-MINUTES = {"1 minute": 1, "3 hours": 180}
-OPENED = "() => new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
-SCRUB = """async () => {
-  const ruler = document.querySelector(".ruler"), { left, width } = ruler.getBoundingClientRect(), frames = [];
-  for (let step = 0; step < 120; step++) {
-    const clientX = left + (width * step) / 120;
+REPEATS = 3
+TIMED_MINUTES = {"1 minute": 1, "3 hours": 180}
+USUAL_MINUTES, COURSES = 60, 30  # of the lectures that fill the account
+ACCOUNT_PATHS = ("/", "/search?q=the+light", "/search?q=nowhere+said", "/course?name=Course+1", "/api/v1/lectures")
+LECTURE_PATHS = ("", "/status", "/search?q=the", "/report", "/report.pdf", *(f"/exports/{name}" for name in EXPORTS))
+
+FIRST_PAINT_MS = "() => new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now()))))"
+SCRUBBING_FRAME_MS = """async () => {
+  const steps = 120;
+  const ruler = document.querySelector(".ruler");
+  const { left, width } = ruler.getBoundingClientRect();
+  const frames = [];
+  for (let step = 0; step < steps; step++) {
+    const clientX = left + (width * step) / steps;
     ruler.dispatchEvent(new PointerEvent("pointermove", { buttons: 1, bubbles: true, clientX }));
     frames.push(await new Promise(requestAnimationFrame));
   }
-  return (frames.at(-1) - frames[0]) / 119;
+  return (frames.at(-1) - frames[0]) / (steps - 1);
 }"""
 
 
-def best_ms(call: Callable[[], object]) -> str:
-    times = []
-    for _ in range(3):
+def best_ms(call: Callable[[], object]) -> float:
+    seconds = []
+    for _ in range(REPEATS):
         started = time.perf_counter()
         call()
-        times.append(time.perf_counter() - started)
-    return f"{1000 * min(times):.0f}"
+        seconds.append(time.perf_counter() - started)
+    return 1000 * min(seconds)
 
 
-def in_browser(settings: Settings, url: str) -> dict[str, str]:
+def fetch_ms(owner: Visitor, path: str) -> float:
+    return best_ms(lambda: owner.get(path).raise_for_status())
+
+
+def server_times(site: Site, owner: Visitor, url: str) -> dict[str, float]:
+    """Milliseconds for each of a lecture's pages and exports, and for changes to it."""
+
+    def correct_and_code() -> None:
+        owner.correct(url, "speaker", 0, 5, "student")
+        site.work()
+
+    times_ms = {f"lecture{path}": fetch_ms(owner, url + path) for path in LECTURE_PATHS}
+    return times_ms | {
+        "a correction": best_ms(partial(owner.correct, url, "behavior", 0, 10, "praise")),
+        "more or fewer": best_ms(partial(owner.submit, f"{url}/situations/count", count=3)),
+        "coding again after a correction": best_ms(correct_and_code),
+    }
+
+
+def browser_times(settings: Settings, url: str) -> dict[str, float]:
+    """Milliseconds to draw a lecture's review page, and for a frame while scrubbing it."""
     with (
         serving(settings, settings.data / "log", options=["--no-worker"]) as (_, address, _),
         sync_playwright() as driver,
@@ -45,15 +73,13 @@ def in_browser(settings: Settings, url: str) -> dict[str, str]:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1400, "height": 900})
         sign_in(page, address)
-        opened = []
-        for _ in range(3):
+        drawn_ms = []
+        for _ in range(REPEATS):
             page.goto(address + url)
-            opened.append(page.evaluate(OPENED))
+            drawn_ms.append(page.evaluate(FIRST_PAINT_MS))
         page.get_by_role("button", name="Transcript").click()
-        return {
-            "review, drawn in Chromium": f"{min(opened):.0f}",
-            "a frame while scrubbing": f"{page.evaluate(SCRUB):.0f}",
-        }
+        frame_ms = page.evaluate(SCRUBBING_FRAME_MS)
+    return {"review, drawn in Chromium": min(drawn_ms), "a frame while scrubbing": frame_ms}
 
 
 def main(lectures: int = 500) -> None:
@@ -61,38 +87,19 @@ def main(lectures: int = 500) -> None:
     with installation() as (settings, site):
         owner, models = site.new_user("owner@example.edu"), site.runner.models
         owner.headers["Authorization"] = f"Bearer {token_of(owner)}"
-        usual = simulated_lecture(60, models)
+        usual = simulated_lecture(USUAL_MINUTES, models)
         for index in range(lectures):
-            site.lecture_with(owner, usual, course=f"Course {index % 30}")
+            site.lecture_with(owner, usual, course=f"Course {index % COURSES}")
+        for path in ACCOUNT_PATHS:
+            rows[path][f"{lectures} lectures"] = f"{fetch_ms(owner, path):.0f}"
 
-        def fetch(path: str) -> None:
-            owner.get(path).raise_for_status()
-
-        def correct_and_code(url: str) -> None:
-            owner.correct(url, "speaker", 0, 5, "student")
-            site.work()
-
-        for path in ("/", "/search?q=the+light", "/search?q=nowhere+said", "/course?name=Course+1", "/api/v1/lectures"):
-            rows[path][f"{lectures} lectures"] = best_ms(partial(fetch, path))
-        for column, minutes in MINUTES.items():
+        for column, minutes in TIMED_MINUTES.items():
             result = simulated_lecture(minutes, models)
             url = site.lecture_with(owner, result, course="Course 1")
             rows["spans"][column] = str(sum(map(len, result.timeline.tracks.values())))
-            for path in (
-                "",
-                "/status",
-                "/search?q=the",
-                "/report",
-                "/report.pdf",
-                *(f"/exports/{name}" for name in EXPORTS),
-            ):
-                rows[f"lecture{path}"][column] = best_ms(partial(fetch, url + path))
-            rows["a correction"][column] = best_ms(partial(owner.correct, url, "behavior", 0, 10, "praise"))
-            rows["more or fewer"][column] = best_ms(partial(owner.submit, f"{url}/situations/count", count=3))
-            rows["coding again after a correction"][column] = best_ms(partial(correct_and_code, url))
-            for name, figure in in_browser(settings, url).items():
-                rows[name][column] = figure
-    show("Milliseconds, the best of three", rows)
+            for name, time_ms in (server_times(site, owner, url) | browser_times(settings, url)).items():
+                rows[name][column] = f"{time_ms:.0f}"
+    show(f"Milliseconds, the best of {REPEATS}", rows)
 
 
 if __name__ == "__main__":

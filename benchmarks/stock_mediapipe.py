@@ -4,7 +4,6 @@
 # ///
 """What benchmarks.speed compares with. It needs an environment of its own, since this MediaPipe pins NumPy 1."""
 
-import itertools
 import json
 import sys
 import time
@@ -13,23 +12,26 @@ from pathlib import Path
 import cv2
 from mediapipe.python.solutions.pose import Pose
 
+TIMED_SECONDS = 60  # from the video's start
+SAMPLE_SECONDS = 2  # as often as Lectern reads a seat
+WHOLE_PICTURE = [0, 0, 1, 1]
 
-def cpu_per_second(video: str, analysis: Path, seconds: int = 60) -> float:
-    """OpenCV decodes, and MediaPipe Pose reads each of Lectern's seats every two seconds."""
-    boxes = [seat["box"] for seat in json.loads(analysis.read_bytes())["seats"]] or [[0, 0, 1, 1]]
+
+def cpu_per_second(video: str, analysis: Path) -> float:
+    """CPU-seconds for a second of video, when OpenCV decodes and MediaPipe Pose reads each of Lectern's seats."""
+    boxes = [seat["box"] for seat in json.loads(analysis.read_bytes())["seats"]] or [WHOLE_PICTURE]
     capture, pose = cv2.VideoCapture(video), Pose(static_image_mode=True)
     rate, started = capture.get(cv2.CAP_PROP_FPS), time.process_time()
-    for count in itertools.count():
-        if count >= seconds * rate or not capture.grab():
-            break
-        if count % round(2 * rate) == 0:
-            picture = capture.retrieve()[1][..., ::-1]
-            for box in boxes:
-                x0, y0, x1, y1 = (
-                    round(share * side) for share, side in zip(box, picture.shape[1::-1] * 2, strict=True)
-                )
-                pose.process(picture[y0:y1, x0:x1].copy())
-    return (time.process_time() - started) * rate / count
+    frames = 0
+    while frames < TIMED_SECONDS * rate and capture.grab():
+        if frames % round(SAMPLE_SECONDS * rate) == 0:
+            _, bgr = capture.retrieve()
+            height, width = bgr.shape[:2]
+            for left, top, right, bottom in boxes:
+                crop = bgr[round(top * height) : round(bottom * height), round(left * width) : round(right * width)]
+                pose.process(crop[..., ::-1].copy())
+        frames += 1
+    return (time.process_time() - started) * rate / frames
 
 
 if __name__ == "__main__":
