@@ -1,4 +1,7 @@
-"""Composes board lectures with known answers from real board states and cut-outs of a real teacher."""
+"""Composes board lectures with known answers from real board states and cut-outs of a real teacher.
+
+Lengths are in pixels. The constants only set a plausible scene; changing one changes the benchmark's figures.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,142 +10,152 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from benchmarks.film import write_film
-from worker.media.frames import read_pictures
-from worker.media.probe import probe
-from worker.models.loading import Models
-from worker.models.pose import WRISTS
+from benchmarks.cut_outs import CutOut
+from simulation.films import write_film
+from training.rooms import read_picture
 from worker.room import ink
-from worker.room.body import torso_length
 
+EXPLAINING, WRITING, POINTING, MOVING, OUT_OF_VIEW = "explaining", "writing", "pointing", "moving", "out_of_view"
+UNCLEAR = "unclear"  # is not scored
+
+# The room.
 SIZE = (1280, 720)
-BOARD = (190, 90, 1090, 490)  # pixels
-TORSO = 150
-RATE = 4
+RATE = 4  # frames a second
+BOARD = (190, 90, 1090, 490)
+BOARD_RIM, FLOOR_TOP = 8, 560
+WALL_RGB, FLOOR_RGB, BLACKBOARD_RGB = (176, 166, 148), (110, 78, 52), (40, 66, 54)
+RIM_LEVEL, WHITEBOARD_LEVEL = 95, 205
+CHALK_GAIN, FULL_CHALK = 330, 0.5  # levels for each share of light that the ink takes, up to this share
+MEAN_LIGHT, LIGHT_SWING, LIGHT_SECONDS_PER_RADIAN = 0.85, 0.15, 17
+
+# The writing.
+STATES, LINES = 3, 3  # boards in a lecture, and lines on each
+LINE_HEIGHT, MAX_LINE_WIDTH = 70, 480
+INK_TRANSMISSION = 0.8  # a pixel that lets less light through is inked
+MIN_LINE_INK = 400  # inked pixels
+LINE_QUANTILES = (0.01, 0.99)  # of its ink, at which a line begins and ends
+INK_REACH = 20  # on either side of the pen: without ink there, the action is unclear
+
+# The teacher. Places are those of the cut-out's top left corner.
 WRITING_SPEED, WALKING_SPEED = 30, 220  # pixels a second
-LINE_HEIGHT, LINES, STATES = 70, 3, 3
-FACING_MS, WRITING_MS = 4700, 6700  # moments of whiteboard.mp4
-
-
-@dataclass(frozen=True)
-class CutOut:
-    pixels: np.ndarray  # RGBA
-    hand: np.ndarray
-
-    def mirrored(self) -> "CutOut":
-        return CutOut(self.pixels[:, ::-1], np.array([self.pixels.shape[1] - self.hand[0], self.hand[1]]))
+ENTRANCE = (30.0, 110)
+LEFT_PLACE, RIGHT_PLACE, OUTSIDE = 20, SIZE[0] - 250, SIZE[0] + 20
+SWAY, SWAY_FRAMES_PER_RADIAN, PEN_WOBBLE = 3, 3, 4
+AFTER_LINE_SECONDS, AFTER_BOARD_SECONDS, POINTING_SECONDS, AWAY_SECONDS = 12, 6, 5, 8
+POINTED_LINE, POINTED_INDENT = 1, 120
+WIPE_STEP, WIPE_DEPTH = 30, 120  # across in each frame, and of the hand below the board's top
 
 
 @dataclass(frozen=True)
 class Frame:
     action: str
-    board: np.ndarray
+    board: np.ndarray  # (height, width, 3): the share of the light that the ink lets through
     teacher: CutOut
-    corner: np.ndarray
-    pen: np.ndarray | None = None
+    corner: np.ndarray  # x and y of the cut-out's top left
+    pen: np.ndarray | None = None  # x and y, while it is on the board
 
 
-def cut_outs(clip: Path, models: Models) -> tuple[CutOut, CutOut]:
-    """The teacher facing the class, and writing. His trousers are lengthened to reach the foot of the picture."""
-    found = []
-    for _, picture in read_pictures(probe([clip], [clip.name]), [FACING_MS, WRITING_MS], 1):
-        x0, y0, x1, y1 = models.people.find_within(picture, np.r_[0, 0, picture.shape[1::-1]])[0].astype(int)
-        mask = np.zeros(picture.shape[:2], np.uint8)
-        cv2.setRNGSeed(0)
-        cv2.grabCut(
-            picture,
-            mask,
-            (x0 - 6, 1, x1 - x0 + 12, y1 - 2),
-            np.zeros((1, 65)),
-            np.zeros((1, 65)),
-            5,
-            cv2.GC_INIT_WITH_RECT,
-        )
-        side = 1.7 * (y1 - y0)
-        region = np.array([(x0 + x1 - side) / 2, y0 - 0.08 * side, side])
-        points = models.pose.read_region(picture, region, np.array([x0, 0, x1, y1])).points
-        # GrabCut keeps scraps of wall, which are lighter than he is.
-        is_teacher = cv2.morphologyEx((mask & 1) * (picture.min(-1) < 125), cv2.MORPH_OPEN, np.ones((3, 3)))
-        scale = TORSO / torso_length(points)
-        pixels = cv2.resize(np.dstack([picture, 255 * is_teacher])[: y1 - 8, x0 - 6 : x1 + 6], None, fx=scale, fy=scale)
-        hand = points[WRISTS][points[WRISTS, 1].argmin()]
-        found.append(CutOut(np.pad(pixels, ((0, SIZE[1]), (0, 0), (0, 0)), "edge"), (hand - [x0 - 6, 12]) * scale))
-    return found[0], found[1]
-
-
-def compose(states: list[Path], teacher: tuple[CutOut, CutOut], path: Path, is_chalk: bool) -> list[Frame]:
-    frames = list(_script([_board(state) for state in states[:STATES]], *teacher))
-
-    def draw(index: int, frame: Frame) -> np.ndarray:
-        room = np.full((SIZE[1], SIZE[0], 3), (176, 166, 148), np.uint8)
-        room[560:] = (110, 78, 52)
-        x0, y0, x1, y1 = BOARD
-        room[y0 - 8 : y1 + 8, x0 - 8 : x1 + 8] = 95
-        room[y0:y1, x0:x1] = (
-            (40, 66, 54) + 330 * (1 - frame.board.min(-1, keepdims=True)).clip(0, 0.5)
-            if is_chalk
-            else 205 * frame.board
-        )
-        moved = cv2.warpAffine(np.ascontiguousarray(frame.teacher.pixels), np.c_[np.eye(2), frame.corner], SIZE)
-        cover = moved[..., 3:] / np.float32(255)
-        light = 0.85 + 0.15 * np.cos(index / RATE / 17)
-        return ((room * (1 - cover) + moved[..., :3] * cover) * light).astype(np.uint8)
-
-    write_film(path, (draw(index, frame) for index, frame in enumerate(frames)), RATE)
+def compose(states: list[Path], facing: CutOut, writing: CutOut, path: Path, is_chalk: bool) -> list[Frame]:
+    """Writes a film in which the teacher copies photographs of boards, and gives the truth of each of its frames."""
+    boards = [_read_board(state) for state in states[:STATES]]
+    lecturer = _Lecturer(facing, writing, np.ones_like(boards[0]))
+    frames = [frame for board in boards for frame in lecturer.teach(board)]
+    write_film(path, (_draw(frame, index / RATE, is_chalk) for index, frame in enumerate(frames)), RATE)
     return frames
 
 
-def _board(path: Path) -> np.ndarray:
+def _read_board(path: Path) -> np.ndarray:
     """A real board's ink, as the share of the light that it lets through."""
-    picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR_RGB)
-    assert picture is not None
+    picture = read_picture(path)
     height, width = picture.shape[:2]
+    without_surroundings = picture[height // 8 : height * 3 // 4, width // 14 :]
     size = (BOARD[2] - BOARD[0], BOARD[3] - BOARD[1])
-    board = cv2.resize(picture[height // 8 : height * 3 // 4, width // 14 :], size, interpolation=cv2.INTER_AREA)
+    board = cv2.resize(without_surroundings, size, interpolation=cv2.INTER_AREA)
     return np.minimum(board / cv2.resize(ink.paper_of(board), size), 1).astype(np.float32)
 
 
-def _script(states: list[np.ndarray], facing: CutOut, writing: CutOut) -> Iterator[Frame]:
-    board, corner = np.ones_like(states[0]), np.array([30.0, 110])
+def _draw(frame: Frame, seconds: float, is_chalk: bool) -> np.ndarray:
+    room = np.full((SIZE[1], SIZE[0], 3), WALL_RGB, np.uint8)
+    room[FLOOR_TOP:] = FLOOR_RGB
+    x0, y0, x1, y1 = BOARD
+    room[y0 - BOARD_RIM : y1 + BOARD_RIM, x0 - BOARD_RIM : x1 + BOARD_RIM] = RIM_LEVEL
+    if is_chalk:
+        chalk = (1 - frame.board.min(-1, keepdims=True)).clip(0, FULL_CHALK)
+        room[y0:y1, x0:x1] = BLACKBOARD_RGB + CHALK_GAIN * chalk
+    else:
+        room[y0:y1, x0:x1] = WHITEBOARD_LEVEL * frame.board
+    teacher = cv2.warpAffine(np.ascontiguousarray(frame.teacher.pixels), np.c_[np.eye(2), frame.corner], SIZE)
+    opacity = teacher[..., 3:] / np.float32(255)
+    light = MEAN_LIGHT + LIGHT_SWING * np.cos(seconds / LIGHT_SECONDS_PER_RADIAN)
+    return ((room * (1 - opacity) + teacher[..., :3] * opacity) * light).astype(np.uint8)
 
-    def walk(to: float, action: str = "moving") -> Iterator[Frame]:
-        steps = int(abs(to - corner[0]) / WALKING_SPEED * RATE)
-        for x in np.linspace(corner[0], to, steps + 1):
-            corner[0] = x
-            is_partly_out = not 0 <= corner[0] <= SIZE[0] - facing.pixels.shape[1]
-            yield Frame("unclear" if is_partly_out or steps < RATE else action, board, facing, corner.copy())
 
-    def stay(action: str, seconds: int, teacher: CutOut, at: np.ndarray) -> Iterator[Frame]:
+class _Lecturer:
+    """Acts out a lecture frame by frame, and keeps track of where he stands and what is on the board."""
+
+    def __init__(self, facing: CutOut, writing: CutOut, blank_board: np.ndarray) -> None:
+        self._facing, self._writing, self._board = facing, writing, blank_board
+        self._corner = np.array(ENTRANCE)
+
+    def teach(self, full_board: np.ndarray) -> Iterator[Frame]:
+        """Writes and explains a board line by line, wipes it, and leaves the room for a while."""
+        is_inked = full_board.min(-1) < INK_TRANSMISSION
+        tops = range(0, len(full_board) - LINE_HEIGHT, LINE_HEIGHT)
+        written_tops = [top for top in tops if is_inked[top : top + LINE_HEIGHT].sum() > MIN_LINE_INK]
+        for number, top in enumerate(written_tops[:LINES]):
+            line = slice(top, top + LINE_HEIGHT)
+            left, right = np.quantile(np.nonzero(is_inked[line])[1], LINE_QUANTILES)
+            start = BOARD[:2] + np.array([left, top + LINE_HEIGHT / 2])
+            yield from self._write(full_board, line, left, min(right, left + MAX_LINE_WIDTH), start)
+            yield from self._stand_at(RIGHT_PLACE if number % 2 else LEFT_PLACE, EXPLAINING, AFTER_LINE_SECONDS)
+            if number == POINTED_LINE:
+                yield from self._point_at(start + np.array([POINTED_INDENT, 0]))
+        yield from self._stand_at(LEFT_PLACE, EXPLAINING, AFTER_BOARD_SECONDS)
+        yield from self._wipe()
+        yield from self._stand_at(OUTSIDE, OUT_OF_VIEW, AWAY_SECONDS)
+
+    def _write(self, full: np.ndarray, line: slice, left: float, right: float, start: np.ndarray) -> Iterator[Frame]:
+        """Copies a line of the full board between two of its columns. `start` is the pen's place in the picture."""
+        hand, is_inked = self._writing.hand, full[line].min(-1) < INK_TRANSMISSION
+        yield from self._walk_to(start[0] - hand[0])
+        for step, x in enumerate(np.arange(left, right, WRITING_SPEED / RATE)):
+            column = int(x)
+            self._board = self._board.copy()
+            self._board[line, :column] = full[line, :column]
+            pen = start + np.array([x - left, PEN_WOBBLE * np.sin(step)])
+            self._corner[0] = pen[0] - hand[0]
+            leaves_ink = is_inked[:, max(0, column - INK_REACH) : column + INK_REACH].any()
+            yield Frame(WRITING if leaves_ink else UNCLEAR, self._board, self._writing, pen - hand, pen)
+
+    def _point_at(self, target: np.ndarray) -> Iterator[Frame]:
+        """The same pose as for writing, held at old writing."""
+        corner = target - self._writing.hand
+        yield from self._walk_to(corner[0])
+        yield from self._sway(POINTING, POINTING_SECONDS, self._writing, corner)
+
+    def _wipe(self) -> Iterator[Frame]:
+        hand_x, hand_y = self._writing.hand
+        for column in range(0, self._board.shape[1] + WIPE_STEP, WIPE_STEP):
+            self._board = self._board.copy()
+            self._board[:, :column] = 1
+            self._corner[0] = BOARD[0] + column - hand_x
+            corner = np.array([self._corner[0], BOARD[1] + WIPE_DEPTH - hand_y])
+            yield Frame(UNCLEAR, self._board, self._writing, corner)
+
+    def _stand_at(self, x: float, action: str, seconds: int) -> Iterator[Frame]:
+        yield from self._walk_to(x)
+        yield from self._sway(action, seconds, self._facing, self._corner.copy())
+
+    def _walk_to(self, goal_x: float) -> Iterator[Frame]:
+        steps = int(abs(goal_x - self._corner[0]) / WALKING_SPEED * RATE)
+        is_under_a_second = steps < RATE
+        for x in np.linspace(self._corner[0], goal_x, steps + 1):
+            self._corner[0] = x
+            is_partly_out = not 0 <= x <= SIZE[0] - self._facing.width
+            action = UNCLEAR if is_partly_out or is_under_a_second else MOVING
+            yield Frame(action, self._board, self._facing, self._corner.copy())
+
+    def _sway(self, action: str, seconds: int, teacher: CutOut, corner: np.ndarray) -> Iterator[Frame]:
         for step in range(seconds * RATE):
-            yield Frame(action, board, teacher, at + np.array([3 * np.sin(step / 3), 0]))
-
-    for state in states:
-        is_inked = state.min(-1) < 0.8
-        tops = range(0, len(state) - LINE_HEIGHT, LINE_HEIGHT)
-        lines = [y for y in tops if is_inked[y : y + LINE_HEIGHT].sum() > 400][:LINES]
-        for number, y in enumerate(lines):
-            left, right = np.quantile(np.nonzero(is_inked[y : y + LINE_HEIGHT])[1], [0.01, 0.99])
-            start = BOARD[:2] + np.array([left, y + LINE_HEIGHT / 2])
-            yield from walk(start[0] - writing.hand[0])
-            for step, x in enumerate(np.arange(left, min(right, left + 480), WRITING_SPEED / RATE)):
-                board = board.copy()
-                board[y : y + LINE_HEIGHT, : int(x)] = state[y : y + LINE_HEIGHT, : int(x)]
-                pen = start + np.array([x - left, 4 * np.sin(step)])
-                corner[0] = pen[0] - writing.hand[0]
-                leaves_ink = is_inked[y : y + LINE_HEIGHT, max(0, int(x) - 20) : int(x) + 20].any()
-                yield Frame("writing" if leaves_ink else "unclear", board, writing, pen - writing.hand, pen)
-            yield from walk(SIZE[0] - 250 if number % 2 else 20)
-            yield from stay("explaining", 12, facing, corner.copy())
-            if number == 1:  # the same pose as for writing, held at old writing
-                at = start + np.array([120, 0]) - writing.hand
-                yield from walk(at[0])
-                yield from stay("pointing", 5, writing, at)
-        yield from walk(20)
-        yield from stay("explaining", 6, facing, corner.copy())
-        for x in range(0, board.shape[1] + 30, 30):  # wiping, from left to right
-            board = board.copy()
-            board[:, :x] = 1
-            corner[0] = BOARD[0] + x - writing.hand[0]
-            yield Frame("unclear", board, writing, np.array([corner[0], BOARD[1] + 120 - writing.hand[1]]))
-        yield from walk(SIZE[0] + 20)
-        yield from stay("out_of_view", 8, facing, corner.copy())
+            offset = np.array([SWAY * np.sin(step / SWAY_FRAMES_PER_RADIAN), 0])
+            yield Frame(action, self._board, teacher, corner + offset)
