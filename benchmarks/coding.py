@@ -26,7 +26,7 @@ from training.discourse import read_rows, split_sentences
 from training.scoring import codes_of, overall, score_lessons
 from training.written import WrittenLesson, read_lessons
 from worker.models.loading import Models
-from worker.stages.coding.coder import PeoplesCodes, code_lecture
+from worker.stages.coding.coder import ManualCodes, code_lecture
 from worker.stages.coding.sentence_acts import QUESTIONS
 from worker.stages.speech.transcript import caption_words, sentences_of
 
@@ -144,7 +144,7 @@ def report_written_lessons(models: Models) -> None:
 def _coded(lesson: WrittenLesson, rewrite: Callable[[str], str], models: Models) -> Timeline:
     sentences = [replace(span, text=rewrite(span.text or "")) for span in lesson.sentences]
     heard = replace(lesson.heard, tracks=lesson.heard.tracks | {TRANSCRIPT.key: sentences})
-    coded, _ = code_lecture(heard, None, models, PeoplesCodes())
+    coded, _ = code_lecture(heard, None, models, ManualCodes())
     return with_links(coded)
 
 

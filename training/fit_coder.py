@@ -23,7 +23,7 @@ from training.regression import fit_softmax
 from training.written import LESSONS_DATA
 from worker.stages.coding.behaviours import WEIGHTS
 from worker.stages.coding.context import context_features
-from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, Wording
+from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, SentenceActs
 
 INVERSE_PENALTY = 0.05  # scikit-learn's C
 
@@ -45,7 +45,7 @@ def with_recognition_errors(lesson: HeldBackLesson, chance: random.Random) -> He
     """As a recogniser hears it from far away: some sentences end with the wrong mark, and some lose their words."""
     moves = [_misrecognised(move, chance) for move in lesson.moves]
     has_words = np.array([[bool(move.text)] for move in moves])
-    wording = Wording(*(np.where(has_words, rows, 0) for rows in vars(lesson.wording).values()))
+    wording = SentenceActs(*(np.where(has_words, rows, 0) for rows in vars(lesson.wording).values()))
     return replace(lesson, moves=moves, wording=wording)
 
 
@@ -65,7 +65,7 @@ def as_monologue(lesson: HeldBackLesson, chance: random.Random) -> HeldBackLesso
         if lesson.moves[index].label == BY_TEACHER.key and code in MONOLOGUE
     ]
     kept.sort(key=lambda index: index + SHUFFLE_REACH * chance.random())
-    wording = Wording(*(rows[kept] for rows in vars(lesson.wording).values()))
+    wording = SentenceActs(*(rows[kept] for rows in vars(lesson.wording).values()))
     return replace(lesson, moves=[lesson.moves[index] for index in kept], wording=wording)
 
 

@@ -19,7 +19,7 @@ from training.sentence_examples import SentenceExample, lesson_examples, public_
 from training.written import LESSONS_DATA, WrittenLesson, read_lessons
 from worker.models.loading import Models
 from worker.models.sentences import CHANGES, Pretrained, SentenceEncoder
-from worker.stages.coding.sentence_acts import WEIGHTS, Wording
+from worker.stages.coding.sentence_acts import WEIGHTS, SentenceActs
 
 SCRIPT = "training.fit_sentences"
 DATA = [LESSONS_DATA, *discourse.MEETING_DATA, *discourse.TUTOR_DATA, *discourse.CHINESE_DATA]
@@ -31,11 +31,11 @@ REPLAY_PARTS = 3  # each of those epochs repeats one in so many of the first pha
 ENCODER_THREADS = 2
 
 
-def predict(lessons: list[WrittenLesson], tuner: LoraTuner, model_folder: Path) -> dict[str, Wording]:
+def predict(lessons: list[WrittenLesson], tuner: LoraTuner, model_folder: Path) -> dict[str, SentenceActs]:
     """What the product's own encoder would make of each lesson's sentences, with the weights as tuned so far."""
     encoder, heads = SentenceEncoder(model_folder, ENCODER_THREADS, tuner.encoder_changes()), tuner.heads()
     return {
-        lesson.name: Wording.of(encoder([bare(span.text or "") for span in lesson.sentences]), heads)
+        lesson.name: SentenceActs.of(encoder([bare(span.text or "") for span in lesson.sentences]), heads)
         for lesson in lessons
     }
 

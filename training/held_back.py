@@ -12,7 +12,7 @@ from app.timeline.model import Span
 from app.timeline.spans import span_at
 from training.written import FOLDER, WrittenLesson, read_lessons
 from worker.stages.coding.moves import find_moves
-from worker.stages.coding.sentence_acts import READINGS, Wording
+from worker.stages.coding.sentence_acts import READINGS, SentenceActs
 
 PATH = FOLDER / "held-back.npz"
 
@@ -21,7 +21,7 @@ PATH = FOLDER / "held-back.npz"
 class HeldBackLesson:
     lesson: WrittenLesson
     moves: list[Span]
-    wording: Wording  # a row for each move
+    wording: SentenceActs  # a row for each move
 
     @property
     def true_codes(self) -> list[str]:
@@ -30,7 +30,7 @@ class HeldBackLesson:
         return [line.label for line in lines if line]
 
 
-def save_held_back(wordings: Mapping[str, Wording]) -> None:
+def save_held_back(wordings: Mapping[str, SentenceActs]) -> None:
     """Takes the predictions for each lesson's sentences, by the lesson's name."""
     arrays = {
         f"{lesson} {head}": probabilities.astype(np.float16)
@@ -49,6 +49,6 @@ def load_held_back() -> list[HeldBackLesson]:
                 continue
             moves = find_moves(lesson.heard)
             has_words = np.array([bool(move.text) for move in moves])
-            wording = Wording(*(arrays[name] for name in names))
+            wording = SentenceActs(*(arrays[name] for name in names))
             held_back.append(HeldBackLesson(lesson, moves, wording.spread(has_words)))
     return held_back

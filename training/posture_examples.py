@@ -15,7 +15,7 @@ from worker.pipeline.stage import AnalysisOptions
 from worker.pipeline.survey import Survey
 from worker.pipeline.surveying import survey_recording
 from worker.room.seats import head_places, upper_bodies
-from worker.stages.students.features import Sight, look_at_seats
+from worker.stages.students.features import SeatFeatures, extract_seat_features
 
 MIN_OVERLAP = 0.3  # of a seat with a labelled box, for the seat to take its label
 
@@ -70,14 +70,14 @@ def _survey(room: Room, models: Models) -> Survey:
         return survey_recording(source, AnalysisOptions("students"), models, Path(scratch), lambda share_done: None)
 
 
-def _read_variants(room: Room, index: int, seats: np.ndarray, models: Models) -> list[Sight]:
+def _read_variants(room: Room, index: int, seats: np.ndarray, models: Models) -> list[SeatFeatures]:
     """The features of all places in one still, for each variant."""
     still = room.stills[index]
     picture = read_picture(still.path)
     seat_boxes = seats * np.tile(picture.shape[1::-1], 2)
     empty_boxes = _empty_places(picture, still, seat_boxes, models, np.random.default_rng(index))
     places = np.vstack([seat_boxes, empty_boxes])
-    return [look_at_seats(*_augmented(picture, places, variant), models) for variant in range(VARIANTS)]
+    return [extract_seat_features(*_augmented(picture, places, variant), models) for variant in range(VARIANTS)]
 
 
 def _seat_labels(still: Still, seats: np.ndarray) -> list[str]:

@@ -11,7 +11,7 @@ from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at, stretches_by_label
 from training.written import WrittenLesson
 from worker.models.loading import Models
-from worker.stages.coding.coder import PeoplesCodes, code_lecture
+from worker.stages.coding.coder import ManualCodes, code_lecture
 
 SENTENCE_MS = 4000  # given to each sentence of a talk that has no times
 Talk = Sequence[tuple[bool, str]]  # whether the teacher says it, and the sentence
@@ -25,7 +25,7 @@ def codes_of(talk: Talk, models: Models, language: str = "en") -> np.ndarray:
         sentences.append(Span(index * SENTENCE_MS, (index + 1) * SENTENCE_MS, speaker.key, text=text))
     tracks = {TRANSCRIPT.key: sentences, SPEAKER.key: stretches_by_label(sentences)}
     timeline = Timeline(None, sentences[-1].end_ms, tracks=tracks, language=language)
-    coded, _ = code_lecture(timeline, None, models, PeoplesCodes())
+    coded, _ = code_lecture(timeline, None, models, ManualCodes())
     return _behaviours_at(coded, sentences)
 
 

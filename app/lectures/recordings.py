@@ -12,6 +12,7 @@ from app.lectures.reanalysis import changing, reanalysing
 from app.settings import MAX_HOURS
 from app.store.erasure import erase_with_commit
 from app.store.tables import Recording
+from app.timeline.clocks import FirstRecordingMs
 from app.timeline.labels import SPEAKER, TRANSCRIPT
 from app.timeline.model import View
 from app.web.dependencies import Database, Filename, Storage, small_file
@@ -35,7 +36,7 @@ def change_recording(
     language: Annotated[Literal["en", "ja", "zh"] | None, Form()] = None,
     seen: Seen = "",
 ) -> Response:
-    wanted = (view, language, None if offset is None else round(offset * 1000))
+    wanted = (view, language, None if offset is None else FirstRecordingMs(round(offset * 1000)))
     if wanted != recording.settings:
         with reanalysing(db, store, lecture):
             require_unchanged(seen, "this recording’s settings", *still_there(lecture, recording).settings)

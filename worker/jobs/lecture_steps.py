@@ -12,6 +12,7 @@ from app.store.files import move_into
 from app.store.jobs import ask_for_coding
 from app.store.results import load_groupings, machine_timeline, save_result, save_timeline
 from app.store.tables import Analysis, Job, Recording, State, Step
+from app.timeline.clocks import shift_between
 from app.timeline.delaying import delayed
 from app.timeline.labels import SITUATION
 from app.timeline.model import Result
@@ -40,7 +41,9 @@ def label(work: Work) -> None:
     joined = join_recordings(recordings)
     if earlier:
         timeline = joined.result.timeline
-        earlier = delayed(earlier, timeline.first_ms - earlier.timeline.first_ms, timeline.duration_ms)
+        earlier = delayed(
+            earlier, shift_between(earlier.timeline.first_clock, timeline.first_clock), timeline.duration_ms
+        )
     result, by_products, _ = label_lecture(joined.result, joined.labels, [work.models, history], earlier)
     result.save_pictures(work.scratch / work.store.media.pictures(analysis).name)
     keep_moves(by_products, work.scratch / work.store.media.described_moves(analysis).name)

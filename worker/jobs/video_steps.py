@@ -4,6 +4,7 @@ from app.store.files import move_into
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Recording, State, Step
 from app.timeline.labels import CAMERA
+from app.timeline.spans import on_clock
 from worker.jobs.steps import Work
 from worker.media.playback import write_playback_copy
 from worker.stages.camera.rendering import reframe
@@ -25,13 +26,13 @@ def copy_for_playback(work: Work) -> None:
 def render(work: Work) -> None:
     with work.store.session() as db:
         timeline = load_timeline(db, db.get_one(Analysis, work.analysis.id))
-    shots, start_ms = timeline.tracks[CAMERA.key], timeline.source_of(CAMERA.key).start_ms
+    shots = on_clock(timeline.tracks[CAMERA.key], timeline.source_of(CAMERA.key).clock)
     target = work.store.media.rendering(work.analysis)
     write_playback_copy(
         work.open_recording(),
         work.scratch / target.name,
         work.lease.report,
-        lambda time_ms, picture, size: reframe(shots, time_ms + start_ms, picture, size),
+        lambda time_ms, picture, size: reframe(shots, time_ms, picture, size),
     )
     with work.lease.ending(state=State.DONE) as (db, _):
         move_into(target.parent, [work.scratch / target.name])

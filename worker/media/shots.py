@@ -11,8 +11,6 @@ from worker.media.frames import ANY_KEYFRAME_MS, read_pictures, read_timed_pictu
 from worker.media.framing import OUTLINE_SIZE, Framing, outline_of
 from worker.media.source import Source
 
-__all__ = ["OUTLINE_SIZE", "SAMPLE_MS", "Framing", "Shot", "find_shots", "outline_of"]
-
 SAMPLE_MS = 2000  # between the pictures that are measured, and so how exactly a shot's ends are found
 SCAN_MS = 8000  # a shorter cutaway is not a shot; measuring notices it and reads nothing there
 FIXED_SCAN_MS, FIXED_AFTER = 24_000, 20  # a camera that is in one place so often, and at every such scan, is fixed

@@ -1,5 +1,6 @@
 """When a stage fails in a new analysis, what it gave in the one before stands."""
 
+from app.timeline.clocks import LectureMs
 from app.timeline.contents import only, pictures_of
 from app.timeline.delaying import delayed
 from app.timeline.labels import SITUATION
@@ -13,7 +14,8 @@ def read_from(result: Result, index: int) -> Result:
     """The part of a lecture's result that came from one of its recordings, on that recording's clock."""
     placed = result.timeline.recordings[index]
     timeline = only(result.timeline, placed.tracks, placed.fields)
-    return delayed(Result(timeline, result.groupings, result.pictures), -placed.start_ms, placed.duration_ms)
+    delay_ms = placed.clock.from_lecture(LectureMs(0))
+    return delayed(Result(timeline, result.groupings, result.pictures), delay_ms, placed.duration_ms)
 
 
 def or_earlier(stage: Stage, outcome: Outcome, earlier: Result | None) -> Outcome:

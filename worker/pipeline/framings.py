@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from worker.media.shots import Framing, outline_of
+from worker.media.framing import Framing, outline_of
 from worker.pipeline.survey import Survey
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.timeline.clocks import LectureMs
+from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.delaying import delayed
 from app.timeline.messages import Message
 from app.timeline.model import AlignedBy, Placement, Result, Timeline
@@ -28,7 +28,7 @@ class MeasuredRecording:
     paths: Sequence[Path]
     folder: Path  # of its survey and measurements
     options: AnalysisOptions = field(default_factory=AnalysisOptions)
-    offset_ms: int | None = None  # after the first recording's start, as the instructor set it
+    offset_ms: FirstRecordingMs | None = None  # its start, as the instructor set it
     holder: int | None = None  # of a further picture track: the place in the list of the recording that holds it
     earlier: Result | None = None  # what the analysis before read from it, on its own clock
 

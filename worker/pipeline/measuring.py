@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from worker.media.frames import halved, read_pictures
+from worker.media.framing import OUTLINE_SIZE
 from worker.media.pictures import PreviewSheets
-from worker.media.shots import OUTLINE_SIZE, SAMPLE_MS
+from worker.media.shots import SAMPLE_MS
 from worker.media.source import Source
 from worker.models.loading import Models
 from worker.pipeline.framings import FramingCheck

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from app.store.tables.accounts import User
 from app.store.tables.base import Table, part_of, random_key
 from app.store.tables.imports import Import
-from app.timeline.clocks import LectureMs
+from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.messages import Message
 
 CANCELLED = Message("cancelled")
@@ -93,7 +93,7 @@ class Recording(Table):
     lecture_id: Mapped[str] = part_of("lectures")
     position: Mapped[int]
     view: Mapped[str | None]  # as the instructor overruled it
-    offset_ms: Mapped[int | None]  # after the first recording's start, as the instructor set it
+    offset_ms: Mapped[FirstRecordingMs | None]  # its start, as the instructor set it
     language: Mapped[str | None]  # as the instructor overruled it
     captions_name: Mapped[str | None]
     captions: Mapped[Any] = mapped_column(JSON, nullable=True, deferred=True)  # cues, with roles in place of names
@@ -111,7 +111,7 @@ class Recording(Table):
     files: Mapped[list["RecordingFile"]] = relationship(order_by="RecordingFile.position", passive_deletes="all")
 
     @property
-    def settings(self) -> tuple[str | None, str | None, int | None]:
+    def settings(self) -> tuple[str | None, str | None, FirstRecordingMs | None]:
         return self.view, self.language, self.offset_ms
 
     @property

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from app.timeline.model import Span
 from worker.stages.camera.director import ZOOM_REST_MS, Director, holds
 from worker.stages.camera.rendering import box_at, reframe
-from worker.stages.camera.targets import Target, direct
+from worker.stages.camera.targets import Target, plan_shots
 
 
 def teacher(x):
@@ -17,7 +17,7 @@ def teacher(x):
 
 def test_the_camera_rests_while_the_target_is_in_the_shot():
     director = Director(closest=0.4)
-    shots = {tuple(director.look(step * 500, teacher(0.4 + 0.05 * np.sin(step)))) for step in range(400)}
+    shots = {tuple(director.next_shot(step * 500, teacher(0.4 + 0.05 * np.sin(step)))) for step in range(400)}
     [(x0, _, x1, _)] = shots
     assert x1 - x0 == pytest.approx(0.4)
 
@@ -26,7 +26,7 @@ def test_the_camera_rests_while_the_target_is_in_the_shot():
 def test_live_the_shot_holds_its_target_keeps_its_shape_and_waits_to_zoom_in(stays):
     director, moves = Director(closest=0.4), []
     for step, x in enumerate(x for x, steps in stays for _ in range(steps)):
-        shot = director.look(step * 500, teacher(x))
+        shot = director.next_shot(step * 500, teacher(x))
         assert holds(shot, teacher(x)) and holds(np.array([0, 0, 1, 1]), shot)
         assert shot[2] - shot[0] == pytest.approx(shot[3] - shot[1])
         if not moves or moves[-1][1] is not shot:
@@ -39,7 +39,7 @@ def test_a_pacing_teacher_is_held_with_few_moves():
     targets = [
         Target(teacher(0.45 + 0.4 * np.sin(step / 25) * (step // 200 % 2)), "on_teacher") for step in range(1200)
     ]
-    shots = direct(targets, 1920, 600_000)
+    shots = plan_shots(targets, 1920, 600_000)
     assert 1 < len(shots) <= 40
     assert np.mean([holds(box_at(shots, step * 500), target.box) for step, target in enumerate(targets)]) >= 0.97
 

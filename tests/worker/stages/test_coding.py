@@ -18,7 +18,7 @@ from worker.pipeline.survey import RoomLayout, Survey
 from worker.room.body import FINGERS
 from worker.room.hands import Hands
 from worker.room.teacher_path import ROW, STEP_MS, TeacherPath
-from worker.stages.coding.coder import PeoplesCodes, code_lecture
+from worker.stages.coding.coder import ManualCodes, code_lecture
 from worker.stages.coding.learner import Examples
 from worker.stages.coding.visual_cues import TeacherCues
 
@@ -26,7 +26,7 @@ from worker.stages.coding.visual_cues import TeacherCues
 def test_every_code_and_link_is_reached_in_lessons_that_were_not_fitted_on(models):
     lessons = read_lessons("test")[::2]
     scored = score_lessons(
-        lessons, [with_links(code_lecture(own.heard, None, models, PeoplesCodes())[0]) for own in lessons]
+        lessons, [with_links(code_lecture(own.heard, None, models, ManualCodes())[0]) for own in lessons]
     )
     for track in (BEHAVIOUR, LINK):
         truth, found = scored[track.key]
@@ -79,7 +79,7 @@ def test_without_sound_the_picture_codes_what_it_can(models):
         "slide": [Span(70_000, 90_000, "video")],
     }
     figure = figure_of(90_000, is_among=lambda time: 20_000 <= time < 50_000)
-    timeline, _ = code_lecture(Timeline("both", 90_000, tracks=tracks), figure, models, PeoplesCodes())
+    timeline, _ = code_lecture(Timeline("both", 90_000, tracks=tracks), figure, models, ManualCodes())
     found = [(span.start_ms // 1000, span.end_ms // 1000, span.label) for span in timeline.tracks["behavior"]]
     assert found == [(0, 20, "explanation"), (30, 50, "coaching"), (70, 90, "playing_video")]
     assert len(timeline.unassessed_behaviours) == 17
@@ -94,7 +94,7 @@ def test_a_voice_in_a_video_is_no_student(models):
     ]
     heard = talk(lines).timeline
     shown = replace(heard, tracks=heard.tracks | {"slide": [Span(8000, 17_000, "video")]})
-    plain, with_video = (corrected(code_lecture(own, None, models, PeoplesCodes())[0], []) for own in (heard, shown))
+    plain, with_video = (corrected(code_lecture(own, None, models, ManualCodes())[0], []) for own in (heard, shown))
     assert [span_at(own.tracks["transcript"], 9000).label for own in (plain, with_video)] == ["student", "video"]
     assert "moving pictures" in str(span_at(with_video.tracks["behavior"], 9000).why)
     assert span_at(with_video.tracks["speaker"], 9000) is None
@@ -114,11 +114,11 @@ def test_the_learner_takes_up_an_instructors_habit_but_not_noise(models):
 
     def after_coding(coded, described):
         spans = [replace(move, label="demonstration") for move, is_coded in zip(moves, coded, strict=True) if is_coded]
-        does, found, _ = lecture(2, PeoplesCodes(elsewhere=[Examples.of(described, spans)]))
+        does, found, _ = lecture(2, ManualCodes(elsewhere=[Examples.of(described, spans)]))
         labels = [span_at(found.tracks["behavior"], move.start_ms).label for move in moves]
         return found.learning, does, np.array(labels) == "demonstration"
 
-    first, _, described = lecture(1, PeoplesCodes())
+    first, _, described = lecture(1, ManualCodes())
     learning, truth, found = after_coding(first, described)
     assert (learning.trusted, learning.examples, learning.lectures) == (["demonstration"], first.sum(), 1)
     assert learning.accuracy > 0.9 > learning.default_accuracy
@@ -139,5 +139,5 @@ def test_neighbours_alone_make_no_question_and_no_video(models):
         (9, "student", "responding_active", None),
         (8, "teacher", "explanation", "So in this case there is no operator."),
     ]
-    spans = code_lecture(talk(lines).timeline, None, models, PeoplesCodes())[0].tracks["behavior"]
+    spans = code_lecture(talk(lines).timeline, None, models, ManualCodes())[0].tracks["behavior"]
     assert [span.start_ms for span in spans if span.label in ("asking_questions", "playing_video")] == [0]

@@ -7,14 +7,14 @@ from worker.room.boards import WrittenBoards
 from worker.room.body import torso_length
 from worker.room.hands import Hands
 from worker.room.teacher_path import TeacherActions, TeacherPath
-from worker.stages.camera.targets import direct, find_targets
+from worker.stages.camera.targets import find_targets, plan_shots
 
 
 def label_shots(inputs: Inputs) -> Output:
     """The camera track: one span a shot, with its box."""
     hands = inputs[Hands]
     targets = find_targets(hands, inputs[TeacherActions].labels, inputs[WrittenBoards].boards, inputs[Survey])
-    return Output({CAMERA.key: direct(targets, picture_width(hands.path), inputs.duration_ms)})
+    return Output({CAMERA.key: plan_shots(targets, picture_width(hands.path), inputs.duration_ms)})
 
 
 def picture_width(path: TeacherPath) -> float:

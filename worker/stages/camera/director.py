@@ -29,7 +29,7 @@ class Director:
         self._targets: deque[tuple[int, np.ndarray]] = deque()
         self._moves_ms: deque[int] = deque(maxlen=CALM_MOVES)
 
-    def look(self, time_ms: int, target: np.ndarray, expected: np.ndarray | None = None) -> np.ndarray:
+    def next_shot(self, time_ms: int, target: np.ndarray, expected: np.ndarray | None = None) -> np.ndarray:
         """The shot for this moment. It must hold `target`; a new one also allows for what is `expected` next."""
         target = np.clip(target, 0, 1)
         upcoming = target if expected is None else union([target, np.clip(expected, 0, 1)])

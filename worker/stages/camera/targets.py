@@ -61,7 +61,7 @@ def find_targets(hands: Hands, actions: np.ndarray, boards: list[Board], survey:
     return targets
 
 
-def direct(targets: list[Target], picture_width: float, duration_ms: int) -> list[Span]:
+def plan_shots(targets: list[Target], picture_width: float, duration_ms: int) -> list[Span]:
     """The camera track for one target a step, in a recording that is `picture_width` pixels wide."""
     director = Director(closest=float(np.clip(SHARP_PIXELS / picture_width, *CLOSEST_SHOT)))
     boxes = np.array([target.box for target in targets])
@@ -69,7 +69,7 @@ def direct(targets: list[Target], picture_width: float, duration_ms: int) -> lis
     for step in range(len(boxes)):
         imminent = union(boxes[step : step + HEAD_START_STEPS + 1])
         expected = union(boxes[step : step + FORESIGHT_STEPS + 1])
-        shots[step] = director.look(step * STEP_MS, imminent, expected)
+        shots[step] = director.next_shot(step * STEP_MS, imminent, expected)
 
     rounded = shots.round(BOX_DECIMALS)
     _, shot_numbers = np.unique(rounded, axis=0, return_inverse=True)

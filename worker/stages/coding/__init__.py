@@ -11,7 +11,7 @@ from app.timeline.model import Span, Timeline
 from worker.models.loading import Models
 from worker.pipeline.stage import Inputs, Output, Stage
 from worker.room.hands import Hands
-from worker.stages.coding.coder import MANY_VOICES, MOST, MOST_AND_LINKS, NAME, PeoplesCodes, code_lecture
+from worker.stages.coding.coder import MANY_VOICES, MOST, MOST_AND_LINKS, NAME, ManualCodes, code_lecture
 from worker.stages.coding.learner import Examples, MoveFeatures
 from worker.stages.coding.visual_cues import TeacherCues
 
@@ -33,7 +33,7 @@ def code_behaviours(inputs: Inputs) -> Output:
     timeline, history = inputs[Timeline], inputs.get(CodingHistory) or CodingHistory()
     of_other_tracks = [correction for correction in history.corrections if correction.track != BEHAVIOUR.key]
     corrected = replace(with_corrections(timeline, of_other_tracks), not_assessed={})
-    manual_codes = PeoplesCodes(coded_spans(timeline, history.corrections), history.elsewhere)
+    manual_codes = ManualCodes(coded_spans(timeline, history.corrections), history.elsewhere)
     coded, moves = code_lecture(corrected, _teacher_cues(inputs, history), inputs[Models], manual_codes)
 
     behaviours = {key: spans for key, spans in coded.tracks.items() if key == BEHAVIOUR.key}

@@ -30,7 +30,15 @@ from app.timeline.segmentation import runs
 from app.timeline.sentences import STATEMENT, ending, tokens
 from app.weights import WeightsFile
 from worker.stages.coding.context import context_features, moves_since
-from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, Wording, columns, with_bias
+from worker.stages.coding.sentence_acts import (
+    QUESTIONS,
+    REPLY,
+    STUDENT_ACTS,
+    TEACHER_ACTS,
+    SentenceActs,
+    columns,
+    with_bias,
+)
 
 CODES = [label.key for label in BEHAVIOUR.labels]
 WEIGHTS = WeightsFile(
@@ -64,7 +72,7 @@ class MoveCodes:
 
 
 def code_moves(
-    moves: Sequence[Span], acts: Wording, cue_shares: Mapping[str, np.ndarray], weights: Mapping[str, np.ndarray]
+    moves: Sequence[Span], acts: SentenceActs, cue_shares: Mapping[str, np.ndarray], weights: Mapping[str, np.ndarray]
 ) -> MoveCodes:
     """`acts` has a row for each move. `cue_shares` gives, for keys of CUE_LOG_ODDS, the share of each move (moves,)."""
     speakers = np.array([move.label for move in moves])
@@ -95,7 +103,7 @@ def _add_visual_cues(teacher_odds: np.ndarray, student_odds: np.ndarray, cue_sha
         student_odds[:, columns(list(for_student), STUDENT_ACTS)] += np.outer(shares, list(for_student.values()))
 
 
-def _rule_out_unsupported_videos(student_odds: np.ndarray, acts: Wording, video_shares: np.ndarray) -> None:
+def _rule_out_unsupported_videos(student_odds: np.ndarray, acts: SentenceActs, video_shares: np.ndarray) -> None:
     """A voice whose words are lost is a video's only if the screen or the last words say so."""
     video = STUDENT_ACTS.index(PLAYING_VIDEO.key)
     suggests_video = np.maximum(acts.teacher[:, TEACHER_ACTS.index(PLAYING_VIDEO.key)], acts.student[:, video])
@@ -104,7 +112,7 @@ def _rule_out_unsupported_videos(student_odds: np.ndarray, acts: Wording, video_
     student_odds[~acts.has_words & (support < LIKELY), video] = -np.inf
 
 
-def _rule_out_unsupported_acts(teacher_odds: np.ndarray, moves: Sequence[Span], acts: Wording) -> None:
+def _rule_out_unsupported_acts(teacher_odds: np.ndarray, moves: Sequence[Span], acts: SentenceActs) -> None:
     """Removes the acts that only a move's neighbours would suggest."""
     teacher_odds[np.outer(~acts.has_words, ~np.isin(TEACHER_ACTS, ACTS_WITHOUT_WORDS))] = -np.inf
     is_brief = [_is_brief_statement(move.text or "") for move in moves]

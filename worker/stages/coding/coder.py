@@ -19,7 +19,7 @@ from worker.stages.coding.behaviours import CODES, code_moves
 from worker.stages.coding.learner import Examples, MoveFeatures, adapt, main_codes
 from worker.stages.coding.moves import find_moves
 from worker.stages.coding.reasons import behaviour_spans
-from worker.stages.coding.sentence_acts import Wording, spread
+from worker.stages.coding.sentence_acts import SentenceActs, spread
 from worker.stages.coding.skeleton_map import BODY_FEATURES
 from worker.stages.coding.visual_cues import TeacherCues, code_from_picture, layered, visual_cue_shares
 
@@ -31,7 +31,7 @@ CODE_OF_SPEAKER = {BY_GROUP.key: CONFUSION.key, SILENCE.key: SILENCE.key}  # the
 
 
 @dataclass(frozen=True)
-class PeoplesCodes:
+class ManualCodes:
     """What people coded."""
 
     here: Sequence[Span] = ()
@@ -50,7 +50,7 @@ class _DefaultCoding:
 
 
 def code_lecture(
-    timeline: Timeline, teacher: TeacherCues | None, models: Models, manual_codes: PeoplesCodes
+    timeline: Timeline, teacher: TeacherCues | None, models: Models, manual_codes: ManualCodes
 ) -> tuple[Timeline, MoveFeatures]:
     """The timeline with its behaviour track and link cues, or the reason why it has none; and its moves' features."""
     default = _code_with_words(timeline, teacher, models) or _code_without_words(timeline, teacher)
@@ -77,7 +77,7 @@ def _code_with_words(timeline: Timeline, teacher: TeacherCues | None, models: Mo
     if timeline.language not in LANGUAGES or not has_words.any():
         return None
     vectors = models.sentences([bare(move.text or "") for move in compress(moves, has_words)])
-    acts = Wording.of(vectors, sentence_acts.WEIGHTS.load()).spread(has_words)
+    acts = SentenceActs.of(vectors, sentence_acts.WEIGHTS.load()).spread(has_words)
     cue_shares = visual_cue_shares(moves, timeline, teacher)
     coded = code_moves(moves, acts, cue_shares, behaviours.WEIGHTS.load())
     unit_vectors = spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), has_words)
@@ -125,7 +125,7 @@ def _is_legible(move: Span) -> bool:
     return bool(move.text) and (move.confidence is None or move.confidence >= MIN_WORD_CONFIDENCE)
 
 
-def link_cues(moves: Sequence[Span], acts: Wording, duration_ms: int) -> LinkCues:
+def link_cues(moves: Sequence[Span], acts: SentenceActs, duration_ms: int) -> LinkCues:
     """For each step of the link track: which link its words are typical of, and which one they announce."""
     steps = math.ceil(duration_ms / links.STEP_MS)
     within, opens = np.zeros((2, steps, len(links.KEYS)))

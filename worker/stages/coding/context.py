@@ -15,7 +15,7 @@ from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_TEACHER, COACHING, CORR
 from app.timeline.model import Span
 from app.timeline.segmentation import runs
 from app.timeline.sentences import QUESTION, STATEMENT, ending, tokens
-from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, Wording, columns
+from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, SentenceActs, columns
 
 SPEAKERS = [BY_TEACHER.key, BY_STUDENT.key, SILENCE.key, BY_GROUP.key]
 NEIGHBOUR_WEIGHTS = np.array([0.4, 0.7, 1, 0, 1, 0.7, 0.4])  # of the three moves on either side
@@ -46,7 +46,7 @@ class _StudentTurn:
     rare_words: set[str]
 
 
-def context_features(moves: Sequence[Span], acts: Wording) -> np.ndarray:
+def context_features(moves: Sequence[Span], acts: SentenceActs) -> np.ndarray:
     """(moves, features). `acts` has a row for each move, of zeros where it has no words."""
     speakers = np.array([[move.label == key for key in SPEAKERS] for move in moves], float)  # one-hot
     is_teacher, is_student, is_silence, is_group = speakers.T > 0
@@ -108,7 +108,7 @@ def _endings(moves: Sequence[Span], has_words: np.ndarray) -> np.ndarray:
     return endings
 
 
-def _turn_features(moves: Sequence[Span], acts: Wording, is_student: np.ndarray) -> np.ndarray:
+def _turn_features(moves: Sequence[Span], acts: SentenceActs, is_student: np.ndarray) -> np.ndarray:
     """Of the student's turn that a move is in or follows: its length and kind, what led to it, and what echoes it."""
     rare_words = _rare_words(moves)
     asks = acts.teacher[:, columns(QUESTIONS)].sum(1)
@@ -136,7 +136,7 @@ def _rare_words(moves: Sequence[Span]) -> list[set[str]]:
 
 
 def _describe_turn(
-    moves: Sequence[Span], start: int, end: int, acts: Wording, asks: np.ndarray, rare_words: list[set[str]]
+    moves: Sequence[Span], start: int, end: int, acts: SentenceActs, asks: np.ndarray, rare_words: list[set[str]]
 ) -> _StudentTurn:
     def by_teacher(indices: Sequence[int]) -> list[int]:
         return [index for index in indices if 0 <= index < len(moves) and moves[index].label == BY_TEACHER.key]

@@ -22,7 +22,7 @@ WEIGHTS = WeightsFile(Path(__file__).with_name("sentence_acts.npz"), 1, f"a sent
 
 
 @dataclass(frozen=True)
-class Wording:
+class SentenceActs:
     """Probabilities (sentences, choices), in the order of READINGS."""
 
     teacher: np.ndarray  # what it does, if the teacher says it
@@ -31,7 +31,7 @@ class Wording:
     opens: np.ndarray  # the link that it announces
 
     @classmethod
-    def of(cls, vectors: np.ndarray, weights: Mapping[str, np.ndarray]) -> "Wording":
+    def of(cls, vectors: np.ndarray, weights: Mapping[str, np.ndarray]) -> "SentenceActs":
         """Classifies sentence vectors (sentences, width) with one linear layer for each of READINGS."""
         return cls(*(softmax(with_bias(vectors) @ weights[name], 1) for name in READINGS))
 
@@ -40,9 +40,9 @@ class Wording:
         """(rows,) False for the rows of zeros that `spread` adds."""
         return self.teacher.sum(1) > 0
 
-    def spread(self, has_words: np.ndarray) -> "Wording":
+    def spread(self, has_words: np.ndarray) -> "SentenceActs":
         """One row for each move: these rows where `has_words` (moves,) holds, and zeros elsewhere."""
-        return Wording(*(spread(rows, has_words) for rows in vars(self).values()))
+        return SentenceActs(*(spread(rows, has_words) for rows in vars(self).values()))
 
 
 def with_bias(features: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from worker.pipeline.measurements import Measurements, array_of
 from worker.pipeline.stage import Frame
 from worker.pipeline.survey import Survey
 from worker.stages.students.classifier import OCCUPIED, SCORES, PostureClassifier
-from worker.stages.students.features import POINTS, look_at_seats
+from worker.stages.students.features import POINTS, extract_seat_features
 
 THUMBNAIL_SIZE = (20, 20)  # pixels: a cell is about a quarter of a face wide
 STILL_CHANGE = 0.16  # of the seat's contrast, in any one cell; less is noise, and the last reading still holds
@@ -119,7 +119,7 @@ class SeatExtractor:
         return SeatMeasurements(np.array(self._rows, ROW))
 
     def _read(self, picture: np.ndarray, boxes: np.ndarray) -> list[_Reading]:
-        features = look_at_seats(picture, boxes, self._models)
+        features = extract_seat_features(picture, boxes, self._models)
         scores = self._classifier.scores(features.cues)
         return [_Reading(*fields) for fields in zip(features.skeletons, scores, features.shows_hands, strict=True)]
 

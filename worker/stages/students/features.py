@@ -27,13 +27,13 @@ FINE_HEAD_SIGMA, COARSE_HEAD_SIGMA, CHEST_SIGMA, BESIDE_SIGMA = 0.044, 0.088, 0.
 UPPER_BODY_CELLS = np.s_[..., 1:7, 4:12]  # rows and columns of the fine layer
 
 
-class Sight(NamedTuple):
+class SeatFeatures(NamedTuple):
     skeletons: np.ndarray  # (seats, POINTS, 2) in body widths from each seat's usual head place
     cues: np.ndarray  # (seats, cues)
     shows_hands: np.ndarray  # (seats,)
 
 
-def look_at_seats(picture: np.ndarray, seats: np.ndarray, models: Models) -> Sight:
+def extract_seat_features(picture: np.ndarray, seats: np.ndarray, models: Models) -> SeatFeatures:
     """The features of the seats whose pixel boxes (seats, 4) are given, in an RGB picture."""
     poses = models.seated.read(picture, seats)
     corners, sides = regions(seats)
@@ -52,7 +52,7 @@ def look_at_seats(picture: np.ndarray, seats: np.ndarray, models: Models) -> Sig
     ]
     skeletons = np.hstack([heat_points[:, FACE_POINTS], points[:, ARM_POINTS]])
     shows_hands = poses.visibility[:, WRISTS].max(1) > 0
-    return Sight(skeletons, np.hstack(cues, dtype=np.float32), shows_hands)
+    return SeatFeatures(skeletons, np.hstack(cues, dtype=np.float32), shows_hands)
 
 
 def sideways(skeletons: np.ndarray) -> np.ndarray:
