@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from worker.media.pictures import jpeg
+from worker.models.interfaces import TextRecogniser
 from worker.models.loading import Models
-from worker.models.text import TextReader
 from worker.pipeline.measurements import Measurements, array_of
 from worker.pipeline.stage import Frame
 from worker.pipeline.survey import Survey
@@ -86,7 +86,7 @@ def _png(ink_map: np.ndarray) -> bytes:
     return cv2.imencode(".png", ink_map)[1].tobytes()
 
 
-def _read_text(picture: np.ndarray, reader: TextReader) -> str:
+def _read_text(picture: np.ndarray, reader: TextRecogniser) -> str:
     """The slide's lines: the title, taken to be the largest line near the top, and then the rest."""
 
     def prominence(line: tuple[str, np.ndarray]) -> float:
