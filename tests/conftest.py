@@ -1,11 +1,9 @@
 import os
 import shutil
-import uuid
 
 import pytest
 import redis
 from hypothesis import settings as hypothesis_settings
-from sqlalchemy import NullPool, create_engine, make_url, text
 
 from app.settings import Settings
 from app.store import Store
@@ -13,16 +11,14 @@ from app.store.database import migrate
 from simulation.clients import Site
 from simulation.footage import classroom, teaching, write_video
 from simulation.postures import analyse, script
+from tests.helpers import shortcuts
+from tests.helpers.databases import new_postgres_database
+from tests.helpers.requirements import lacking
 from worker.models.loading import Models
 from worker.stages.students.classifier import AHEAD, DOWN, HAND
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 hypothesis_settings.load_profile("seeded")
-
-
-def lacking(what):
-    """CI has every part, so there a missing one is a failure."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -41,23 +37,29 @@ def _away_from_the_users_own_data():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _shortcuts():
+    with pytest.MonkeyPatch.context() as patch:
+        shortcuts.hash_passwords_cheaply(patch)
+        shortcuts.check_each_model_file_once(patch)
+        shortcuts.load_each_model_once(patch)
+        shortcuts.run_each_network_once_per_input(patch)
+        yield
+
+
 @pytest.fixture(params=["sqlite", "postgresql+redis"])
 def settings(request, tmp_path):
+    """Of an installation whose database is empty. A test marked `on_sqlite` runs on the first only."""
     if request.param == "sqlite":
         yield Settings(data=tmp_path / "data", cores=2)
         return
     database, broker = os.environ.get("TEST_POSTGRES_URL"), os.environ.get("TEST_REDIS_URL")
     if not (database and broker):
         lacking("PostgreSQL and Redis: set TEST_POSTGRES_URL and TEST_REDIS_URL")
-    name = f"lectern_test_{uuid.uuid4().hex}"
-    server = create_engine(database, isolation_level="AUTOCOMMIT", poolclass=NullPool)
-    with server.connect() as connection, redis.Redis.from_url(broker) as queue:
+    with redis.Redis.from_url(broker) as queue:
         queue.delete("lectern")
-        connection.execute(text(f"CREATE DATABASE {name}"))
-    url = make_url(database).set(database=name).render_as_string(hide_password=False)
-    yield Settings(data=tmp_path / "data", cores=2, database_url=url, broker_url=broker)
-    with server.connect() as connection:
-        connection.execute(text(f"DROP DATABASE {name} WITH (FORCE)"))
+    with new_postgres_database(database) as url:
+        yield Settings(data=tmp_path / "data", cores=2, database_url=url, broker_url=broker)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from app.captions import CUES, Cue, NotCaptions, read_captions
 from simulation.stages import result_of
+from tests.helpers.captions import srt
 from worker.media.source import Media, MediaFile
 from worker.pipeline.stage import AnalysisOptions
 from worker.pipeline.survey import Survey
@@ -130,12 +131,6 @@ def test_rolling_captions_say_each_word_once():
         cues.append(f"00:00:0{second}.990 --> 00:00:0{second + 1}.000 align:start position:0%\n{line}\n \n")
     found = read_captions("\n".join(["WEBVTT\nKind: captions\nLanguage: en\n", *cues]).encode(), "a")
     assert [(cue.text, cue.speaker) for cue in found] == [(line, None) for line in lines]
-
-
-def srt(*lines):
-    return "\n".join(
-        f"{i}\n00:00:{2 * i:02},000 --> 00:00:{2 * i + 2:02},000\n{line}\n" for i, line in enumerate(lines)
-    ).encode()
 
 
 @pytest.mark.parametrize(

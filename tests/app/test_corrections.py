@@ -14,8 +14,8 @@ from app.timeline.labels import TRACKS
 from app.timeline.spans import span_at
 from simulation import voices
 from simulation.talks import spans, talk
-from tests.app.test_captions import srt
-from tests.app.test_lectures import files_of
+from tests.helpers.captions import srt
+from tests.helpers.storage import files_of
 
 TALK = talk().timeline
 TIMES = st.integers(-20_000, 620_000)

@@ -23,7 +23,7 @@ from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.model import Timeline
 from app.timeline.spans import span_at
 from simulation.talks import everything, spans, talk
-from tests.codings import apply_file, form_of, submit_import
+from tests.helpers.codings import apply_file, form_of, submit_import
 
 TALK = talk().timeline
 CLEAN = "track,start,end,label\nbehavior,0,62.5,praise\nbehavior,62.5,3723,asking_questions\n"

@@ -6,10 +6,7 @@ from pypdf import PdfReader
 from sqlalchemy import func, select
 
 from app.store.tables import Table
-
-
-def files_of(store):
-    return [path for path in store.media.root.rglob("*") if path.is_file()]
+from tests.helpers.storage import files_of
 
 
 def situations(owner, url):

@@ -1,7 +1,7 @@
 import asyncio
 
 from app.reports.turns import Turns
-from tests.loops import run_async
+from tests.helpers.loops import run_async
 
 
 def test_a_batch_of_pdfs_takes_one_place_and_lets_others_pass():

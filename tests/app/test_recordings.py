@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from simulation.footage import slide, write_video
-from tests.app.test_lectures import files_of
+from tests.helpers.storage import files_of
 from worker.media.alignment import find_offset, onsets
 from worker.media.probe import probe
 

@@ -13,11 +13,11 @@ from app.store.tables import Analysis, Job, Recording
 from app.timeline.model import Placement, Result, Situation, Span, Timeline
 from simulation.footage import counter, side_by_side, slide, write_video
 from simulation.talks import spans, talk
-from tests.app.test_lectures import files_of
+from tests.helpers.databases import on_sqlite
+from tests.helpers.storage import files_of
 from worker.stages.coding.learner import MoveFeatures
 from worker.stages.slides.extraction import SlideExtractor
 
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 CAPTIONS = b"WEBVTT\n\n00:01.000 --> 00:04.000\nDoes the zebrafish regrow its fins?\n"
 
 

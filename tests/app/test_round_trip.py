@@ -19,7 +19,7 @@ from app.imports.reading import read_coding
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.model import Placement, Result, Span, Timeline
 from app.timeline.spans import shifted
-from tests.codings import apply_file, submit_import
+from tests.helpers.codings import apply_file, submit_import
 
 TRACKS = {
     "behavior": [Span(0, 20_400, "explanation"), Span(20_400, 51_700, "praise"), Span(51_700, 80_000, "chatting")],

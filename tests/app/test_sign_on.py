@@ -7,7 +7,7 @@ import pytest
 from app.accounts import sso_claims
 from app.settings import Settings
 from simulation.clients import PASSWORD, Site
-from tests.provider import providing
+from tests.helpers.provider import providing
 
 
 class SignOn:

@@ -18,9 +18,9 @@ from app.store import uploads
 from app.store.tables import Installation, Lecture, Recording, RecordingFile, Upload, User
 from app.store.uploads import tidy_uploads
 from app.uploads import receiving
-from tests.app.test_lectures import files_of
-from tests.app.test_uploads import TUS, begin, patch
-from tests.loops import run_async
+from tests.helpers.loops import run_async
+from tests.helpers.storage import files_of
+from tests.helpers.uploads import TUS, begin, patch
 
 
 def arrived(person, content=b"recording"):

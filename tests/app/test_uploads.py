@@ -12,10 +12,8 @@ from app.store.uploads import tidy_uploads
 from app.uploads import receiving
 from simulation.clients import serving, token_of, wait_until
 from simulation.footage import counter, write_video
-from tests.app.test_lectures import files_of
-
-TUS = {"Tus-Resumable": "1.0.0"}
-CHUNK = TUS | {"Content-Type": "application/offset+octet-stream"}
+from tests.helpers.storage import files_of
+from tests.helpers.uploads import CHUNK, TUS, begin, patch
 
 
 def test_a_real_client_resumes_after_a_dropped_connection_and_a_restart(settings, site, owner, tmp_path):
@@ -51,16 +49,6 @@ def test_a_real_client_resumes_after_a_dropped_connection_and_a_restart(settings
         assert [httpx2.post(**finish).status_code for _ in range(2)] == [201, 201]
     assert [file.read_bytes() for file in files_of(site.store)] == [content]
     assert "第3回" in owner.get("/").text
-
-
-def begin(person, size):
-    return person.post("/uploads", headers=TUS | {"Upload-Length": str(size), "X-CSRF-Token": person.token()})
-
-
-def patch(person, url, offset, content):
-    return person.patch(
-        url, content=content, headers=CHUNK | {"Upload-Offset": str(offset), "X-CSRF-Token": person.token()}
-    )
 
 
 def test_refusals_come_at_once_and_abandoned_uploads_expire(site, owner, monkeypatch):

@@ -5,12 +5,13 @@ import pytest
 
 from simulation.clients import PASSWORD, serving, wait_until
 from simulation.footage import counter, write_video
-from tests.firefox import firefox
+from tests.helpers.databases import on_sqlite
+from tests.helpers.firefox import firefox
 
 VIDEO = "document.querySelector('video')"
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, site, owner, tmp_path):
     video = write_video(tmp_path / "a.mp4", counter, 20, sound="aac")
     url = owner.upload(video.read_bytes()).json()["url"]

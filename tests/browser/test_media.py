@@ -1,14 +1,14 @@
 """Awkward files, from the upload form to the player."""
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from simulation.clients import serving, sign_in, wait_until
 from simulation.footage import write_video
-from tests.worker.media.test_media import FORMS, write_form
+from tests.helpers.databases import on_sqlite
+from tests.helpers.media import FORMS, write_form
 
-pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 # The picture's time, and the brightness of its top and bottom right, as Chromium shows them.
 SHOWN = """video => {
   const pen = new OffscreenCanvas(4, 4).getContext("2d");

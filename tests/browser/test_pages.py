@@ -6,15 +6,13 @@ from pypdf import PdfReader
 
 from simulation.clients import PASSWORD, serving, wait_until
 from simulation.footage import slide, write_video
+from tests.helpers.databases import on_sqlite
+from tests.helpers.player import player_time
 
 
 @pytest.fixture
 def page(new_page):
     return new_page()
-
-
-def player_time(page):
-    return page.locator("video").evaluate("video => video.currentTime")
 
 
 def join(page, printed):
@@ -76,7 +74,7 @@ def test_upload_review_and_download(settings, page, lecture_video, tmp_path):
         expect(page.get_by_text("Upload a recording.")).to_be_visible()
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_a_second_view_and_the_auto_camera(settings, page, teacher_video, tmp_path):
     capture = write_video(tmp_path / "capture.mp4", lambda t: slide("Waves"), 30, sound="aac", noise_from=15)
     with serving(settings, tmp_path / "log") as (_, _address, printed):

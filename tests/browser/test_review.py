@@ -1,6 +1,5 @@
 """Reviewing together, in two browsers."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -8,10 +7,11 @@ from app.timeline.model import Placement, Result, Span, Timeline
 from simulation import voices
 from simulation.clients import serving, sign_in, wait_until
 from simulation.talks import everything, talk
-from tests.app.test_captions import srt
-from tests.browser.test_pages import player_time
+from tests.helpers.captions import srt
+from tests.helpers.databases import on_sqlite
+from tests.helpers.player import player_time
 
-pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 LINES = [
     *["Teacher: Light slows down when it enters glass.", "Teacher: So the ray changes its direction."],
     *["Teacher: Which way does the ray bend?", "Student: Towards the normal.", "Teacher: The index tells us how much."],

@@ -11,12 +11,13 @@ from app.store.tables import Lecture, State
 from app.timeline.model import Placement
 from simulation.clients import serving, sign_in, wait_until
 from simulation.footage import front_of_room, slide, write_video
-from tests import test_board as board
-from tests.browser.test_pages import player_time
-from tests.worker.media.test_media import source_of
+from tests.helpers import boards as board
+from tests.helpers.databases import on_sqlite
+from tests.helpers.media import source_of
+from tests.helpers.player import player_time
 from worker.media.frames import read_pictures
 
-pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 SUIT_HSV = ((4, 130, 130), (14, 255, 255))  # the orange that the teacher wears, and the room has not
 
 

@@ -7,8 +7,9 @@ from sqlalchemy import select, update
 from app.store.tables import Analysis, Lecture, Recording, State
 from simulation.clients import serving, sign_in
 from simulation.talks import talk
+from tests.helpers.databases import on_sqlite
 
-pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 
 
 @pytest.fixture

@@ -17,17 +17,10 @@ from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
 from lectern.main import cli
 from simulation.clients import serving
 from simulation.footage import classroom, write_video
-from tests.conftest import lacking
+from tests.helpers.commands import analyze
+from tests.helpers.requirements import lacking
 from worker.models.catalogue import FACE, POSE
 from worker.models.files import fetch_models
-
-
-def analyze(out, *arguments):
-    result = CliRunner().invoke(cli, ["analyze", *map(str, arguments), "--out", str(out)], catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    assert (out / "report.pdf").read_bytes().startswith(b"%PDF")
-    assert all((out / name).stat().st_size for name in ("timeline.eaf", "timeline.csv", "captions.vtt", "chapters.vtt"))
-    return json.loads((out / "analysis.json").read_bytes())
 
 
 def test_analyze_follows_the_class_across_a_bumped_camera(tmp_path):

@@ -14,9 +14,10 @@ from app.store.queue import wake_workers
 from app.store.tables import Analysis, Job, State, Step
 from simulation.clients import serving, wait_until
 from simulation.footage import classroom, write_video
-from tests.app.test_lectures import files_of
-from tests.conftest import lacking
-from tests.lectern.test_commands import analyze
+from tests.helpers.commands import analyze
+from tests.helpers.databases import on_sqlite
+from tests.helpers.requirements import lacking
+from tests.helpers.storage import files_of
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +106,7 @@ def test_cancelling_keeps_the_recording_and_nothing_else(site, owner, lecture_vi
     assert len(owner.timeline(url)["tracks"]["situation"]) == 3
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_a_killed_server_takes_its_worker_along(settings, tmp_path):
     def found(*options):
         return subprocess.run(["pgrep", *options], capture_output=True, text=True, check=False).stdout.split()

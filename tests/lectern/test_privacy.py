@@ -5,11 +5,11 @@ import subprocess
 import sys
 
 import httpx2
-import pytest
 
 from simulation import voices
 from simulation.clients import PASSWORD, serving, wait_until
-from tests.conftest import lacking
+from tests.helpers.databases import on_sqlite
+from tests.helpers.requirements import lacking
 
 REACHING_OUT = re.compile(r"(?:connect|sendto|sendm?msg)\(.*AF_INET|/etc/resolv\.conf|/etc/hosts")
 
@@ -38,7 +38,7 @@ def test_the_trace_sees_a_connection_and_a_look_up(tmp_path):
     assert {found[:7] for found in REACHING_OUT.findall((tmp_path / "trace").read_text())} >= {"connect", "/etc/ho"}
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_nothing_leaves_during_a_whole_analysis(settings, models, teacher_video, lecture_video, tmp_path, monkeypatch):
     speech = voices.save(
         tmp_path / "a.wav", voices.in_a_room(voices.teacher("Light slows down in glass. Why is that?"))[0]

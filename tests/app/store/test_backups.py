@@ -11,9 +11,8 @@ from app.store.installation import open_installation
 from app.store.tables import Installation
 from simulation.clients import PASSWORD, Site
 from simulation.talks import talk
-from tests.app.store.test_operation import run
-from tests.app.store.test_upgrade import ROWS, store_as_released
-from tests.app.test_lectures import files_of
+from tests.helpers.commands import run
+from tests.helpers.storage import ROWS, files_of, store_as_released
 
 
 def signed_in(settings, models):

@@ -8,8 +8,9 @@ import pytest
 from app.settings import Settings
 from app.store.evidence import read_database
 from app.store.installation import WrongDatabase, folder_id, in_use, open_installation
-from tests.app.store.test_operation import run
-from tests.app.store.test_upgrade import ROWS, store_as_released
+from tests.helpers.commands import run
+from tests.helpers.databases import on_postgresql
+from tests.helpers.storage import ROWS, store_as_released
 
 USER, LECTURE = ROWS[0][1], ROWS[1][1]
 
@@ -89,7 +90,7 @@ def test_a_released_folder_is_not_tied_to_the_sqlite_file_left_in_it(named, tmp_
     assert (opens(named), opens(forgetful(named), despite_doubt=True)) == (True, False)
 
 
-@pytest.mark.parametrize("settings", ["postgresql+redis"], indirect=True)
+@on_postgresql
 def test_a_leftover_that_looks_current_yields_to_its_copy_on_a_server(settings):
     put_lectures(settings, "a/recording-1")
     released(forgetful(settings), ["a"])

@@ -3,21 +3,16 @@ import socket
 
 import pytest
 from sqlalchemy import update
-from typer.testing import CliRunner
 
 from app.settings import Settings
 from app.store import Store, database, queue
 from app.store.sweep import tidy
 from app.store.tables import Lecture
 from app.web.staleness import fingerprint
-from lectern.main import cli
 from simulation.clients import PASSWORD, Site, token_of
 from simulation.talks import spans, talk
-from tests.app.test_lectures import files_of
-
-
-def run(settings, *arguments):
-    return CliRunner().invoke(cli, list(map(str, arguments)), env=settings.as_environment())
+from tests.helpers.commands import run
+from tests.helpers.storage import files_of
 
 
 def test_after_the_retention_period_the_video_goes_and_the_timeline_stays(site, owner, teacher_video):

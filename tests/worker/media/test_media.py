@@ -4,48 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from simulation.footage import classroom, counter, time_shown, write_video
+from simulation.footage import classroom, counter, write_video
+from tests.helpers.media import FORMS, SECONDS, assert_tells_the_time, source_of, write_form
 from worker.media.frames import read_pictures
 from worker.media.playback import needs_transcoding, write_playback_copy
-from worker.media.probe import NotARecording, probe
+from worker.media.probe import NotARecording
 from worker.media.shots import find_shots
-
-SECONDS = 50
-# File name: how it is written, and whether browsers need it encoded again.
-FORMS = {
-    "plain.mp4": ({"sound": "aac"}, False),
-    "one-keyframe.mp4": ({"g": "9999", "sc_threshold": "0"}, False),
-    "late-clock.ts": ({"start": 600, "sound": "ac3"}, False),
-    "pcm.mkv": ({"sound": "pcm_s16le"}, False),
-    "turned.mp4": ({"rotation": 90}, False),
-    "turned-hevc.mov": ({"rotation": 90, "codec": "libx265", "x265-params": "log-level=none"}, True),
-    "ten-bit.mov": ({"pixels": "yuv420p10le"}, True),
-    "browser.webm": ({"codec": "libvpx", "sound": "libopus", "mux": {"live": "1"}}, True),
-    "old.avi": ({"codec": "mpeg4", "sound": "mp3"}, True),
-    "variable-rate.mp4": ({"shows": lambda second: second < 8 or second >= 29 or second % 5 == 0}, False),
-    "camcorder.mts": ({"flags": "+ilme+ildct", "x264-params": "tff=1", "sound": "ac3"}, True),
-    "phone-hlg.mov": ({"pixels": "yuv420p10le", "color_trc": "arib-std-b67"}, True),
-    "phone-pq.mov": ({"pixels": "yuv420p10le", "color_trc": "smpte2084"}, True),
-}
-
-
-def source_of(*paths):
-    return probe(paths, [path.name for path in paths])
-
-
-def assert_tells_the_time(source, times=(0, 1000, 7400, 45_000, 49_000)):
-    pictures = dict(read_pictures(source, times, slack_ms=1))
-    assert list(pictures) == list(times)
-    for time, picture in pictures.items():
-        assert picture.shape == (96, 160, 3)
-        assert picture[:40, 90:].mean() > 240 > 15 > picture[56:, 90:].mean(), "not upright"
-        assert time_shown(picture) == pytest.approx(time / 1000, abs=0.75)
-
-
-def write_form(folder, name):
-    options, _ = FORMS[name]
-    turns = options.get("rotation", 0) // 90
-    return write_video(folder / name, lambda t: np.rot90(counter(t), -turns), SECONDS, **options)
 
 
 @pytest.fixture(scope="module", params=FORMS)

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from simulation.footage import counter, time_shown, write_resizing, write_video
-from tests.worker.media.test_media import assert_tells_the_time, source_of
+from tests.helpers.media import assert_tells_the_time, playback_copy, source_of
 from worker.media import frame_sizes
 from worker.media.frames import read_pictures
 from worker.media.geometry import common_size, fitted
-from worker.media.playback import needs_transcoding, write_playback_copy
+from worker.media.playback import needs_transcoding
 from worker.media.probe import NotARecording
 
 CODECS = {
@@ -28,11 +28,6 @@ CODECS = {
     "mjpeg.mkv": ("mjpeg", "yuvj420p"),
 }
 sizes = st.tuples(st.integers(16, 4096), st.integers(16, 2304))
-
-
-def playback_copy(source, **options):
-    write_playback_copy(source, copy := source.paths[0].with_name("copy.mp4"), lambda done: None, **options)
-    return source_of(copy)
 
 
 @pytest.mark.parametrize(("turns", "is_mirrored"), list(product(range(4), (False, True))))

@@ -8,10 +8,8 @@ from pydantic import TypeAdapter
 
 from simulation import voices
 from simulation.footage import counter, side_by_side, slide, teaching, write_video
-from tests.lectern.test_commands import analyze
-from tests.worker.media.test_media import source_of
-from tests.worker.media.test_picture_changes import playback_copy
-from tests.worker.stages.test_speech import write_tracks
+from tests.helpers.commands import analyze
+from tests.helpers.media import playback_copy, source_of, write_tracks
 from worker.media.frames import read_pictures
 from worker.media.probe import NotARecording, probe
 from worker.media.sound import RATE, power_by_step, read_sound

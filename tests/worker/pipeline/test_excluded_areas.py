@@ -7,7 +7,7 @@ import pytest
 
 from app.timeline.areas import DrawnAreas
 from simulation.footage import HEIGHT, WIDTH, front_of_room, slide, write_video
-from tests.worker.media.test_media import source_of
+from tests.helpers.media import source_of
 from worker.media.frames import blanked
 from worker.models.boxes import overlaps
 from worker.pipeline.labelling import RecordingLabels

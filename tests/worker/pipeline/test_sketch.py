@@ -1,7 +1,6 @@
 """The rough timeline of a long recording."""
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
@@ -9,11 +8,13 @@ from app.store.tables import Analysis
 from simulation import voices
 from simulation.clients import serving, sign_in
 from simulation.footage import classroom, write_video
-from tests.browser.test_pages import player_time
-from tests.worker.stages.test_speech import EXPLAINING
+from tests.helpers.databases import on_sqlite
+from tests.helpers.player import player_time
 from worker.media.probe import probe
 from worker.media.sound import RATE
 from worker.pipeline.sketch import sketch_recording
+
+EXPLAINING = "Light that passes from air into glass slows down, and so the ray bends towards the normal."
 
 
 def minutes(spans):
@@ -28,7 +29,7 @@ def test_who_speaks_is_sketched_from_sound_alone(models, tmp_path):
     assert minutes(timeline.tracks["speaker"]) == [(0, "teacher"), (6, "silence"), (14, "teacher")]
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_a_long_lecture_shows_a_first_look_that_plays(settings, site, owner, new_page, tmp_path):
     video = write_video(tmp_path / "a.mp4", lambda t: classroom(t, () if 240 <= t < 360 else range(3)), 720, rate=1)
     url, page = owner.upload(video.read_bytes()).json()["url"], new_page()

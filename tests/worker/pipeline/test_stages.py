@@ -8,12 +8,13 @@ from app.timeline.model import Span
 from lectern.analyze import analyze_files
 from simulation.footage import write_video
 from simulation.talks import spans
+from tests.helpers.databases import on_sqlite
 from tests.worker.pipeline.toy_stage import LIGHTS, Brightness, LightMeter
 from worker.pipeline.labelling import run_stage
 from worker.pipeline.stage import Inputs, Output
 from worker.pipeline.stages import STAGES, givers
 
-pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from simulation.footage import classroom, portrait, slide, write_video
-from tests.lectern.test_commands import analyze
+from tests.helpers.commands import analyze
 
 BULLETS = ["Focal length", "Real images", "Thin lens law"]
 MIRRORS, PRISMS = (

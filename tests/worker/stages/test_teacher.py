@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from simulation.footage import HEIGHT, WIDTH
-from tests.lectern.test_commands import analyze
+from tests.helpers.commands import analyze
 from worker.models.boxes import overlaps
 from worker.room.snapshots import Snapshot
 from worker.room.teacher_choice import is_pictured, is_seated

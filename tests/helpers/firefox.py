@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from websockets.sync.client import connect
 
 from simulation.clients import wait_until
-from tests.conftest import lacking
+from tests.helpers.requirements import lacking
 
 ANSWER_SECONDS = 60
 PREFERENCES = {
