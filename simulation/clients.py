@@ -63,6 +63,10 @@ class Site:
         self.app, self.store = create_app(settings), store
         self.runner = Runner(store, models, "test")
 
+    def close(self):
+        self.store.engine.dispose()
+        self.app.state.store.engine.dispose()
+
     def visitor(self):
         return Visitor(self.app, follow_redirects=False)
 

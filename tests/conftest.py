@@ -74,7 +74,7 @@ def store(settings):
 def site(settings, store, models):
     site = Site(settings, store, models)
     yield site
-    site.app.state.store.engine.dispose()
+    site.close()
 
 
 @pytest.fixture
