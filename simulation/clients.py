@@ -5,10 +5,12 @@ import re
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager, suppress
 
 import httpx2
+import uvicorn
 from fastapi.testclient import TestClient
 
 from app.accounts.invitations import invite
@@ -124,6 +126,22 @@ def serving(settings, log, command=(sys.executable, "-m", "lectern"), options=()
     finally:
         server.terminate()
         server.wait(30)
+
+
+@contextmanager
+def serving_pages(settings):
+    """Serves the pages from a thread of this process, which starts at once and has no worker. Gives the address."""
+    server = uvicorn.Server(uvicorn.Config(create_app(settings), log_config=None, timeout_graceful_shutdown=3))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            wait_until(lambda: server.started, 30)
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 def token_of(person):

@@ -1,8 +1,9 @@
 """Recordings with known answers, composed from the public-domain portraits that two libraries ship."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from fractions import Fraction
-from functools import cache
+from functools import cache, wraps
 from itertools import groupby
 
 import av
@@ -46,6 +47,18 @@ def classroom(second, present=range(6), room=0, poster=False):
     return picture
 
 
+def _in_a_thread_of_its_own(write):
+    """Under root, the AV1 encoder leaves its caller's thread with real-time priority, which starves all other work."""
+
+    @wraps(write)
+    def writing(*arguments, **options):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(write, *arguments, **options).result()
+
+    return writing
+
+
+@_in_a_thread_of_its_own
 def write_video(
     path,
     picture_at,
@@ -106,6 +119,7 @@ def side_by_side(path, *files, dispositions=()):
     return path
 
 
+@_in_a_thread_of_its_own
 def write_resizing(path, pictures, codec="libx264", pixels="yuv420p"):
     """A picture a second. The encoder starts anew at each change of size, as a browser's or a video call's does."""
     with av.open(str(path), "w") as file:

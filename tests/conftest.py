@@ -21,12 +21,23 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+LONG_GROUPS = {"servers", "browser", "lectern", "releases"}
+
+
+def group_of(item):
+    """Tests that share PostgreSQL and Redis, a browser, or a module's fixtures, run in one process."""
+    if "postgresql+redis" in item.name or item.path.stem == "test_faults":
+        return "servers"
+    folder = item.path.parent.name
+    return folder if folder in LONG_GROUPS else f"{folder}.{item.path.stem}"
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share PostgreSQL and Redis, or a module's fixtures, run in one process."""
+    """Shares the tests out in groups, the longest first, so that the processes end together."""
+    items.sort(key=lambda item: group_of(item) not in LONG_GROUPS)
     for item in items:
-        uses_servers = "postgresql+redis" in item.name or item.path.stem == "test_faults"
-        item.add_marker(pytest.mark.xdist_group("servers" if uses_servers else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -43,6 +54,7 @@ def _shortcuts():
         shortcuts.hash_passwords_cheaply(patch)
         shortcuts.check_each_model_file_once(patch)
         shortcuts.load_each_model_once(patch)
+        shortcuts.read_each_text_once(patch)
         shortcuts.run_each_network_once_per_input(patch)
         yield
 
@@ -97,6 +109,13 @@ def lecture_video(tmp_path_factory):
 @pytest.fixture(scope="session")
 def teacher_video(tmp_path_factory):
     return write_video(tmp_path_factory.mktemp("footage") / "front.mp4", teaching, 40, sound="aac", noise_from=10)
+
+
+@pytest.fixture(scope="session")
+def short_lecture_video(tmp_path_factory):
+    """Four students for ten seconds, without sound: for tests in which any class will do."""
+    path = tmp_path_factory.mktemp("footage") / "short.mp4"
+    return write_video(path, lambda t: classroom(t, range(4)), 10, rate=1)
 
 
 @pytest.fixture(scope="session")

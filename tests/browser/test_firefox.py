@@ -3,7 +3,7 @@ import io
 import av
 import pytest
 
-from simulation.clients import PASSWORD, serving, wait_until
+from simulation.clients import PASSWORD, serving_pages, wait_until
 from simulation.footage import counter, write_video
 from tests.helpers.databases import on_sqlite
 from tests.helpers.firefox import firefox
@@ -21,7 +21,7 @@ def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, 
     owner.correct(url, "link", 12, 18, "summary")
     with (
         firefox(tmp_path / "profile", {"media.av1.enabled": False}) as tab,
-        serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _),
+        serving_pages(settings) as address,
     ):
         tab.open(f"{address}/login")
         for field, text in (("email", "owner@example.edu"), ("password", PASSWORD)):

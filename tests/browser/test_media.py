@@ -3,7 +3,7 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from simulation.clients import serving, sign_in, wait_until
+from simulation.clients import serving_pages, sign_in, wait_until
 from simulation.footage import write_video
 from tests.helpers.databases import on_sqlite
 from tests.helpers.media import FORMS, write_form
@@ -24,7 +24,7 @@ def test_each_form_plays_upright_and_a_click_lands_on_its_moment(settings, site,
         owner.save(url, owner.recordings(url)[0], view="screen")  # the quickest to analyse
     site.work()
     page = new_page()
-    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+    with serving_pages(settings) as address:
         sign_in(page, address)
         for name, url in urls.items():
             owner.correct(url, "link", 30, 40, "summary")
@@ -58,7 +58,7 @@ def test_an_upload_in_parts_gets_through_a_small_proxy_a_lost_connection_and_a_r
         offsets.append(int(route.request.headers["upload-offset"]))
         return route.continue_()
 
-    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+    with serving_pages(settings) as address:
         page.route("**/uploads/*", proxy)  # before any page loads: one that is loading can miss a new route
         sign_in(page, address)
         page.on("dialog", lambda dialog: dialog.accept())

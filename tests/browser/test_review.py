@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from app.timeline.model import Placement, Result, Span, Timeline
 from simulation import voices
-from simulation.clients import serving, sign_in, wait_until
+from simulation.clients import serving, serving_pages, sign_in, wait_until
 from simulation.talks import everything, talk
 from tests.helpers.captions import srt
 from tests.helpers.databases import on_sqlite
@@ -156,7 +156,7 @@ def test_every_page_is_accessible_and_fits_a_phone(settings, site, lesson, new_p
         waiting,
         coding,
     ]
-    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+    with serving_pages(settings) as address:
         for path in ("/login", site.invitation()):
             page.goto(address + path)
             examine(path)
@@ -203,7 +203,7 @@ def test_edits_undo_sentences_and_links_keep_to_what_was_pointed_at(settings, si
     def shown():
         return [(s["end_ms"] // 1000, s["text"]) for s in owner.timeline(url)["tracks"]["slide"]]
 
-    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+    with serving_pages(settings) as address:
         sign_in(page, address)
         page.goto(address + url)
         page.keyboard.press("n")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from app.store.tables import Lecture, State
 from app.timeline.model import Placement
-from simulation.clients import serving, sign_in, wait_until
+from simulation.clients import serving_pages, sign_in, wait_until
 from simulation.footage import front_of_room, slide, write_video
 from tests.helpers import boards as board
 from tests.helpers.databases import on_sqlite
@@ -46,7 +46,7 @@ def lecture_at_a_board(site, owner):
 
 def test_a_click_on_writing_plays_the_moment_when_it_was_written(settings, site, owner, new_page, tmp_path):
     url, page = lecture_at_a_board(site, owner), new_page()
-    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+    with serving_pages(settings) as address:
         sign_in(page, address)
         page.goto(address + url)
         ready_video(page).evaluate("video => video.addEventListener('play', () => video.pause())")
@@ -90,7 +90,7 @@ def test_the_auto_camera_follows_a_walking_teacher_in_the_player_and_the_video(
     assert suit[1][0] > 2 * suit_in(walking(1))[0], "the camera is no closer than the recording"
 
     page = new_page()
-    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+    with serving_pages(settings) as address:
         sign_in(page, address)
         page.goto(address + url)
         video = ready_video(page)

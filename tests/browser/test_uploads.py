@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from sqlalchemy import select, update
 
 from app.store.tables import Analysis, Lecture, Recording, State
-from simulation.clients import serving, sign_in
+from simulation.clients import serving_pages, sign_in
 from simulation.talks import talk
 from tests.helpers.databases import on_sqlite
 
@@ -26,7 +26,7 @@ def page(settings, site, owner, new_page, tmp_path):
     page.faults = {}
     page.route("**/*", proxy)
     page.on("dialog", lambda dialog: dialog.accept())
-    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, page.address, _):
+    with serving_pages(settings) as page.address:
         sign_in(page, page.address)
         yield page
 

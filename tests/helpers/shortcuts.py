@@ -4,7 +4,10 @@ The real models still see every new input. Servers and workers that tests start 
 """
 
 import hashlib
+import threading
+from copy import deepcopy
 from functools import cached_property
+from types import SimpleNamespace
 
 import numpy as np
 from pwdlib import PasswordHash
@@ -50,6 +53,25 @@ def _shared(load):
         return loaded[models.folder]
 
     return property(model)
+
+
+def read_each_text_once(patch):
+    """One text reader serves every piece, in turn."""
+    load, lock, known = Models.new_text_reader, threading.Lock(), {}
+    reader = None
+
+    def new_text_reader(models):
+        def read(picture):
+            nonlocal reader
+            with lock:
+                if (key := _digest(picture)) not in known:
+                    reader = reader or load(models)
+                    known[key] = reader.read(picture)
+                return deepcopy(known[key])
+
+        return SimpleNamespace(read=read)
+
+    patch.setattr(Models, "new_text_reader", new_text_reader)
 
 
 def run_each_network_once_per_input(patch):

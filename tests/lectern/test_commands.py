@@ -88,7 +88,7 @@ def test_every_setting_is_documented():
     assert [name for name in Settings.model_fields if f"`LECTERN_{name.upper()}`" not in manual] == []
 
 
-def test_the_wheel_works_outside_the_checkout(tmp_path, lecture_video):
+def test_the_wheel_works_outside_the_checkout(tmp_path, short_lecture_video):
     if not (uv := os.environ.get("UV") or shutil.which("uv")):
         lacking("uv")
     subprocess.run([uv, "build", "-q", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
@@ -99,7 +99,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path, lecture_video):
     with serving(Settings(data=tmp_path / "data"), tmp_path / "log", [command]) as (_, address, printed):
         for url in (re.search(r"http\S+/join/\S+", printed)[0], f"{address}/static/js/review.js"):
             assert httpx2.get(url, trust_env=False).status_code == 200
-    subprocess.run([command, "analyze", lecture_video, "--out", "out"], cwd=tmp_path, check=True)
+    subprocess.run([command, "analyze", short_lecture_video, "--out", "out"], cwd=tmp_path, check=True)
     assert json.loads((tmp_path / "out/analysis.json").read_bytes())["tracks"]["situation"]
 
 

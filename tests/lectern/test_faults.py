@@ -24,13 +24,18 @@ from tests.helpers.storage import files_of
 def long_lecture(tmp_path_factory):
     """Eight pieces, and what `lectern analyze` makes of them undisturbed."""
     folder = tmp_path_factory.mktemp("long")
-    video = write_video(folder / "a.mp4", lambda t: classroom(t, () if 200 <= t < 260 else range(4)), 480, rate=1)
+
+    def picture_at(second):
+        return classroom(second % 20, () if 200 <= second < 260 else range(3))
+
+    # Pictures that repeat to the last bit are read only once in this process.
+    video = write_video(folder / "a.mp4", picture_at, 480, rate=1, g="1", qp="26", preset="ultrafast")
     return video, analyze(folder, video)
 
 
 @pytest.fixture
 def hasty(settings):
-    return settings.model_copy(update={"lease_seconds": 8})
+    return settings.model_copy(update={"lease_seconds": 6})
 
 
 def rows(store, query):

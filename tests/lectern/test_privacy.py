@@ -39,7 +39,9 @@ def test_the_trace_sees_a_connection_and_a_look_up(tmp_path):
 
 
 @on_sqlite
-def test_nothing_leaves_during_a_whole_analysis(settings, models, teacher_video, lecture_video, tmp_path, monkeypatch):
+def test_nothing_leaves_during_a_whole_analysis(
+    settings, models, teacher_video, short_lecture_video, tmp_path, monkeypatch
+):
     speech = voices.save(
         tmp_path / "a.wav", voices.in_a_room(voices.teacher("Light slows down in glass. Why is that?"))[0]
     )
@@ -56,7 +58,7 @@ def test_nothing_leaves_during_a_whole_analysis(settings, models, teacher_video,
         client.post(re.search(r"/join/\S+", printed)[0], data={"email": "a@example.edu", "password": PASSWORD})
         client.headers["X-CSRF-Token"] = re.search(r'csrf-token" content="(\w+)', client.get("/").text)[1]
         url = client.post("/lectures", content=teacher_video.read_bytes()).json()["url"]
-        for other in (lecture_video, speech):
+        for other in (short_lecture_video, speech):
             client.post(f"{url}/recordings", content=other.read_bytes())
         wait_until(lambda: client.get(f"{url}/report.pdf").is_success, 300)
         assert {"situation", "teacher", "slide", "transcript", "behavior"} <= client.get(

@@ -1,12 +1,14 @@
 """The rough timeline of a long recording."""
 
+from functools import cache
+
 import numpy as np
 from playwright.sync_api import expect
 from sqlalchemy import select
 
 from app.store.tables import Analysis
 from simulation import voices
-from simulation.clients import serving, sign_in
+from simulation.clients import serving_pages, sign_in
 from simulation.footage import classroom, write_video
 from tests.helpers.databases import on_sqlite
 from tests.helpers.player import player_time
@@ -31,9 +33,10 @@ def test_who_speaks_is_sketched_from_sound_alone(models, tmp_path):
 
 @on_sqlite
 def test_a_long_lecture_shows_a_first_look_that_plays(settings, site, owner, new_page, tmp_path):
-    video = write_video(tmp_path / "a.mp4", lambda t: classroom(t, () if 240 <= t < 360 else range(3)), 720, rate=1)
+    picture_at = cache(lambda second, is_empty: classroom(second, () if is_empty else range(3)))
+    video = write_video(tmp_path / "a.mp4", lambda t: picture_at(t % 37, 240 <= t < 360), 720, 1, preset="ultrafast")
     url, page = owner.upload(video.read_bytes()).json()["url"], new_page()
-    with serving(settings, tmp_path / "log", options=["--no-worker"]) as (_, address, _):
+    with serving_pages(settings) as address:
         sign_in(page, address)
         page.goto(address + url)
         for _ in ("survey", "sketch", "remux"):
