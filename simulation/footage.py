@@ -9,6 +9,7 @@ from itertools import groupby
 import av
 import cv2
 import numpy as np
+from av.video.reformatter import VideoReformatter
 from matplotlib import cbook
 from skimage import data
 
@@ -77,6 +78,7 @@ def write_video(
     """`picture_at` takes seconds; `sound` names a codec, for a tone or for `hubbub` from a given second on."""
     with av.open(str(path), "w", container_options=mux or {}) as file:
         video = audio = None
+        reformatter = VideoReformatter()  # one for all frames, since setting it up costs more than using it
         if picture_at:
             pixels = options.pop("pixels", "yuv420p")
             video = file.add_stream(codec, rate, {"g": str(2 * rate), "preset": "veryfast"} | options)
@@ -90,7 +92,7 @@ def write_video(
         for index in range(seconds * rate):
             if video and shows(index / rate):
                 frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture_at(index / rate)), "rgb24")
-                frame = frame.reformat(format=pixels, dst_color_trc=video.codec_context.color_trc)
+                frame = reformatter.reformat(frame, format=pixels, dst_color_trc=video.codec_context.color_trc)
                 frame.pts, frame.time_base = start * rate + index, Fraction(1, rate)
                 file.mux(video.encode(frame))
             if audio and index % rate == 0:

@@ -4,10 +4,12 @@ import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from simulation.clients import PASSWORD, serving, wait_until
+from simulation.clients import PASSWORD, serving, serving_pages, wait_until
 from simulation.footage import slide, write_video
 from tests.helpers.databases import on_sqlite
 from tests.helpers.player import player_time
+
+pytestmark = on_sqlite
 
 
 @pytest.fixture
@@ -74,11 +76,10 @@ def test_upload_review_and_download(settings, page, lecture_video, tmp_path):
         expect(page.get_by_text("Upload a recording.")).to_be_visible()
 
 
-@on_sqlite
-def test_a_second_view_and_the_auto_camera(settings, page, teacher_video, tmp_path):
+def test_a_second_view_and_the_auto_camera(settings, site, page, teacher_video, tmp_path):
     capture = write_video(tmp_path / "capture.mp4", lambda t: slide("Waves"), 30, sound="aac", noise_from=15)
-    with serving(settings, tmp_path / "log") as (_, _address, printed):
-        join(page, printed)
+    with serving_pages(settings) as address:
+        join(page, address + site.invitation())
         for video in (teacher_video, capture):
             if video is capture:
                 page.locator("summary", has_text="More").click()
@@ -86,7 +87,8 @@ def test_a_second_view_and_the_auto_camera(settings, page, teacher_video, tmp_pa
             page.get_by_label("Choose a recording").set_input_files(video)
             with page.expect_navigation():
                 page.get_by_role("button", name="Upload and analyse").click()
-        expect(page.get_by_role("button", name="Screen", exact=True)).to_be_visible(timeout=180_000)
+        site.work()
+        expect(page.get_by_role("button", name="Screen", exact=True)).to_be_visible()
 
         page.goto(f"{page.url}?t=8")
         wait_until(lambda: player_time(page) == 8)

@@ -20,7 +20,7 @@ FORMS = {
     "turned.mp4": ({"rotation": 90}, False),
     "turned-hevc.mov": ({"rotation": 90, "codec": "libx265", "x265-params": "log-level=none"}, True),
     "ten-bit.mov": ({"pixels": "yuv420p10le"}, True),
-    "browser.webm": ({"codec": "libvpx", "sound": "libopus", "mux": {"live": "1"}}, True),
+    "browser.webm": ({"codec": "libvpx", "deadline": "realtime", "sound": "libopus", "mux": {"live": "1"}}, True),
     "old.avi": ({"codec": "mpeg4", "sound": "mp3"}, True),
     "variable-rate.mp4": ({"shows": lambda second: second < 8 or second >= 29 or second % 5 == 0}, False),
     "camcorder.mts": ({"flags": "+ilme+ildct", "x264-params": "tff=1", "sound": "ac3"}, True),

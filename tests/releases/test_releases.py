@@ -140,6 +140,8 @@ def test_peoples_work_lasts_through_a_new_correction_and_a_new_analysis(upgraded
         question, statement = "So which way does the ray bend?", "So the ray bends at the surface."
         owner.correct(front, "transcript", 7, 10, text=statement)
         wanted["front"] ^= {("transcript", 7000, 10_000, "teacher", text) for text in (question, statement)}
+        # The span that was split at 5 s now runs on through that sentence.
+        wanted["front"] ^= {("behavior", 5000, end_ms, "explanation", None) for end_ms in (7000, 10_000)}
         corrected_at = 8
 
     for is_analysed_again in (False, True):
