@@ -11,6 +11,11 @@ from tests.helpers.firefox import firefox
 VIDEO = "document.querySelector('video')"
 
 
+def codec_of(response):
+    with av.open(io.BytesIO(response.content)) as file:
+        return file.streams.video[0].codec.canonical_name
+
+
 @on_sqlite
 def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, site, owner, tmp_path):
     video = write_video(tmp_path / "a.mp4", counter, 20, sound="aac")
@@ -18,9 +23,14 @@ def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, 
     unplayable = write_video(tmp_path / "b.mp4", counter, 4, codec="libsvtav1", preset="12", sound="aac")
     in_av1 = owner.upload(unplayable.read_bytes()).json()["url"]
     site.work()
+    [recording] = owner.recordings(in_av1)
+    assert codec_of(owner.get(f"{recording}/video")) == "av1"
+    # Firefox decodes AV1 whatever its preferences say, so the copy's codec gets a name that no browser knows.
+    [copy] = site.store.media.lectures.glob(f"{in_av1.rpartition('/')[2]}/*/playback.mp4")
+    copy.write_bytes(copy.read_bytes().replace(b"av01", b"zz01"))
     owner.correct(url, "link", 12, 18, "summary")
     with (
-        firefox(tmp_path / "profile", {"media.av1.enabled": False}) as tab,
+        firefox(tmp_path / "profile") as tab,
         serving_pages(settings) as address,
     ):
         tab.open(f"{address}/login")
@@ -48,7 +58,5 @@ def test_the_video_plays_in_firefox_and_a_click_on_the_timeline_seeks(settings, 
         site.work()
         wait_until(lambda: tab.evaluate(f"{VIDEO}.videoWidth"), 30)
         assert tab.evaluate("document.querySelector('[data-when]:not([hidden])')") is None
-        [recording] = owner.recordings(in_av1)
-        copies = [av.open(io.BytesIO(owner.get(f"{recording}/{name}").content)) for name in ("video", "fallback")]
-        assert [copy.streams.video[0].codec.canonical_name for copy in copies] == ["av1", "h264"]
+        assert codec_of(owner.get(f"{recording}/fallback")) == "h264"
         assert tab.script_errors == []

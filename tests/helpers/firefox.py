@@ -86,16 +86,13 @@ class Tab:
 
 
 @contextmanager
-def firefox(profile, preferences=None):
+def firefox(profile):
     """Gives the tab of a new Firefox, whose profile is made in that folder."""
     program = shutil.which("firefox-esr")
     if program is None:
         lacking("firefox-esr on the PATH")
     profile.mkdir()
-    lines = (
-        f"user_pref({json.dumps(name)}, {json.dumps(value)});\n"
-        for name, value in (PREFERENCES | (preferences or {})).items()
-    )
+    lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in PREFERENCES.items())
     (profile / "user.js").write_text("".join(lines))
     log = profile / "output.log"
 
