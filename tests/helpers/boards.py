@@ -12,9 +12,10 @@ from worker.models.pose import ANKLES, EARS, ELBOWS, HIPS, JOINTS, SHOULDERS, WR
 from worker.pipeline.stage import Frame
 from worker.pipeline.survey import RoomLayout, Survey
 from worker.room import teacher_path as path
-from worker.room.body import FINGERS, silhouette
+from worker.room.body import FINGERS
 from worker.room.quads import bounds
 from worker.room.redrawing import redrawn
+from worker.room.silhouette import silhouette
 from worker.room.snapshots import Snapshot
 from worker.room.surfaces import find_surfaces
 from worker.room.teacher_path import TeacherPose
@@ -73,7 +74,9 @@ def room_at(t, points, is_chalk):
         reached = int(x + SPEED * min(t - start, WRITING_SECONDS))
         if start <= t < wiped:
             picture[:, :reached] = written[:, :reached]
-    picture[cv2.erode(silhouette(points, np.eye(3), SIZE[::-1]).astype(np.uint8), np.ones((15, 15))) > 0] = (
+    picture[
+        cv2.erode(silhouette(TeacherPose(points), np.eye(3), SIZE[::-1]).astype(np.uint8), np.ones((15, 15))) > 0
+    ] = (
         120,
         40,
         40,
