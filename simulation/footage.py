@@ -1,13 +1,15 @@
 """Recordings with known answers, composed from the public-domain portraits that two libraries ship."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from fractions import Fraction
-from functools import cache
+from functools import cache, wraps
 from itertools import groupby
 
 import av
 import cv2
 import numpy as np
+from av.video.reformatter import VideoReformatter
 from matplotlib import cbook
 from skimage import data
 
@@ -46,6 +48,18 @@ def classroom(second, present=range(6), room=0, poster=False):
     return picture
 
 
+def _in_a_thread_of_its_own(write):
+    """Under root, the AV1 encoder leaves its caller's thread with real-time priority, which starves all other work."""
+
+    @wraps(write)
+    def writing(*arguments, **options):
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(write, *arguments, **options).result()
+
+    return writing
+
+
+@_in_a_thread_of_its_own
 def write_video(
     path,
     picture_at,
@@ -64,6 +78,7 @@ def write_video(
     """`picture_at` takes seconds; `sound` names a codec, for a tone or for `hubbub` from a given second on."""
     with av.open(str(path), "w", container_options=mux or {}) as file:
         video = audio = None
+        reformatter = VideoReformatter()  # one for all frames, since setting it up costs more than using it
         if picture_at:
             pixels = options.pop("pixels", "yuv420p")
             video = file.add_stream(codec, rate, {"g": str(2 * rate), "preset": "veryfast"} | options)
@@ -77,7 +92,7 @@ def write_video(
         for index in range(seconds * rate):
             if video and shows(index / rate):
                 frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(picture_at(index / rate)), "rgb24")
-                frame = frame.reformat(format=pixels, dst_color_trc=video.codec_context.color_trc)
+                frame = reformatter.reformat(frame, format=pixels, dst_color_trc=video.codec_context.color_trc)
                 frame.pts, frame.time_base = start * rate + index, Fraction(1, rate)
                 file.mux(video.encode(frame))
             if audio and index % rate == 0:
@@ -106,6 +121,7 @@ def side_by_side(path, *files, dispositions=()):
     return path
 
 
+@_in_a_thread_of_its_own
 def write_resizing(path, pictures, codec="libx264", pixels="yuv420p"):
     """A picture a second. The encoder starts anew at each change of size, as a browser's or a video call's does."""
     with av.open(str(path), "w") as file:

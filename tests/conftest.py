@@ -1,11 +1,9 @@
 import os
 import shutil
-import uuid
 
 import pytest
 import redis
 from hypothesis import settings as hypothesis_settings
-from sqlalchemy import NullPool, create_engine, make_url, text
 
 from app.settings import Settings
 from app.store import Store
@@ -13,6 +11,9 @@ from app.store.database import migrate
 from simulation.clients import Site
 from simulation.footage import classroom, teaching, write_video
 from simulation.postures import analyse, script
+from tests.helpers import shortcuts
+from tests.helpers.databases import new_postgres_database
+from tests.helpers.requirements import lacking
 from worker.models.loading import Models
 from worker.stages.students.classifier import AHEAD, DOWN, HAND
 
@@ -20,17 +21,23 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
-def lacking(what):
-    """CI has every part, so there a missing one is a failure."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+LONG_GROUPS = {"servers", "browser", "lectern", "releases"}
+
+
+def group_of(item):
+    """Tests that share PostgreSQL and Redis, a browser, or a module's fixtures, run in one process."""
+    if "postgresql+redis" in item.name or item.path.stem == "test_faults":
+        return "servers"
+    folder = item.path.parent.name
+    return folder if folder in LONG_GROUPS else f"{folder}.{item.path.stem}"
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share PostgreSQL and Redis, or a module's fixtures, run in one process."""
+    """Shares the tests out in groups, the longest first, so that the processes end together."""
+    items.sort(key=lambda item: group_of(item) not in LONG_GROUPS)
     for item in items:
-        uses_servers = "postgresql+redis" in item.name or item.path.stem == "test_faults"
-        item.add_marker(pytest.mark.xdist_group("servers" if uses_servers else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -41,23 +48,30 @@ def _away_from_the_users_own_data():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _shortcuts():
+    with pytest.MonkeyPatch.context() as patch:
+        shortcuts.hash_passwords_cheaply(patch)
+        shortcuts.check_each_model_file_once(patch)
+        shortcuts.load_each_model_once(patch)
+        shortcuts.read_each_text_once(patch)
+        shortcuts.run_each_network_once_per_input(patch)
+        yield
+
+
 @pytest.fixture(params=["sqlite", "postgresql+redis"])
 def settings(request, tmp_path):
+    """Of an installation whose database is empty. A test marked `on_sqlite` runs on the first only."""
     if request.param == "sqlite":
         yield Settings(data=tmp_path / "data", cores=2)
         return
     database, broker = os.environ.get("TEST_POSTGRES_URL"), os.environ.get("TEST_REDIS_URL")
     if not (database and broker):
         lacking("PostgreSQL and Redis: set TEST_POSTGRES_URL and TEST_REDIS_URL")
-    name = f"lectern_test_{uuid.uuid4().hex}"
-    server = create_engine(database, isolation_level="AUTOCOMMIT", poolclass=NullPool)
-    with server.connect() as connection, redis.Redis.from_url(broker) as queue:
+    with redis.Redis.from_url(broker) as queue:
         queue.delete("lectern")
-        connection.execute(text(f"CREATE DATABASE {name}"))
-    url = make_url(database).set(database=name).render_as_string(hide_password=False)
-    yield Settings(data=tmp_path / "data", cores=2, database_url=url, broker_url=broker)
-    with server.connect() as connection:
-        connection.execute(text(f"DROP DATABASE {name} WITH (FORCE)"))
+    with new_postgres_database(database) as url:
+        yield Settings(data=tmp_path / "data", cores=2, database_url=url, broker_url=broker)
 
 
 @pytest.fixture
@@ -72,7 +86,7 @@ def store(settings):
 def site(settings, store, models):
     site = Site(settings, store, models)
     yield site
-    site.app.state.store.engine.dispose()
+    site.close()
 
 
 @pytest.fixture
@@ -95,6 +109,13 @@ def lecture_video(tmp_path_factory):
 @pytest.fixture(scope="session")
 def teacher_video(tmp_path_factory):
     return write_video(tmp_path_factory.mktemp("footage") / "front.mp4", teaching, 40, sound="aac", noise_from=10)
+
+
+@pytest.fixture(scope="session")
+def short_lecture_video(tmp_path_factory):
+    """Four students for ten seconds, without sound: for tests in which any class will do."""
+    path = tmp_path_factory.mktemp("footage") / "short.mp4"
+    return write_video(path, lambda t: classroom(t, range(4)), 10, rate=1)
 
 
 @pytest.fixture(scope="session")

@@ -17,17 +17,10 @@ from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
 from lectern.main import cli
 from simulation.clients import serving
 from simulation.footage import classroom, write_video
-from tests.conftest import lacking
+from tests.helpers.commands import analyze
+from tests.helpers.requirements import lacking
 from worker.models.catalogue import FACE, POSE
 from worker.models.files import fetch_models
-
-
-def analyze(out, *arguments):
-    result = CliRunner().invoke(cli, ["analyze", *map(str, arguments), "--out", str(out)], catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    assert (out / "report.pdf").read_bytes().startswith(b"%PDF")
-    assert all((out / name).stat().st_size for name in ("timeline.eaf", "timeline.csv", "captions.vtt", "chapters.vtt"))
-    return json.loads((out / "analysis.json").read_bytes())
 
 
 def test_analyze_follows_the_class_across_a_bumped_camera(tmp_path):
@@ -95,7 +88,7 @@ def test_every_setting_is_documented():
     assert [name for name in Settings.model_fields if f"`LECTERN_{name.upper()}`" not in manual] == []
 
 
-def test_the_wheel_works_outside_the_checkout(tmp_path, lecture_video):
+def test_the_wheel_works_outside_the_checkout(tmp_path, short_lecture_video):
     if not (uv := os.environ.get("UV") or shutil.which("uv")):
         lacking("uv")
     subprocess.run([uv, "build", "-q", "--wheel", "--out-dir", tmp_path, ROOT], check=True)
@@ -106,7 +99,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path, lecture_video):
     with serving(Settings(data=tmp_path / "data"), tmp_path / "log", [command]) as (_, address, printed):
         for url in (re.search(r"http\S+/join/\S+", printed)[0], f"{address}/static/js/review.js"):
             assert httpx2.get(url, trust_env=False).status_code == 200
-    subprocess.run([command, "analyze", lecture_video, "--out", "out"], cwd=tmp_path, check=True)
+    subprocess.run([command, "analyze", short_lecture_video, "--out", "out"], cwd=tmp_path, check=True)
     assert json.loads((tmp_path / "out/analysis.json").read_bytes())["tracks"]["situation"]
 
 

@@ -14,22 +14,28 @@ from app.store.queue import wake_workers
 from app.store.tables import Analysis, Job, State, Step
 from simulation.clients import serving, wait_until
 from simulation.footage import classroom, write_video
-from tests.app.test_lectures import files_of
-from tests.conftest import lacking
-from tests.lectern.test_commands import analyze
+from tests.helpers.commands import analyze
+from tests.helpers.databases import on_sqlite
+from tests.helpers.requirements import lacking
+from tests.helpers.storage import files_of
 
 
 @pytest.fixture(scope="module")
 def long_lecture(tmp_path_factory):
     """Eight pieces, and what `lectern analyze` makes of them undisturbed."""
     folder = tmp_path_factory.mktemp("long")
-    video = write_video(folder / "a.mp4", lambda t: classroom(t, () if 200 <= t < 260 else range(4)), 480, rate=1)
+
+    def picture_at(second):
+        return classroom(second % 20, () if 200 <= second < 260 else range(3))
+
+    # Pictures that repeat to the last bit are read only once in this process.
+    video = write_video(folder / "a.mp4", picture_at, 480, rate=1, g="1", qp="26", preset="ultrafast")
     return video, analyze(folder, video)
 
 
 @pytest.fixture
 def hasty(settings):
-    return settings.model_copy(update={"lease_seconds": 8})
+    return settings.model_copy(update={"lease_seconds": 6})
 
 
 def rows(store, query):
@@ -105,7 +111,7 @@ def test_cancelling_keeps_the_recording_and_nothing_else(site, owner, lecture_vi
     assert len(owner.timeline(url)["tracks"]["situation"]) == 3
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_a_killed_server_takes_its_worker_along(settings, tmp_path):
     def found(*options):
         return subprocess.run(["pgrep", *options], capture_output=True, text=True, check=False).stdout.split()
