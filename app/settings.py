@@ -11,7 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 MAX_HOURS = 6
 MAX_PIXELS = 4096 * 2304
 SQLITE_NAME = "lectern.db"
-SpeechModel = Literal["auto", "tiny", "base", "small"]
+SpeechModel = Literal["auto", "tiny", "base", "small", "large-v3-turbo"]
 
 
 def usable_cores() -> int:

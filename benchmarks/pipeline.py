@@ -9,6 +9,8 @@ from app.settings import Settings
 from app.timeline.corrections.applying import corrected
 from app.timeline.model import Timeline
 from worker.media.probe import probe
+from worker.models.catalogue import all_models
+from worker.models.files import fetch_models
 from worker.models.loading import Models
 from worker.pipeline.joining import MeasuredRecording, join_recordings
 from worker.pipeline.lecture import label_lecture
@@ -19,7 +21,9 @@ from worker.pipeline.surveying import survey_recording
 
 def load_models() -> Models:
     """Downloads those that are missing."""
-    return Models(Settings()).fetch()
+    settings = Settings()
+    fetch_models(settings.models, all_models(settings.speech_model))
+    return Models(settings)
 
 
 @contextmanager

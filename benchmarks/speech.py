@@ -3,6 +3,8 @@
 import json
 import re
 import tempfile
+import time
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,18 +15,25 @@ from rapidfuzz.distance import Levenshtein
 from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_TEACHER, SPEAKER, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import bare
-from app.timeline.spans import span_at, time_by_label
+from app.timeline.sound_quality import CLEAR, share_of
+from app.timeline.spans import clipped, span_at, time_by_label
 from benchmarks.figures import Figures, precision_and_recall, show
 from benchmarks.pipeline import analyse_recording, load_models
 from simulation import voices
+from simulation.rooms import through_room
 from training.scoring import overall, score_lessons
 from training.written import FOLDER, WrittenLesson, read_lesson
+from worker.media.probe import probe
+from worker.media.sound import read_sound
 from worker.models.loading import Models
 from worker.pipeline.stage import AnalysisOptions
 
 FILLERS = re.compile(r"\b(um|uh|mm|hmm|mhm)\b")
 STEP_MS = 200
 VOICED = "en-contract-law"
+MONOLOGUE_MS = (2_410_500, 2_575_500)  # of the real lecture: the stretch whose captions the data has
+EXCHANGES_MS = (1_790_000, 2_430_000)  # and the one whose answered questions it lists
+ANSWER_BEFORE_MS, QUESTION_WITHIN_MS = 6000, 10_000  # of the listed times, which are the reply's and the question's
 
 
 def hear(path: Path, models: Models) -> Timeline:
@@ -43,12 +52,72 @@ def speakers_at(timeline: Timeline, times: list[int]) -> np.ndarray:
     )
 
 
-def meetings(folder: Path, models: Models) -> Figures:
+def sound_of(path: Path, stretch_ms: tuple[int, int] | None = None) -> np.ndarray:
+    source = probe([path], [path.name])
+    return read_sound(source, *(stretch_ms or (0, source.media.duration_ms)))
+
+
+def hear_in(room: Path | None, sound: np.ndarray, models: Models) -> Timeline:
+    """Through the room's impulse response, with ventilation 12 dB under the voice. As it is, without a room."""
+    with tempfile.TemporaryDirectory() as scratch:
+        heard = through_room(sound, sound_of(room)) if room else sound
+        return hear(voices.save(Path(scratch, "sound.wav"), heard), models)
+
+
+def monologue(folder: Path, room: Path | None, models: Models) -> Figures:
+    started = time.process_time()
+    timeline = hear_in(room, sound_of(folder / "programming.opus", MONOLOGUE_MS), models)
+    cpu_seconds = time.process_time() - started
+    wrong, words = word_errors((folder / "programming-2410-2575.txt").read_text("utf-8"), timeline)
+    return {
+        "word error": f"{wrong / words:.3f}",
+        "teacher's share": time_by_label(timeline.tracks[SPEAKER.key])[BY_TEACHER.key] / timeline.duration_ms,
+        "judged clear": share_of(timeline, CLEAR),
+        "CPU-s/s": f"{1000 * cpu_seconds / timeline.duration_ms:.3f}",
+    }
+
+
+def exchanges(folder: Path, room: Path | None, models: Models) -> Figures:
+    start_ms, end_ms = EXCHANGES_MS
+    timeline = hear_in(room, sound_of(folder / "programming.opus", EXCHANGES_MS), models)
+    turns = [turn for turn in timeline.tracks[SPEAKER.key] if turn.label == BY_STUDENT.key]
+    asked = json.loads((folder / "truth.json").read_bytes())["programming.opus"]["student_questions_s"]
+    answered = json.loads((folder / "answers.json").read_bytes())["answered_s"]
+    asked_ms = [1000 * seconds - start_ms for seconds in asked if start_ms <= 1000 * seconds < end_ms]
+    questions = [(time_ms, time_ms + QUESTION_WITHIN_MS) for time_ms in asked_ms]
+    answers = [(1000 * seconds - start_ms - ANSWER_BEFORE_MS, 1000 * seconds - start_ms) for seconds in answered]
+
+    def heard(windows: list[tuple[int, int]]) -> str:
+        return f"{sum(bool(clipped(turns, *window)) for window in windows)} of {len(windows)}"
+
+    explained = [turn for turn in turns if any(clipped([turn], *window) for window in questions + answers)]
+    return {
+        "students' questions": heard(questions),
+        "short answers": heard(answers),
+        "other student turns": str(len(turns) - len(explained)),
+        "judged clear": share_of(timeline, CLEAR),
+    }
+
+
+def japanese(folder: Path, models: Models) -> Figures:
+    started = time.process_time()
+    timeline = hear(folder / "sentences.opus", models)
+    cpu_seconds = time.process_time() - started
+    texts = (
+        (folder / "sentences.txt").read_text("utf-8"),
+        "".join(s.text or "" for s in timeline.tracks[TRANSCRIPT.key]),
+    )
+    said, found = (re.findall(r"\w", unicodedata.normalize("NFKC", text)) for text in texts)
+    error = Levenshtein.distance(said, found) / len(said)
+    return {"character error": f"{error:.3f}", "CPU-s/s": 1000 * cpu_seconds / timeline.duration_ms}
+
+
+def meetings(folder: Path, room: Path | None, models: Models) -> Figures:
     """Everyone is as far from the microphone, so only the voices tell the main speaker from the rest."""
     errors, truth, found = [], [], []
     for name, clip in json.loads((folder / "ami_words.json").read_bytes()).items():
         if clip["speech_s"] > 15 and clip["overlap_s"] < 3:
-            timeline = hear(folder / f"{name}.flac", models)
+            timeline = hear_in(room, sound_of(folder / f"{name}.flac"), models)
             errors.append(word_errors(" ".join(word for *_, word in clip["words"]), timeline))
             spoken = [Span(int(1000 * a), int(1000 * b), who) for a, b, who, _ in clip["words"]]
             [(main, _)] = time_by_label(spoken).most_common(1)
@@ -103,8 +172,16 @@ def spoken_lesson(models: Models) -> Figures:
 
 def main(data: Path) -> None:
     models = load_models()
-    show("Meetings (AMI)", {"": meetings(data / "audio", models)})
+    rooms = {"as recorded": None} | {path.stem: path for path in sorted(data.glob("rooms/*.flac"))}
+    hear_in(None, voices.teacher("This loads the models, so that they are not timed."), models)
+    for title, score, folder in (
+        ("A real lecturer, for 165 s", monologue, "lectures"),
+        ("Her exchanges with the class, for 11 min", exchanges, "lectures"),
+        ("Meetings (AMI)", meetings, "audio"),
+    ):
+        show(title, {name: score(data / folder, room, models) for name, room in rooms.items()})
     show("A written lesson, spoken by synthetic voices", {VOICED: spoken_lesson(models)})
+    show("Japanese sentences (Common Voice)", {"": japanese(data / "japanese", models)})
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import typer
@@ -14,31 +14,36 @@ from rich.progress import Progress, TaskID
 
 from app.captions import MAX_BYTES, Cue, NotCaptions, read_captions
 from app.exports.formats import EXPORTS
+from app.languages import SPOKEN_LANGUAGES
 from app.lectures.phases import STEPS
 from app.reports.content import About
 from app.reports.pdf import render_report
 from app.settings import Settings
 from app.timeline.corrections.applying import corrected
 from app.timeline.model import Result, View
-from lectern.terminal import ensure_models, fail, progress_bars
+from lectern.terminal import BAD_SURROUNDINGS, WITHOUT_NETWORK, ensure_models, fail, fetch_with_bars, progress_bars
 from worker.media.packets import NotARecording
 from worker.media.probe import probe
 from worker.media.source import MAX_PICTURE_TRACKS, Source
+from worker.models.files import Model, ModelUnavailable
 from worker.models.loading import Models
-from worker.models.words import languages
 from worker.pipeline.joining import MeasuredRecording, join_recordings
 from worker.pipeline.lecture import label_lecture
 from worker.pipeline.measuring import list_pieces, measure_piece
 from worker.pipeline.stage import Abandoned, AnalysisOptions
 from worker.pipeline.survey import Survey
 from worker.pipeline.surveying import survey_recording
+from worker.stages.speech.attribution import MODEL_MISSING
 
 
 def analyze_files(
     settings: Settings, files: list[Path], out: Path, view: View | None, captions: Path | None, language: str | None
 ) -> None:
-    if language is not None and (language := language.lower().replace("_", "-").partition("-")[0]) not in languages():
-        fail(f"--language {language}: that is no language code that Whisper knows, such as en, ja or zh.")
+    if (
+        language is not None
+        and (language := language.lower().replace("_", "-").partition("-")[0]) not in SPOKEN_LANGUAGES
+    ):
+        fail(f"--language {language}: that is no language code that Lectern knows, such as en, ja or zh.")
     cues = _read_captions(captions) if captions else []
     try:
         sources = _probe_tracks(files)
@@ -62,6 +67,8 @@ def analyze_files(
     for caveat in (*map(str, timeline.warnings), *timeline.unassessed):
         typer.echo(caveat, err=True)
     typer.echo(f"Wrote report.pdf, {', '.join(EXPORTS)} in {out}")
+    if any(warning.key == MODEL_MISSING for warning in timeline.warnings):
+        raise typer.Exit(BAD_SURROUNDINGS)
 
 
 def _probe_tracks(files: list[Path]) -> list[Source]:
@@ -88,6 +95,7 @@ def run_pipeline(
     """Analyses a recording's picture tracks as one lecture. The options are the first's."""
     surveying, measuring, labelling = (bars.add_task(step.name, total=len(sources)) for step in STEPS.values())
     models = Models(settings)
+    models.on_missing = cache(partial(_fetch, settings, bars))
     recordings = []
     for track, source in enumerate(sources):
         own_folder = folder / str(track)
@@ -103,6 +111,16 @@ def run_pipeline(
     result = label_lecture(joined.result, joined.labels, [Models(settings)]).result
     bars.update(labelling, completed=len(sources))
     return replace(result, timeline=corrected(result.timeline, []))
+
+
+def _fetch(settings: Settings, bars: Progress, model: Model) -> bool:
+    """Without the model the analysis goes on, and its result says what is missing."""
+    try:
+        fetch_with_bars(settings, [model], bars)
+    except (ModelUnavailable, OSError) as error:
+        typer.echo(f"{error}\n{WITHOUT_NETWORK}", err=True)
+        return False
+    return True
 
 
 def _show(bars: Progress, task: TaskID, tracks_done: int, share_done: float) -> None:

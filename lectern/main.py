@@ -57,11 +57,12 @@ def analyze(
 
 @cli.command()
 def fetch_models() -> None:
-    """Download the models, for instance to copy them to a machine without a network."""
+    """Download all models, for instance to copy them to a machine without a network."""
     from lectern.terminal import ensure_models, load_settings
+    from worker.models.catalogue import all_models
 
     settings = load_settings()
-    ensure_models(settings)
+    ensure_models(settings, all_models(settings.speech_model))
     typer.echo(f"The models are in {settings.models}")
 
 

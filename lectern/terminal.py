@@ -1,20 +1,22 @@
 """What the commands share: settings, start-up steps, progress bars, and errors in one line."""
 
 import logging
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import typer
 from pydantic import ValidationError
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+from rich.progress import BarColumn, Progress, TaskID, TaskProgressColumn, TimeRemainingColumn
 
 from app.settings import Settings
-from worker.models.catalogue import needed_models
-from worker.models.files import ModelUnavailable, fetch_models
+from worker.models.catalogue import starting_models
+from worker.models.files import Model, ModelUnavailable, fetch_models
 
 if TYPE_CHECKING:
     from app.store import Store
 
+WITHOUT_NETWORK = "Without a network, set LECTERN_MODELS to a folder filled by `lectern fetch-models`."
 BAD_INPUT, BAD_SURROUNDINGS = 2, 1
 
 
@@ -44,18 +46,25 @@ def load_settings(**options: Any) -> Settings:
         fail(f"The setting {next(iter(first['loc']), 'for single sign-on')} is not valid: {first['msg']}.")
 
 
-def ensure_models(settings: Settings) -> None:
+def ensure_models(settings: Settings, models: Sequence[Model] | None = None) -> None:
+    """Those that most lectures need, unless others are named."""
     try:
-        fetch_models(
-            settings.models,
-            needed_models(settings.speech_model),
-            lambda name: typer.echo(f"Fetching {name} (once)", err=True),
-        )
+        with progress_bars() as bars:
+            fetch_with_bars(settings, models or starting_models(settings.speech_model), bars)
     except (ModelUnavailable, OSError) as error:
-        fail(
-            f"{error}\nWithout a network, set LECTERN_MODELS to a folder filled by `lectern fetch-models`.",
-            BAD_SURROUNDINGS,
-        )
+        fail(f"{error}\n{WITHOUT_NETWORK}", BAD_SURROUNDINGS)
+
+
+def fetch_with_bars(settings: Settings, models: Sequence[Model], bars: Progress) -> None:
+    tasks: dict[str, TaskID] = {}
+
+    def show(name: str, done: float) -> None:
+        if name not in tasks:
+            tasks[name] = bars.add_task(name, total=1)
+            bars.console.print(f"Fetching {name} (once)", highlight=False)  # a log shows no bars until they end
+        bars.update(tasks[name], completed=done)
+
+    fetch_models(settings.models, models, show)
 
 
 def open_store(settings: Settings, despite_doubt: bool = False) -> "Store":

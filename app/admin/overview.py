@@ -19,6 +19,7 @@ STEPS = {
     Step.SURVEY: "Looking at a recording",
     Step.SKETCH: "Rough timelines",
     Step.MEASURE: "Pieces to watch or listen to",
+    Step.FETCH: "Fetching a speech model",
     Step.LABEL: "Building a timeline",
     Step.CODE: "Following a correction",
     Step.REMUX: "Copying a video for browsers",

@@ -7,6 +7,7 @@ from app.findings.talk import find_questions
 from app.timeline import labels
 from app.timeline.labels import BEHAVIOUR, Label, Track
 from app.timeline.model import Span, Timeline
+from app.timeline.sound_quality import misses_students
 from app.timeline.spans import clipped
 
 INTERVAL_MS = 120_000  # the protocol's
@@ -45,7 +46,8 @@ def _labelled(track: Track, *wanted: Label) -> Evidence:
         keys = {label.key for label in wanted}
         spans = [span for span in timeline.tracks.get(track.key, []) if span.label in keys]
         is_unassessed_behaviour = track is BEHAVIOUR and wanted[0].key in timeline.unassessed_behaviours
-        is_assessed = track.key in timeline.tracks and not is_unassessed_behaviour
+        is_inaudible = not spans and wanted[0] in labels.RESPONSES and misses_students(timeline)
+        is_assessed = track.key in timeline.tracks and not (is_unassessed_behaviour or is_inaudible)
         return spans if is_assessed or any(span.corrected for span in spans) else None
 
     return evidence

@@ -8,6 +8,7 @@ from app.findings.charts import miniature
 from app.findings.talk import count_answered, find_questions, knows_voices, usual_wait_ms
 from app.timeline.labels import ASKING, BEHAVIOUR, LINK, SITUATION, SLIDES, SPEAKER, TEACHER, Track
 from app.timeline.model import Timeline
+from app.timeline.sound_quality import misses_students, misses_words
 from app.timeline.spans import time_by_label
 
 COMPARED = (LINK, SPEAKER, SITUATION)
@@ -28,13 +29,13 @@ class Digest:
     @classmethod
     def of(cls, timeline: Timeline) -> "Digest":
         questions = find_questions(timeline)
-        are_counted = bool(questions) or _is_asking_assessed(timeline)
+        are_counted = (bool(questions) or _is_asking_assessed(timeline)) and not misses_words(timeline)
         return cls(
             duration_ms=timeline.duration_ms,
             shares={track.key: _shares(timeline, track) for track in COMPARED if _is_known(timeline, track)},
             questions=len(questions) if are_counted else None,
-            answered=count_answered(questions) if are_counted and knows_voices(timeline) else None,
-            wait_ms=usual_wait_ms(questions),
+            answered=count_answered(questions) if are_counted and _is_known(timeline, SPEAKER) else None,
+            wait_ms=None if misses_students(timeline) else usual_wait_ms(questions),
             miniature=_miniature(timeline),
         )
 
@@ -44,7 +45,9 @@ def _is_asking_assessed(timeline: Timeline) -> bool:
 
 
 def _is_known(timeline: Timeline, track: Track) -> bool:
-    return knows_voices(timeline) if track is SPEAKER else bool(timeline.tracks.get(track.key))
+    if track is SPEAKER:
+        return knows_voices(timeline) and not misses_students(timeline)
+    return bool(timeline.tracks.get(track.key))
 
 
 def _shares(timeline: Timeline, track: Track) -> dict[str, float]:

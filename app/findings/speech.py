@@ -22,6 +22,7 @@ from app.timeline.labels import (
     TEACHING,
 )
 from app.timeline.model import Span, Timeline
+from app.timeline.sound_quality import misses_students, misses_words
 from app.timeline.spans import clipped, longest, time_by_label, with_label
 from app.wording import clock, counted, length, listed, percent, seconds, shortened
 
@@ -48,8 +49,9 @@ def _link_note(timeline: Timeline) -> str | None:
     if not totals:
         return None
     if len(totals) == 1:
-        [(key, _)] = totals
-        return f"From start to end this was {LINK[key].name.lower()}."
+        [(key, total_ms)] = totals
+        when = "From start to end" if total_ms >= timeline.duration_ms else f"For {length(total_ms)}"
+        return f"{when} this was {LINK[key].name.lower()}."
     first, *others = (f"{LINK[key].name.lower()} ({percent(ms / timeline.duration_ms)})" for key, ms in totals)
     return f"The most time went to {first}, then {listed(others)}."
 
@@ -62,6 +64,8 @@ def _voice_note(timeline: Timeline) -> str | None:
     def share(key: str) -> str:
         return percent(totals_ms[key] / timeline.duration_ms)
 
+    if misses_students(timeline):
+        return f"You spoke for {share(BY_TEACHER.key)} of the time; the sound does not show how much students spoke."
     others = [f"{who} for {share(key)}" for key, who in OTHER_VOICES.items() if totals_ms[key]]
     rest = f", {listed(others)}" if others else "; no other voice was heard"
     return f"You spoke for {share(BY_TEACHER.key)} of the time{rest}."
@@ -72,12 +76,16 @@ def question_note(timeline: Timeline, questions: list[Question]) -> str | None:
     if BEHAVIOUR.key not in timeline.tracks or (INITIATIVE.key in timeline.unassessed_behaviours and not questions):
         return None
     note = f"You asked {counted(len(questions), 'question')}" if questions else "You asked no questions"
-    if (wait_ms := usual_wait_ms(questions)) is not None:
+    if misses_words(timeline):
+        note = f"Where the words could be made out, y{note[1:]}"
+    are_answers_known = all(question.is_answered is not None for question in questions)
+    if not misses_students(timeline) and (wait_ms := usual_wait_ms(questions)) is not None:
         waited = "typically waited" if len(questions) > 1 else "waited"
         note += f" and {waited} {seconds(wait_ms)}"
-    if questions and questions[0].is_answered is not None:
-        answered = count_answered(questions)
-        note += f"; {answered} got an answer" if answered else "; no answer was heard"
+    if answered := count_answered(questions):
+        note += f"; {'' if are_answers_known else 'at least '}{answered} got an answer"
+    elif questions and are_answers_known and not misses_students(timeline):
+        note += "; no answer was heard"
     if count := len(_initiatives(timeline)):
         how_often = {1: "once", 2: "twice"}.get(count, f"{count} times")
         return f"{note}. Students spoke up unprompted {how_often}."

@@ -1,7 +1,7 @@
 """Who talked, the questions with their waits, and the long runs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from app.timeline.labels import (
@@ -16,11 +16,13 @@ from app.timeline.labels import (
     Label,
 )
 from app.timeline.model import Span, Timeline
+from app.timeline.sound_quality import hears_students
 from app.timeline.spans import append_or_extend, clipped, longest, span_at, touching
 
 REPHRASED_MS = 1000  # a question that follows another this soon is the same question
 ANSWERED_MS = 30_000  # a student who speaks later than this is not answering
 REAL_WAIT_MS = 2000  # a shorter pause is a breath
+SHORTEST_ANSWER_MS = 1000  # a shorter pause holds no answer, heard or unheard
 BREAKS_MONOLOGUE_MS = 15_000  # a pause this long ends a monologue
 MAX_SPANS_IN_PAUSE = 20  # searched for another voice, which bounds the work for each of the teacher's turns
 INTERRUPTION_MS = 10_000  # a run goes on across anything shorter
@@ -36,7 +38,7 @@ class Question:
     label: Label
     text: str
     wait_ms: int | None  # until anyone speaks; None if nobody does, or speech is not known
-    is_answered: bool | None  # None where it is not known who speaks
+    is_answered: bool | None  # None where it is not known who speaks, or an answer would not have been heard
 
     @property
     def is_left_open(self) -> bool:
@@ -58,7 +60,17 @@ def find_questions(timeline: Timeline) -> list[Question]:
         else:
             groups.append([phrasing])
     are_voices_known = knows_voices(timeline)
-    return [_question(phrasings, sentences, speakers, are_voices_known) for phrasings in groups]
+    questions = (_question(phrasings, sentences, speakers, are_voices_known) for phrasings in groups)
+    return [_as_far_as_audible(question, timeline) for question in questions]
+
+
+def _as_far_as_audible(question: Question, timeline: Timeline) -> Question:
+    """Where the sound hides students, what seems a wait may have been an answer."""
+    wait_ms = question.wait_ms or 0
+    if question.is_answered or wait_ms < SHORTEST_ANSWER_MS:
+        return question
+    is_audible = hears_students(timeline, question.end_ms, question.end_ms + wait_ms)
+    return question if is_audible else replace(question, wait_ms=None, is_answered=None)
 
 
 def _phrasings(behaviours: list[Span], sentences: list[Span]) -> Iterator[Span]:
@@ -113,7 +125,7 @@ def usual_wait_ms(questions: list[Question]) -> int | None:
 
 
 def longest_monologue(timeline: Timeline) -> Span | None:
-    """The teacher's longest stretch with no other voice and no long pause."""
+    """The teacher's longest stretch with no other voice and no long pause. None if the sound may hide one."""
     speakers = timeline.tracks.get(SPEAKER.key, [])
     monologues: list[Span] = []
     for index, turn in enumerate(speakers):
@@ -121,7 +133,8 @@ def longest_monologue(timeline: Timeline) -> Span | None:
             recent = speakers[max(0, index - MAX_SPANS_IN_PAUSE) : index]
             continues = bool(monologues) and _is_brief_pause(monologues[-1].end_ms, turn.start_ms, recent)
             append_or_extend(monologues, turn, continues)
-    return longest(monologues) if monologues else None
+    found = longest(monologues) if monologues else None
+    return found if found and hears_students(timeline, found.start_ms, found.end_ms) else None
 
 
 def _is_brief_pause(start_ms: int, end_ms: int, speakers: list[Span]) -> bool:
@@ -141,4 +154,5 @@ def long_runs(timeline: Timeline) -> list[Span]:
     for key, runs in runs_by_label.items():
         min_length_ms = LONG_SILENCE_MS if key == SILENCE.key else LONG_RUN_MS
         found += [run for run in runs if run.length_ms >= min_length_ms]
+    found = [run for run in found if run.label != SILENCE.key or hears_students(timeline, run.start_ms, run.end_ms)]
     return sorted(found, key=lambda run: -run.length_ms)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from app.lectures.phases import STEPS
 from app.store.tables import Analysis, Job, State, Step
 
+FETCHING = "Fetching the speech model for this lecture’s language, which this server does once"
 MIN_SHARE_FOR_ESTIMATE = 0.03
 
 
@@ -23,6 +24,8 @@ def progress_of(db: Session, analysis: Analysis) -> Progress:
     jobs = db.scalars(select(Job).filter_by(analysis_id=analysis.id)).all()
     if not any(job.started_at for job in jobs):
         return Progress("Waiting to start", 0, None)
+    if fetching := [job for job in jobs if job.step == Step.FETCH and job.state == State.PENDING]:
+        return Progress(FETCHING, fetching[0].progress, _time_left(fetching, fetching[0].progress))
     done = 0.0
     for key, step in STEPS.items():
         own = [job for job in jobs if job.step == key]

@@ -1,11 +1,13 @@
 """Changing which recordings a lecture has, what each shows and says, and when each began."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Response
+from pydantic import AfterValidator
 from sqlalchemy import delete
 
 from app.captions import CUES, MAX_BYTES, NotCaptions, read_captions
+from app.languages import SPOKEN_LANGUAGES
 from app.lectures.access import OwnLecture, SeenRecording, still_there
 from app.lectures.forgetting import forget
 from app.lectures.reanalysis import changing, reanalysing
@@ -25,6 +27,15 @@ Captions = Annotated[bytes, Depends(small_file(MAX_BYTES))]
 Offset = Annotated[float | None, Form(ge=-MAX_OFFSET_SECONDS, le=MAX_OFFSET_SECONDS)]
 
 
+def _is_known(code: str) -> str:
+    if code not in SPOKEN_LANGUAGES:
+        raise ValueError("Lectern does not know that language")
+    return code
+
+
+Language = Annotated[str, AfterValidator(_is_known)]
+
+
 @router.post("")
 def change_recording(
     db: Database,
@@ -33,7 +44,7 @@ def change_recording(
     recording: SeenRecording,
     view: Annotated[View | None, Form()] = None,
     offset: Offset = None,
-    language: Annotated[Literal["en", "ja", "zh"] | None, Form()] = None,
+    language: Annotated[Language | None, Form()] = None,
     seen: Seen = "",
 ) -> Response:
     wanted = (view, language, None if offset is None else FirstRecordingMs(round(offset * 1000)))

@@ -7,13 +7,15 @@ from app.findings.speech import question_note
 from app.findings.statistics import Summary, summarise_track
 from app.findings.talk import REAL_WAIT_MS, Question, find_questions, knows_voices, long_runs, longest_monologue
 from app.reports.blocks import Block, Cell, Section, Table, Text, between, heads, only, share_cell, time_cell
-from app.timeline.labels import BEHAVIOUR, LINK, SPEAKER, Track
+from app.timeline.labels import BEHAVIOUR, LINK, RESPONSES, SPEAKER, Track
 from app.timeline.model import Span, Timeline
+from app.timeline.sound_quality import CLEAR, FAINT_VOICES_LOST, WORDS_LOST, misses_students, misses_words, share_of
 from app.wording import clock, counted, length, listed, percent, seconds, shortened
 
 RUNS_LISTED, QUESTIONS_LISTED = 8, 20
 QUESTION_LETTERS = 160
 ANSWER_PLAYED_MS = 8000  # after a question's wait, so that its link plays the answer's beginning too
+SOUND_WAS = {CLEAR: "clear", FAINT_VOICES_LOST: "too poor to hear students", WORDS_LOST: "not made out"}
 ANSWERED = {True: "yes", False: "no", None: "unknown"}
 
 
@@ -41,6 +43,9 @@ def _voices(timeline: Timeline) -> list[Block]:
         when = f"{length(monologue.length_ms)} from {clock(monologue.start_ms)}"
         row = [name, Cell(when, plays=between(monologue.start_ms, monologue.end_ms))]
         blocks.append(Table([], [row], widths=[8, 3]))
+    shares = {wording: share_of(timeline, quality) for quality, wording in SOUND_WAS.items()}
+    if parts := [f"{wording} for {percent(share)}" for wording, share in shares.items() if share]:
+        blocks.append(Text(f"The sound was {listed(parts)} of the time.", is_small=True))
     return blocks
 
 
@@ -90,7 +95,8 @@ def _missing_behaviours(timeline: Timeline, summaries: list[Summary]) -> list[Bl
     unassessed: list[str] = []
     for label in BEHAVIOUR.labels:
         if label not in found:
-            names = unassessed if label.key in timeline.unassessed_behaviours else absent
+            is_inaudible = misses_words(timeline) or (label in RESPONSES and misses_students(timeline))
+            names = unassessed if is_inaudible or label.key in timeline.unassessed_behaviours else absent
             names.append(label.name.lower())
     lists = {"Not found": absent, "Not assessed": unassessed}
     return [Text(f"{heading}: {listed(names)}.", is_small=True) for heading, names in lists.items() if names]

@@ -90,11 +90,12 @@ def update_leased(db: Session, job: Job, **values: object) -> bool:
 
 
 def _is_ready() -> ColumnElement[bool]:
+    """Labelling waits for all else of its analysis, and a piece that needs a model waits for that to be fetched."""
     other = aliased(Job)
-    awaits_others = exists().where(
-        other.analysis_id == Job.analysis_id, other.id != Job.id, other.state == State.PENDING
-    )
-    return and_(Job.state == State.PENDING, Job.leased_until < time.time(), or_(Job.step != Step.LABEL, ~awaits_others))
+    is_pending_beside = and_(other.analysis_id == Job.analysis_id, other.id != Job.id, other.state == State.PENDING)
+    awaits_others = and_(Job.step == Step.LABEL, exists().where(is_pending_beside))
+    awaits_model = exists().where(is_pending_beside, other.step == Step.FETCH, other.model == Job.model)
+    return and_(Job.state == State.PENDING, Job.leased_until < time.time(), ~awaits_others, ~awaits_model)
 
 
 def _most_urgent(worker: str) -> Select[str]:

@@ -19,6 +19,7 @@ def delayed(result: Result, by_ms: int, duration_ms: int) -> Result:
         timeline,
         duration_ms=duration_ms,
         tracks={key: clipped(shifted(spans, by_ms), 0, duration_ms) for key, spans in timeline.tracks.items()},
+        sound=clipped(shifted(timeline.sound, by_ms), 0, duration_ms),
         board_states=[_delayed_board(state, by_ms) for state in timeline.board_states],
         band=timeline.band and _delayed_band(timeline.band, by_ms, duration_ms),
         link_cues=timeline.link_cues and _delayed_cues(timeline.link_cues, by_ms, duration_ms),

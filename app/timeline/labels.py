@@ -216,7 +216,7 @@ LINK = Track("link", "Link", (TEACHING, INTERACTIVE, HEURISTIC, EVALUATION, DISC
 LANES = (LINK, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)  # the tracks of the timeline, from the top
 TRACKS = {track.key: track for track in (*LANES, TRANSCRIPT)}
 VIEWS = {"students": "Students", "teacher": "Teacher", "both": "Teacher and students", "screen": "Screen capture"}
-LANGUAGES = {"en": "English", "ja": "Japanese", "zh": "Chinese"}  # in which words are coded
+LANGUAGES = ("en", "ja", "zh")  # in which words are coded
 
 
 def plain_track(key: str, label_keys: Iterable[str]) -> Track:

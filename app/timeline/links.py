@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,8 @@ from app.timeline.labels import (
 from app.timeline.messages import Message, paragraph
 from app.timeline.model import LinkCues, Span, Timeline
 from app.timeline.segmentation import best_path, runs
-from app.timeline.spans import clipped, time_by_label, time_until
+from app.timeline.sound_quality import WORDS_LOST
+from app.timeline.spans import clipped, time_by_label, time_until, with_label
 from app.weights import WeightsFile
 
 STEP_MS = 5000
@@ -39,6 +41,7 @@ OPENING_BASE_RATE = 0.02  # the probability against which a sentence's chance of
 CLEAR_ANNOUNCEMENT = 2.5  # log odds, above which the announcement is given as a reason
 RULED_OUT = 100  # taken off a link's score: more than any evidence gives
 NAMED_BEHAVIOURS = 3  # in a link's reason
+UNKNOWN = -1  # in place of a link, where the words were lost
 KEYS = [label.key for label in LINK.labels]
 WEIGHTS = WeightsFile(
     Path(__file__).with_name("links.npz"),
@@ -66,9 +69,13 @@ def with_links(timeline: Timeline, weights: np.ndarray | None = None) -> Timelin
     change_costs = np.maximum(CHANGE_COST - ANNOUNCEMENT * announcements, MIN_CHANGE_COST)
     path = best_path(log_probabilities, change_costs, SHORTEST_STEPS)
 
+    for stretch in with_label(timeline.sound, WORDS_LOST):
+        path[round(stretch.start_ms / STEP_MS) : ceil(stretch.end_ms / STEP_MS)] = UNKNOWN
+
     spans = []
     for start, end in runs(path):
-        link = path[start]
+        if (link := path[start]) == UNKNOWN:
+            continue
         span = Span(start * STEP_MS, min(end * STEP_MS, timeline.duration_ms), KEYS[link])
         confidence = round(float(np.exp(log_probabilities[start:end, link]).mean()), 2)
         why = _why(timeline, span, is_announced=announcements[start, link] > CLEAR_ANNOUNCEMENT)

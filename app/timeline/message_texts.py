@@ -43,6 +43,22 @@ WARNINGS = {
     "not_aligned": "{name} could not be aligned by its sound, and is taken to start with the first recording.",
     "cut_off": "{name} is cut off: only its first {seconds} seconds could be read.",
     "too_many_tracks": "{name} has {count} picture tracks: only the first {limit} were analysed.",
+    "speech_model_missing": (
+        "The speech in {language} was not written down: its model is not on this machine, and could not be downloaded. "
+        "Run `lectern fetch-models` with a network, then analyse the recording again."
+    ),
+    "sound_unintelligible": (
+        "For {share:percent} of the recording the sound was too poor to make out the words, so what was said there is "
+        "unknown. Next time, wear a microphone, or put a phone that records within two metres of you."
+    ),
+    "sound_noisy": (
+        "For {share:percent} of the recording the room’s noise would have hidden a student’s voice, so answers and "
+        "waits there are unknown. Next time, put the microphone between you and the class, away from any fan."
+    ),
+    "sound_gated": (
+        "For {share:percent} of the recording all faint sound was muted, so students’ answers and waits there are "
+        "unknown. Next time, turn off noise suppression where you record."
+    ),
     "captions_overrun": "The captions run to {end_ms:clock}, past the recording’s end. Are they this lecture’s?",
 }
 
@@ -68,6 +84,7 @@ EVIDENCE = {
     "main_voice": "The voice that speaks most.",
     "far_voice": "A voice far from the microphone.",
     "other_voice": "A voice unlike the one that speaks most.",
+    "faint_answer": "A faint voice just after your question.",
     "many_overlap": "Several voices overlap, or a hubbub with the texture of speech fills the room.",
     "no_voice": "No voice is heard.",
     "named_in_captions": "Named in the captions.",

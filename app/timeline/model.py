@@ -171,6 +171,7 @@ class Timeline:
     recordings: list[Placement] = field(default_factory=list)
     language: str | None = None
     has_sound: bool = False  # with voices in it
+    sound: list[Span] = field(default_factory=list)  # its quality by stretch, with the labels of `sound_quality`
     unassessed_behaviours: list[str] = field(default_factory=list)  # which is not the same as absent
     link_cues: LinkCues | None = None
     learning: Learning | None = None

@@ -10,9 +10,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from app import ROOT, wording
 from app.exports.formats import EXPORTS
 from app.findings.statistics import slide_title
+from app.languages import language_choices
 from app.settings import MAX_HOURS, MAX_PIXELS
 from app.store.tables import CANCELLED, TEXT_LIMIT
-from app.timeline.labels import LANES, LANGUAGES, POSTURES, TRACKS, VIEWS
+from app.timeline.labels import LANES, POSTURES, TRACKS, VIEWS
 from app.timeline.messages import Message
 from app.web.security import csrf_token, digest
 from app.web.staleness import fingerprint
@@ -44,7 +45,7 @@ _environment.globals.update(
     MAX_PIXELS=MAX_PIXELS,
     LANES=LANES,
     EXPORTS=EXPORTS,
-    LANGUAGES=LANGUAGES,
+    language_choices=language_choices,
     POSTURES=POSTURES,
     VIEWS=VIEWS,
     TEXT_LIMIT=TEXT_LIMIT,

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 
 from celery import Celery
 from sqlalchemy import delete, select
@@ -21,11 +22,11 @@ from app.store.jobs import claim, count_ready, is_hopeless, worker_name
 from app.store.queue import TASK, celery_app, wake_workers
 from app.store.tables import Analysis, Job, Lecture, Recording, State, Step
 from app.timeline.messages import Message
-from worker.jobs import lecture_steps, recording_steps, video_steps
+from worker.jobs import fetching, lecture_steps, recording_steps, video_steps
 from worker.jobs.lease import Lease, LeaseLost
 from worker.jobs.steps import Work
 from worker.media.packets import FrameTooLarge, NotARecording
-from worker.models.loading import Models
+from worker.models.loading import ModelNeeded, Models
 
 FULL_DISK_WAIT_SECONDS = 60
 GAVE_UP = Message("gave_up")
@@ -33,6 +34,7 @@ STEPS: dict[Step, Callable[[Work], None]] = {
     Step.SURVEY: recording_steps.survey,
     Step.SKETCH: recording_steps.sketch,
     Step.MEASURE: recording_steps.measure,
+    Step.FETCH: fetching.fetch,
     Step.LABEL: lecture_steps.label,
     Step.CODE: lecture_steps.code,
     Step.REMUX: video_steps.copy_for_playback,
@@ -86,9 +88,13 @@ class Runner:
     def _try(self, job: Job, lease: Lease) -> None:
         if is_hopeless(job):  # its earlier tries may have killed their processes, and so said nothing
             return self._give_up(lease, GAVE_UP)
+        work = Work(job, lease, self.store, self.models)
+        self.models.on_missing = partial(fetching.ask_once, work)
         try:
             lease.scratch.mkdir()
-            return STEPS[job.step](Work(job, lease, self.store, self.models))
+            return STEPS[job.step](work)
+        except ModelNeeded as needed:
+            return fetching.wait_for(work, needed.name)
         except NotARecording as error:
             if isinstance(error, FrameTooLarge) and job.recording:
                 error = NotARecording(job.recording.name, error.cause)

@@ -1,7 +1,25 @@
 """The models that Lectern uses, each pinned to its maker's files."""
 
+from pathlib import Path
+
+from app.languages import EUROPEAN
 from app.settings import SpeechModel
-from worker.models.files import HubFile, MediaPipeFile, ModelFile, WhisperFolder
+from worker.models.downloads import HubFile, MediaPipeFile
+from worker.models.files import ConvertedModel, Model, ModelFile
+
+
+# The converters import large libraries, and are seldom needed.
+def _convert_whisper(source: Path, target: Path) -> None:
+    from worker.models.whisper_conversion import convert_whisper
+
+    convert_whisper(source, target)
+
+
+def _convert_parakeet(source: Path, target: Path) -> None:
+    from worker.models.parakeet.conversion import convert_parakeet
+
+    convert_parakeet(source, target)
+
 
 PEOPLE = ModelFile(
     "detr-resnet-50.safetensors",
@@ -34,8 +52,18 @@ SENTENCE_TOKENS = ModelFile(
     HubFile(*_MINILM, "tokenizer.json"),
     "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
 )
+PARAKEET = ConvertedModel(
+    "parakeet-tdt-0.6b-v3",
+    "nvidia/parakeet-tdt-0.6b-v3",
+    "541d1f99c6b0c3cd0b11a95167540bb8edefd82b",
+    {
+        "model.safetensors": "3a2026366188c8c68598edbbff92f8d11590a08e0ae2e6775544e7b07d6a5e11",
+        "tokenizer.json": "bd321b096832a3f270bd3b2a88823957920f1a5c5ada71114a26ea729d0cbe91",
+    },
+    _convert_parakeet,
+)
 WHISPERS = {
-    "tiny": WhisperFolder(
+    "tiny": ConvertedModel(
         "whisper-tiny",
         "openai/whisper-tiny",
         "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
@@ -45,8 +73,9 @@ WHISPERS = {
             "generation_config.json": "a5d5325911f16e74001a72fa13d6e208eee51548f994646de1f4b4cc8b35b512",
             "tokenizer.json": "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
         },
+        _convert_whisper,
     ),
-    "base": WhisperFolder(
+    "base": ConvertedModel(
         "whisper-base",
         "openai/whisper-base",
         "e37978b90ca9030d5170a5c07aadb050351a65bb",
@@ -56,8 +85,9 @@ WHISPERS = {
             "generation_config.json": "444b3f636d2fff89dd9ecf549e2a085b61f7ff0fa0246d4628bac6a3b8cc9ba4",
             "tokenizer.json": "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
         },
+        _convert_whisper,
     ),
-    "small": WhisperFolder(
+    "small": ConvertedModel(
         "whisper-small",
         "openai/whisper-small",
         "973afd24965f72e36ca33b3055d56a652f456b4d",
@@ -67,14 +97,39 @@ WHISPERS = {
             "generation_config.json": "71565b8ef50d0bf7a1193ed4bbed195b94e70c18894d81bba2f1233dcec3ab53",
             "tokenizer.json": "27fc476bfe7f17299480be2273fc0608e4d5a99aba2ab5dec5374b4482d1a566",
         },
+        _convert_whisper,
+    ),
+    "large-v3-turbo": ConvertedModel(
+        "whisper-large-v3-turbo",
+        "openai/whisper-large-v3-turbo",
+        "41f01f3fe87f28c78e2fbf8b568835947dd65ed9",
+        {
+            "model.safetensors": "542566a422ae4f3fd23f1ba11add198fca01bbf82e66e6a2857b3f608b1eb9d1",
+            "config.json": "c5b526b3e3cd64cd8940dabb45e8ba726629e22d8ed389c29b552f9140daf04a",
+            "generation_config.json": "cce11bfe3aaa6ae9e072ea2637caaec8795e68d9b67e655a5af16ee509681a4c",
+            "tokenizer.json": "297b13372ac43916285644fb9687add3cc62ee2a1adb60da3dc25cc94c1871fd",
+        },
+        _convert_whisper,
     ),
 }
+LANGUAGE_DETECTOR = WHISPERS["base"]
 
 
-def whispers(speech_model: SpeechModel) -> list[WhisperFolder]:
-    """For easy speech first, and for hard speech last."""
-    return [WHISPERS[size] for size in (("base", "small") if speech_model == "auto" else (speech_model,))]
+def recogniser_for(language: str, speech_model: SpeechModel) -> ConvertedModel:
+    if speech_model != "auto":
+        return WHISPERS[speech_model]
+    return PARAKEET if language in EUROPEAN else WHISPERS["large-v3-turbo"]
 
 
-def needed_models(speech_model: SpeechModel) -> list[ModelFile | WhisperFolder]:
-    return [PEOPLE, POSE, FACE, VOICES, SENTENCES, SENTENCE_TOKENS, *whispers(speech_model)]
+def starting_models(speech_model: SpeechModel) -> list[Model]:
+    """Those that most lectures need. The rest are fetched at their first use."""
+    usual: list[Model] = [PEOPLE, POSE, FACE, VOICES, SENTENCES, SENTENCE_TOKENS, PARAKEET, LANGUAGE_DETECTOR]
+    return _once_each([*usual, recogniser_for("en", speech_model)])
+
+
+def all_models(speech_model: SpeechModel) -> list[Model]:
+    return _once_each([*starting_models(speech_model), recogniser_for("ja", speech_model)])
+
+
+def _once_each(models: list[Model]) -> list[Model]:
+    return list({model.name: model for model in models}.values())

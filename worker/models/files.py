@@ -1,53 +1,25 @@
-"""Fetches each model once, and checks it."""
+"""Fetches each model once, converts it if need be, and checks it."""
 
 import hashlib
 import shutil
-import subprocess
-import sys
-import tempfile
-import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
+from worker.models.downloads import DownloadFailed, HubFile, MediaPipeFile, OnProgress
+
 SEAL = "sha256"  # the file that holds a converted model's checksum
+DOWNLOADS = ".downloads"  # the folder in which unfinished ones wait for the next try
+MEDIAPIPE = "mediapipe"  # its wheel holds two models
+SEALED = (".bin", ".json", ".xml", ".safetensors")
+DOWNLOAD_SHARE = 0.9  # of fetching a model that is then converted
 
 
 class ModelUnavailable(Exception):
     """A model is missing and could not be fetched."""
-
-
-@dataclass(frozen=True)
-class HubFile:
-    repository: str
-    revision: str
-    path: str = "model.safetensors"
-
-    def download(self, scratch: Path) -> Path:
-        from huggingface_hub import hf_hub_download
-
-        return Path(hf_hub_download(self.repository, self.path, revision=self.revision, local_dir=scratch))
-
-
-@dataclass(frozen=True)
-class MediaPipeFile:
-    """A model in the last MediaPipe wheel that carries them. The wheel is unpacked, never installed."""
-
-    member: str
-
-    def download(self, scratch: Path) -> Path:
-        if not any(scratch.glob("mediapipe-*.whl")):
-            command = [sys.executable, "-m", "pip", "download", "mediapipe==0.10.21", "--no-deps"]
-            any_machine = ["--only-binary=:all:", "--platform=manylinux_2_28_x86_64", "--python-version=3.11"]
-            options = ["--disable-pip-version-check", "--dest", str(scratch)]
-            # pip draws its progress bar on standard output, which is left to it.
-            result = subprocess.run([*command, *any_machine, *options], stderr=subprocess.PIPE, text=True, check=False)
-            if result.returncode:
-                raise OSError(result.stderr.strip().rpartition("\n")[2])
-        with zipfile.ZipFile(next(scratch.glob("mediapipe-*.whl"))) as wheel:
-            return Path(wheel.extract(f"mediapipe/modules/{self.member}", scratch))
 
 
 @dataclass(frozen=True)
@@ -59,58 +31,77 @@ class ModelFile:
     def is_intact(self, path: Path) -> bool:
         return path.is_file() and _checksum([path]) == self.sha256
 
-    def fetch(self, scratch: Path) -> Path:
+    def fetch(self, scratch: Path, on_progress: OnProgress) -> Path:
         try:
-            path = self.source.download(scratch)
-        except Exception as error:  # the hub's client raises its HTTP library's errors as well as its own
-            cause = str(error).partition("\n")[0]
-            raise ModelUnavailable(f"Could not download {self.name} into {scratch.parent}: {cause}") from error
+            path = self.source.download(scratch, on_progress)
+        except DownloadFailed as error:
+            raise ModelUnavailable(f"Could not download {self.name}: {error}") from error
         if not self.is_intact(path):
+            path.unlink()  # or the next try would go on from its end
             raise ModelUnavailable(f"The download of {self.name} does not match its checksum.")
         return path
 
 
-@dataclass(frozen=True)
-class WhisperFolder:
-    """A folder for CTranslate2, made from the maker's files. It is a quarter of their size, and they are not kept."""
+@dataclass(frozen=True, eq=False)
+class ConvertedModel:
+    """A folder with 8-bit weights, made from the maker's files. Those are not kept."""
 
     name: str
     repository: str
     revision: str
-    sha256: dict[str, str]  # of the maker's files
+    sha256: dict[str, str]  # of the maker's files, the largest first
+    convert: Callable[[Path, Path], None]  # from their folder into a new one
 
     def is_intact(self, path: Path) -> bool:
         return (path / SEAL).is_file() and (path / SEAL).read_text() == _seal(path)
 
-    def fetch(self, scratch: Path) -> Path:
-        from worker.models.conversion import convert_whisper
-
-        for name, sha256 in self.sha256.items():
-            ModelFile(f"{self.name}/{name}", HubFile(self.repository, self.revision, name), sha256).fetch(scratch)
+    def fetch(self, scratch: Path, on_progress: OnProgress) -> Path:
+        weights, *small_files = (
+            ModelFile(f"{self.name}/{name}", HubFile(self.repository, self.revision, name), sha256)
+            for name, sha256 in self.sha256.items()
+        )
+        weights.fetch(scratch, lambda done: on_progress(DOWNLOAD_SHARE * done))
+        for file in small_files:
+            file.fetch(scratch, lambda done: None)
         target = scratch / self.name
-        convert_whisper(scratch, target)
+        shutil.rmtree(target, ignore_errors=True)  # of a conversion that was interrupted
+        self.convert(scratch, target)
         (target / SEAL).write_text(_seal(target))
         return target
 
 
+Model = ModelFile | ConvertedModel
+
+
 def fetch_models(
-    folder: Path, models: Sequence[ModelFile | WhisperFolder], on_download: Callable[[str], None] = lambda name: None
+    folder: Path, models: Sequence[Model], on_progress: Callable[[str, float], None] = lambda name, done: None
 ) -> None:
-    """Download what `folder` lacks and check every file. A complete folder needs no network and may be read-only."""
-    if all(model.is_intact(folder / model.name) for model in models):
+    """Downloads what `folder` lacks, and checks every file. A complete folder needs no network and may be read-only."""
+    if not (lacking := [model for model in models if not model.is_intact(folder / model.name)]):
         return
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / ".lock"), tempfile.TemporaryDirectory(dir=folder) as scratch:
-        for model in models:
-            if not model.is_intact(target := folder / model.name):
-                on_download(model.name)
-                fetched = model.fetch(Path(scratch))
-                shutil.rmtree(target, ignore_errors=True)
-                fetched.replace(target)
+    with FileLock(folder / ".lock"):
+        for model in lacking:
+            if not model.is_intact(folder / model.name):  # another process may have fetched it meanwhile
+                _fetch(model, folder, partial(on_progress, model.name))
+        shutil.rmtree(folder / DOWNLOADS / MEDIAPIPE, ignore_errors=True)
+
+
+def _fetch(model: Model, folder: Path, on_progress: OnProgress) -> None:
+    shares_wheel = isinstance(model, ModelFile) and isinstance(model.source, MediaPipeFile)
+    scratch = folder / DOWNLOADS / (MEDIAPIPE if shares_wheel else model.name)
+    scratch.mkdir(parents=True, exist_ok=True)
+    on_progress(0)
+    fetched = model.fetch(scratch, on_progress)
+    shutil.rmtree(folder / model.name, ignore_errors=True)
+    fetched.replace(folder / model.name)
+    if not shares_wheel:
+        shutil.rmtree(scratch)
+    on_progress(1)
 
 
 def _seal(folder: Path) -> str:
-    return _checksum(sorted(path for path in folder.iterdir() if path.suffix in (".bin", ".json")))
+    return _checksum(sorted(path for path in folder.iterdir() if path.suffix in SEALED))
 
 
 def _checksum(paths: list[Path]) -> str:

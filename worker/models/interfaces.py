@@ -56,14 +56,24 @@ class VoiceSegmenter(Protocol):
         """The probability of speech at each step, from an independent detector."""
 
 
-class WordRecogniser(Protocol):
-    def languages(self, speech: np.ndarray) -> dict[str, float]:
-        """The probability of each ISO 639-1 code."""
+class VoiceEncoder(Protocol):
+    frame_ms: int
 
-    def words(
-        self, sound: np.ndarray, clips: list[tuple[int, int]], language: str, is_styled: bool = ...
-    ) -> list[Word]:
-        """The words of each clip, which is given in milliseconds."""
+    def states(self, sound: np.ndarray) -> np.ndarray:
+        """Vectors (frames, width) whose mean depends on the speaker, for up to 40 s."""
+
+    def differences(self, sound: np.ndarray, reference: np.ndarray) -> np.ndarray:
+        """For sound of any length: each frame's state less the reference's mean, in the reference's spreads."""
+
+
+class LanguageDetector(Protocol):
+    def __call__(self, speech: np.ndarray) -> dict[str, float]:
+        """The probability of each language's code, from a few seconds."""
+
+
+class WordRecogniser(Protocol):
+    def words(self, sound: np.ndarray, speech: np.ndarray, language: str) -> list[Word]:
+        """`speech` says of each step whether a detector heard a voice in it. A recogniser may know better."""
 
 
 class SentenceEmbedder(Protocol):

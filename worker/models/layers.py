@@ -18,8 +18,13 @@ class Layers:
         return op.add(op.matmul(x, matrix, False, True), self.weights[f"{name}.bias"])
 
     def normalise(self, x: ov.Node, name: str) -> ov.Node:
-        x = op.mvn(x, np.array([-1]), True, self.epsilon, "inside_sqrt")
-        return op.add(op.multiply(x, self.weights[f"{name}.weight"]), self.weights[f"{name}.bias"])
+        return normalise(x, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"], self.epsilon)
+
+
+def normalise(x: ov.Node, gain: np.ndarray, bias: np.ndarray, epsilon: float) -> ov.Node:
+    """Layer normalisation over the last axis."""
+    standard = op.mvn(x, np.array([-1]), True, epsilon, "inside_sqrt")
+    return op.add(op.multiply(standard, gain), bias)
 
 
 def attention(query_key_value: list[ov.Node], heads: int, width: int) -> ov.Node:

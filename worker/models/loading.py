@@ -12,26 +12,41 @@ from threadpoolctl import threadpool_limits
 
 from app.settings import Settings
 from worker.models import interfaces
-from worker.models.catalogue import needed_models, whispers
+from worker.models.catalogue import LANGUAGE_DETECTOR, PARAKEET, WHISPERS, recogniser_for, starting_models
 from worker.models.face import FaceReader
-from worker.models.files import fetch_models
+from worker.models.files import Model, fetch_models
+from worker.models.parakeet.models import ParakeetRecogniser, ParakeetVoiceEncoder
 from worker.models.people import PeopleFinder
 from worker.models.pose import PoseReader
 from worker.models.seated import SeatedReader
 from worker.models.sentences import SentenceEncoder
 from worker.models.text import TextReader
 from worker.models.voices import VoiceFinder
-from worker.models.words import Recogniser
+from worker.models.whisper import WhisperLanguageDetector, WhisperRecogniser
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+
+
+class ModelNeeded(Exception):
+    """A model that is fetched at its first use is not there yet. The work can be done again once it is."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name} has not been fetched")
+        self.name = name
+
+
+def ask_for(model: Model) -> bool:
+    raise ModelNeeded(model.name)
 
 
 class Models:
     def __init__(self, settings: Settings, threads: int | None = None) -> None:
         self.folder, self.threads = settings.models, threads or settings.cores
         self._speech_model = settings.speech_model
-        self._recogniser: tuple[str, Recogniser] | None = None
+        self._recogniser: tuple[str, interfaces.WordRecogniser] | None = None
+        # Fetches a missing model and says whether that worked, or raises ModelNeeded to have it fetched.
+        self.on_missing: Callable[[Model], bool] = ask_for
         self._loading = threading.Lock()
         # Their own thread pools spin on arrays this small, and cost more than they save.
         cv2.setNumThreads(0)
@@ -61,21 +76,42 @@ class Models:
     def voices(self) -> interfaces.VoiceSegmenter:
         return VoiceFinder(self.folder, self.threads)
 
-    def words(self, is_hard: bool) -> interfaces.WordRecogniser:
-        name = whispers(self._speech_model)[-1 if is_hard else 0].name
+    @cached_property
+    def voice_encoder(self) -> interfaces.VoiceEncoder:
+        return ParakeetVoiceEncoder(self.folder / PARAKEET.name, self.threads)
+
+    @cached_property
+    def languages(self) -> interfaces.LanguageDetector:
+        return WhisperLanguageDetector(self.folder / LANGUAGE_DETECTOR.name, self.threads)
+
+    def recogniser_name(self, language: str) -> str:
+        return recogniser_for(language, self._speech_model).name
+
+    def words(self, language: str) -> interfaces.WordRecogniser | None:
+        """None if the language's model is not there and cannot be fetched."""
+        model = recogniser_for(language, self._speech_model)
         with self._loading:  # so large a model is held once, and one at a time
-            if self._recogniser is None or self._recogniser[0] != name:
-                self._recogniser = None  # frees it before the next is loaded
-                self._recogniser = name, Recogniser(self.folder / name, self.threads)
+            if self._recogniser is None or self._recogniser[0] != model.name:
+                self._recogniser = None  # frees it before the next is converted or loaded
+                if not (self.folder / model.name).is_dir() and not self.on_missing(model):
+                    return None
+                kind = ParakeetRecogniser if model is PARAKEET else WhisperRecogniser
+                self._recogniser = model.name, kind(self.folder / model.name, self.threads)
             return self._recogniser[1]
 
     @cached_property
     def sentences(self) -> interfaces.SentenceEmbedder:
         return SentenceEncoder(self.folder, self.threads)
 
-    def fetch(self, on_download: Callable[[str], None] = lambda name: None) -> "Models":
-        fetch_models(self.folder, needed_models(self._speech_model), on_download)
+    def fetch(self) -> "Models":
+        fetch_models(self.folder, starting_models(self._speech_model))
         return self
+
+    def fetch_one(self, name: str, on_progress: Callable[[float], None]) -> None:
+        """Raises ModelUnavailable."""
+        self._recogniser = None  # converting needs its memory
+        wanted = [model for model in WHISPERS.values() if model.name == name]
+        fetch_models(self.folder, wanted, lambda _name, done: on_progress(done))
 
     def together(self, first: Callable[[], Item], second: Callable[[], Outcome]) -> tuple[Item, Outcome]:
         if self.threads == 1:

@@ -10,6 +10,7 @@ from worker.models.runtime import Network, read_model
 
 WINDOW_MS = 10_000
 STEP_MS = 100
+STEP_SAMPLES = STEP_MS * PER_MS
 FRAME_SAMPLES, FIRST_FRAME = 270, 495  # the model's stride, and the middle of its first receptive field
 SILERO_SAMPLES = 512
 NOBODY, ALONE, TOGETHER = 0, slice(1, 4), slice(4, 7)  # its classes: nobody, each voice alone, each pair

@@ -29,6 +29,7 @@ def or_earlier(stage: Stage, outcome: Outcome, earlier: Result | None) -> Outcom
     gaps = [warning for warning in before.warnings if warning.key == GAP and warning.is_about(stage.name)]
     if gaps and stage.name not in outcome.output.not_assessed:
         return outcome  # both have gaps
+    causes = [warning for warning in outcome.output.warnings if warning.key != GAP]
     kept = Output(
         tracks=before.tracks,
         fields=fields,
@@ -36,6 +37,6 @@ def or_earlier(stage: Stage, outcome: Outcome, earlier: Result | None) -> Outcom
         pictures={name: earlier.pictures[name] for name in pictures_of(before) if name in earlier.pictures},
         groupings=earlier.groupings if SITUATION.key in stage.tracks else (),
         not_assessed={part: why for part, why in earlier.timeline.not_assessed.items() if part in stage.parts},
-        warnings=[*gaps, Message("kept_from_earlier", what=Message(stage.name))],
+        warnings=[*gaps, *causes, Message("kept_from_earlier", what=Message(stage.name))],
     )
     return Outcome(kept, has_failed=True)

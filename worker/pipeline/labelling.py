@@ -87,7 +87,7 @@ def run_stage(stage: Stage, inputs: Inputs) -> Outcome:
     except Exception:
         log.exception("Labelling failed in the %s stage", stage.name)
         return failure(stage)
-    return Outcome(output)
+    return Outcome(output, output.is_incomplete)
 
 
 def failure(stage: Stage) -> Outcome:

@@ -11,7 +11,7 @@ from worker.media.framing import OUTLINE_SIZE
 from worker.media.pictures import PreviewSheets
 from worker.media.shots import SAMPLE_MS
 from worker.media.source import Source
-from worker.models.loading import Models
+from worker.models.loading import ModelNeeded, Models
 from worker.pipeline.framings import FramingCheck
 from worker.pipeline.measurements import Measurements
 from worker.pipeline.stage import Abandoned, Extractor, Frame, OnProgress, Stage, Watching
@@ -120,7 +120,7 @@ def _listen(source: Source, survey: Survey, piece: int, models: Models, on_progr
     for stage, listening in listening_stages(survey).items():
         try:
             measured.append(listening.measure(source, survey, piece, models, on_progress))
-        except Abandoned:
+        except (Abandoned, ModelNeeded):
             raise
         except Exception:
             log.exception("Measuring failed in the %s stage", stage.name)

@@ -115,6 +115,7 @@ class Output:
     groupings: Sequence[Grouping] = ()  # other ways to divide its track
     not_assessed: Mapping[str, Message] = field(default_factory=dict)  # the stage's name or a part of it, and why
     warnings: Sequence[Message] = ()
+    is_incomplete: bool = False  # for a cause outside the recording, so that an earlier output is the better one
 
 
 @dataclass(frozen=True, eq=False)

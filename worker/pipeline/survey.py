@@ -40,9 +40,8 @@ class SoundSurvey:
     cuts: list[int]  # the times of the pauses between its pieces, from its start to its end
     main_voice: list[int]  # the times at which samples of it begin
     language: str | None
-    clarity: float  # of the main voice, in dB
     recognises: bool  # False where captions give the words
-    is_hard: bool = False  # for the quicker recogniser
+    is_language_given: bool = False  # by the instructor
 
 
 @dataclass(frozen=True)

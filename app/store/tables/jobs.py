@@ -13,6 +13,7 @@ class Step(enum.StrEnum):
     SURVEY = "survey"
     SKETCH = "sketch"
     MEASURE = "measure"
+    FETCH = "fetch"  # a model that only some lectures need
     LABEL = "label"
     CODE = "code"  # the behaviours alone, after a correction
     REMUX = "remux"
@@ -30,6 +31,7 @@ class Job(Table):
     recording_id: Mapped[str | None] = part_of("recordings")  # None for labelling
     step: Mapped[Step]
     piece: Mapped[int] = mapped_column(default=0)
+    model: Mapped[str | None]  # that it fetches, or waits for
     state: Mapped[State] = mapped_column(default=State.PENDING, index=True)
     tries: Mapped[int] = mapped_column(default=0)
     failures: Mapped[int] = mapped_column(default=0, server_default="0")  # the tries that ended in an error or a crash

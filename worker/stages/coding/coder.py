@@ -12,6 +12,7 @@ from app.timeline.labels import BEHAVIOUR, BY_GROUP, CONFUSION, LANGUAGES, SILEN
 from app.timeline.messages import Message
 from app.timeline.model import LinkCues, Span, Timeline
 from app.timeline.sentences import bare
+from app.timeline.sound_quality import misses_words
 from worker.models.loading import Models
 from worker.models.sentences import WIDTH
 from worker.stages.coding import behaviours, sentence_acts
@@ -145,7 +146,9 @@ def _with_not_assessed(timeline: Timeline) -> Timeline:
         return timeline
     if timeline.unassessed_behaviours == [CONFUSION.key]:
         return timeline.without(MANY_VOICES, Message("captions_cannot_show"))
-    is_foreign = bool(timeline.tracks.get(TRANSCRIPT.key))
+    is_foreign = (
+        bool(timeline.tracks.get(TRANSCRIPT.key)) and timeline.language not in LANGUAGES and not misses_words(timeline)
+    )
     cause = Message("language_not_coded") if is_foreign else Message("needs_words")
     if not assessed:
         return timeline.without(NAME, cause)

@@ -20,7 +20,7 @@ SPEECH = Stage(
     label_speech,
     measures=Listening(SoundMeasurements, measure_sound, sketch_sound),
     tracks=(SPEAKER.key, TRANSCRIPT.key),
-    fields=("language", "has_sound"),
+    fields=("language", "has_sound", "sound"),
     parts=(WHO,),
     merit=_words_made_out,
 )

@@ -10,6 +10,9 @@ HOP_MS = 20
 FRAME_SAMPLES = 512
 BAND_HZ = (250, 500, 900, 1500, 2400, 3800)
 NEAR_FRAMES = 51  # a second holds a few syllables, and the dips between them
+FEATURELESS_DB = 6  # of clarity: steady noise has 3.5, and speech that can just be made out has 8
+SHORTEST_UTTERANCE = 3  # steps
+NEAR_DB = 20  # of clarity: a voice at the microphone has about 30, and one across a hall about 12
 SILENT = 1e-12
 ROW = np.dtype(
     [
@@ -48,6 +51,15 @@ def measure_acoustics(sound: np.ndarray) -> np.ndarray:
     for name, lag_ms in (("pitched", 40), ("held", 240)):
         rows[name] = by_step((fine * np.roll(fine, lag_ms // HOP_MS, 0)).sum(1))
     return rows
+
+
+def is_featureless(rows: np.ndarray) -> bool:
+    """Silence, a steady tone or steady noise, with nothing in it that rises and falls as syllables do."""
+    return bool((rows["clarity"] > FEATURELESS_DB).sum() < SHORTEST_UTTERANCE)
+
+
+def is_reverberant(rows: np.ndarray, speech: np.ndarray) -> bool:
+    return bool(speech.any() and np.median(rows["clarity"][speech]) < NEAR_DB)
 
 
 def _db(power: np.ndarray) -> np.ndarray:

@@ -3,13 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby, pairwise
+from operator import itemgetter
 
 import numpy as np
 
 from app.captions import Cue
+from app.languages import language_name
 from app.timeline.labels import BY_STUDENT, BY_TEACHER, SPEAKER, TRANSCRIPT
 from app.timeline.messages import Message
 from app.timeline.model import Span
+from app.timeline.sound_quality import WORDS_LOST
+from app.timeline.spans import span_at
 from worker.models.voices import STEP_MS
 from worker.pipeline.stage import AnalysisOptions, Inputs, Output
 from worker.pipeline.survey import Survey
@@ -22,13 +27,19 @@ from worker.stages.speech.captions import (
     within_recording,
 )
 from worker.stages.speech.diarization import GROUP, KEYS, STUDENT, TEACHER, Voices, find_speakers, speaker_spans
+from worker.stages.speech.disfluencies import without_disfluencies
+from worker.stages.speech.faint_voices import after_questions
 from worker.stages.speech.measurements import SoundMeasurements
+from worker.stages.speech.quality import advice, judge_sound, quality_spans
+from worker.stages.speech.recognition import FLUENT_PROBABILITY
 from worker.stages.speech.transcript import SpokenWord, caption_words, sentences_of
 
 NAME, WHO = "speech", "who_speaks"
+MODEL_MISSING = "speech_model_missing"
 MIN_SPEECH_MS = 1000
-# Of a sentence's words, on average. Below it they are guesses, and for a distant voice Whisper guesses fluently.
-MIN_PROBABILITY = {BY_TEACHER.key: 0.25, BY_STUDENT.key: 0.55}
+# Of a sentence's words, on average. Below it they are guesses, and for a distant voice a recogniser guesses fluently.
+MIN_PROBABILITY = {BY_TEACHER.key: 0.4, BY_STUDENT.key: 0.65}
+QUESTION_MARKS = ("?", "？")
 AROUND = 5  # steps in which to look for the voice of a word that falls in a pause
 LETTERS_SAMPLED = 5000
 
@@ -36,37 +47,65 @@ LETTERS_SAMPLED = 5000
 def label_speech(inputs: Inputs) -> Output:
     survey, options, duration_ms = inputs[Survey], inputs[AnalysisOptions], inputs.duration_ms
     measured = inputs.get(SoundMeasurements)
-    voices = find_speakers(measured, duration_ms) if measured else None
-    if voices and np.isin(voices.speaker, [TEACHER, STUDENT, GROUP]).sum() * STEP_MS < MIN_SPEECH_MS:
-        voices = None
     captions = on_recordings_clock(options.captions, duration_ms)
     warnings = [Message("captions_overrun", end_ms=captions[-1].end_ms)] if overruns(captions, duration_ms) else []
     captions = within_recording(captions, duration_ms)
+    words = caption_words(captions) if captions or not measured else _recognised(measured)
+    voices = _voices(measured, words, duration_ms) if measured else None
     if not (voices or captions):
         return Output(not_assessed={NAME: _why_not(survey, measured)}, warnings=warnings)
 
     is_named = any(cue.speaker for cue in captions)
-    words = caption_words(captions) if captions or not measured else _recognised(measured)
+    stretches = judge_sound(measured, voices, duration_ms) if measured and voices and not is_named else []
+    quality = quality_spans(stretches)
     if voices and not is_named:
         heard = [replace(word, speaker=_voice_of(word, voices)) for word in words]
         words = [word for word in heard if captions or word.speaker]
-    sentences = [sentence for sentence in sentences_of(words, duration_ms, is_named) if _is_believed(sentence)]
+    sentences = [sentence for sentence in sentences_of(words, duration_ms, is_named) if _is_believed(sentence, quality)]
     utterances = utterances_of(sentences, captions)
     speakers = speaker_spans(voices, duration_ms) if voices else silences_between(utterances, duration_ms)
     if is_named:
         speakers = with_named_turns(speakers, utterances)
-    heard_language = survey.hearing.language if survey.hearing else None
-    language = options.language or (_language_of(captions) if captions else heard_language)
+    unheard = _languages_without_model(measured) if measured and not captions else []
+    warnings += [*advice(stretches, duration_ms), *(Message(MODEL_MISSING, language=name) for name in unheard)]
+    language = options.language or (_language_of(captions) if captions or not measured else _main_language(measured))
     return Output(
         tracks={SPEAKER.key: speakers, TRANSCRIPT.key: sentences},
-        fields={"language": language or None, "has_sound": voices is not None},
+        fields={"language": language or None, "has_sound": voices is not None, "sound": quality},
         not_assessed={} if voices or is_named else {WHO: Message("speakers_unknown")},
         warnings=warnings,
+        is_incomplete=bool(unheard),
     )
 
 
-def _is_believed(sentence: Span) -> bool:
-    return sentence.confidence is None or sentence.confidence >= MIN_PROBABILITY.get(sentence.label, 0)
+def _voices(measured: SoundMeasurements, words: Sequence[SpokenWord], duration_ms: int) -> Voices | None:
+    """None if hardly anything is said."""
+    question_ends = [
+        (word.start_ms, after.start_ms) for word, after in pairwise(words) if word.text.endswith(QUESTION_MARKS)
+    ]
+    is_answer = after_questions(measured.over_recording(measured.is_faint, duration_ms), question_ends)
+    voices = find_speakers(measured, duration_ms, is_answer)
+    return voices if np.isin(voices.speaker, [TEACHER, STUDENT, GROUP]).sum() * STEP_MS >= MIN_SPEECH_MS else None
+
+
+def _main_language(measured: SoundMeasurements) -> str | None:
+    """The one that is spoken longest. None where no word was made out, since poor sound passes for any language."""
+    is_known = measured.voices["speech"] & (measured.lacks_model | (len(measured.word_texts) > 0))
+    spoken = Counter(code for code in measured.language[is_known].tolist() if code)
+    return spoken.most_common(1)[0][0] if spoken else None
+
+
+def _languages_without_model(measured: SoundMeasurements) -> list[str]:
+    codes = np.unique(measured.language[measured.lacks_model & measured.voices["speech"]])
+    return [language_name(code) for code in codes.tolist()]
+
+
+def _is_believed(sentence: Span, quality: Sequence[Span]) -> bool:
+    if sentence.confidence is None:
+        return True
+    stretch = span_at(quality, sentence.middle_ms)
+    is_amid_guesses = stretch is not None and stretch.label == WORDS_LOST
+    return sentence.confidence >= (FLUENT_PROBABILITY if is_amid_guesses else MIN_PROBABILITY.get(sentence.label, 0))
 
 
 def _why_not(survey: Survey, measured: SoundMeasurements | None) -> Message:
@@ -79,15 +118,23 @@ def _recognised(measured: SoundMeasurements) -> list[SpokenWord]:
     found = zip(
         measured.word_times.tolist(), measured.word_texts.tolist(), measured.word_probabilities.tolist(), strict=True
     )
-    return [
+    words = [
         SpokenWord(start, end, text, probability=probability)
         for (start, end), text, probability in found
         if text.strip()
     ]
+    steps = np.searchsorted(measured.step, [word.start_ms // STEP_MS for word in words]).clip(
+        max=len(measured.step) - 1
+    )
+    tidied = []
+    for language, own in groupby(zip(measured.language[steps].tolist(), words, strict=True), key=itemgetter(0)):
+        passage = [word for _, word in own]
+        tidied += without_disfluencies(passage) if language == "en" else passage
+    return tidied
 
 
 def _voice_of(word: SpokenWord, voices: Voices) -> str | None:
-    """None amid a hubbub, where Whisper's words belong to no one."""
+    """None amid a hubbub, where the recogniser's words belong to no one."""
     first, last = word.start_ms // STEP_MS, -(-word.end_ms // STEP_MS)
     for reach in (0, AROUND, 6 * AROUND):
         heard = Counter(

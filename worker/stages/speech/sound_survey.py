@@ -1,6 +1,8 @@
 """The survey of a recording's sound: its language, where its main voice is heard, and where to cut it into pieces."""
 
-from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
@@ -8,95 +10,94 @@ from scipy.ndimage import uniform_filter1d
 from worker.media.sound import PER_MS, power_by_step, read_sound
 from worker.media.source import Source
 from worker.models.loading import Models
-from worker.models.voices import STEP_MS, WINDOW_MS
-from worker.models.words import CLIP_MS
+from worker.models.voices import STEP_MS, STEP_SAMPLES, WINDOW_MS
 from worker.pipeline.survey import SoundSurvey
-from worker.stages.speech.acoustics import measure_acoustics
-from worker.stages.speech.voice_activity import SAMPLE_MS, STEP, find_speech, levelled, unlikeness
+from worker.stages.speech.languages import USUAL_LANGUAGE, main_language
+from worker.stages.speech.recognition import is_fluent
+from worker.stages.speech.voice_activity import find_speech
+from worker.stages.speech.voice_comparison import SAMPLE_MS, compare_samples
 
-PIECE_MS = 120_000  # its speech fills four of Whisper's clips
-CUT_WITHIN_MS = 6000
-LISTENS = 12
-MAX_LISTENS = 96  # in a recording with little speech
-VOICE_SAMPLES = 3
-SAMPLE_STEPS = SAMPLE_MS // STEP_MS
+PIECE_MS = 120_000  # four windows of either recogniser
+CUT_WITHIN_MS = 6000  # after each piece's end, in which the quietest moment is taken
+PAUSE_STEPS = 4
+SAMPLES = 20  # from all over the recording, of which the main voice's are picked
+MAX_EXCERPTS = 96  # in a recording with little speech
+GOLDEN = 0.618034  # steps of this share of a circle are evenly spread, however many are taken
+SAMPLE_STEPS = -(-SAMPLE_MS // STEP_MS)
 MIN_SPOKEN = 0.7  # of a sample
-NEARNESS_DB = 25  # of clarity and level together, worth as much as being the voice of every other sample
-SURE_OF_LANGUAGE = 0.9
-EASY = 0.87  # English near a microphone scores above this
+CHANGE_PENALTY = 10  # steps of speech that a change of speaker within a sample costs
+MAIN_SAMPLES, FEWEST_SAMPLES = 6, 3
+SAME_VOICE = 0.2  # distance: two samples of one voice are about 0.15 apart, and of two voices 0.25 or more
+ACCENT_PHRASES = 4  # that the usual recogniser tries before another is chosen
+
+
+class _Excerpts(NamedTuple):
+    phrases: list[np.ndarray]  # of speech without its pauses
+    samples: dict[int, np.ndarray]  # of one voice each, by their times
 
 
 def survey_sound(source: Source, models: Models, language: str | None, recognises: bool) -> SoundSurvey:
+    """`recognises` is False where captions give the words."""
     duration_ms = source.media.duration_ms
-    speech, samples = _listen_around(source, models)
-    if language is None and recognises and speech:
-        language = _language(speech, models)
+    excerpts = _take_excerpts(source, models)
+    main = language or (_language(excerpts.phrases, models) if recognises else None)
     cuts = [_pause_after(source, time) for time in range(PIECE_MS, duration_ms - 2 * CUT_WITHIN_MS, PIECE_MS)]
-    main_voice = _main_voice(samples, models)
-    clarity = np.median([measure_acoustics(samples[time])["clarity"] for time in main_voice] or 0)
-    is_hard = recognises and bool(speech) and (language != "en" or _confidence(speech, models) < EASY)
-    return SoundSurvey([0, *cuts, duration_ms], main_voice, language, float(clarity), recognises, is_hard)
+    return SoundSurvey([0, *cuts, duration_ms], _main_voice(excerpts.samples, models), main, recognises, bool(language))
 
 
-def _listen_around(source: Source, models: Models) -> tuple[list[np.ndarray], dict[int, np.ndarray]]:
-    """Speech from all over the recording, and samples of one voice each by their times."""
-    duration_ms = source.media.duration_ms
-    window_ms = int(np.clip(duration_ms // LISTENS // STEP_MS * STEP_MS, SAMPLE_MS + 1000, WINDOW_MS))
-    starts = range(0, duration_ms, window_ms)
-    golden = (np.arange(1, MAX_LISTENS + 1) * 0.618034 % 1 * len(starts)).astype(int)  # evenly spread at any count
-    speech, samples = [], {}
-    for start_ms in (starts[index] for index in dict.fromkeys(golden.tolist())):
-        sound = read_sound(source, start_ms, start_ms + window_ms)
+def _take_excerpts(source: Source, models: Models) -> _Excerpts:
+    starts = range(0, source.media.duration_ms, WINDOW_MS)
+    order = (np.arange(1, MAX_EXCERPTS + 1) * GOLDEN % 1 * len(starts)).astype(int)
+    samples_each = -(-SAMPLES // len(starts))
+    excerpts = _Excerpts([], {})
+    for start_ms in (starts[index] for index in dict.fromkeys(order.tolist())):
+        sound = read_sound(source, start_ms, start_ms + WINDOW_MS)
         rows = find_speech(sound, models)
         if rows["speech"].any():
-            speech.append(sound[rows["speech"].repeat(STEP)])
-        spoken = rows["speech"] * (1 - rows["together"].astype(float) - 10 * rows["changes"])
-        shares = np.convolve(spoken, np.ones(SAMPLE_STEPS) / SAMPLE_STEPS, "valid")
-        if shares.max() > MIN_SPOKEN:
-            first = int(shares.argmax())
-            samples[start_ms + first * STEP_MS] = sound[first * STEP : (first + SAMPLE_STEPS) * STEP]
-        if len(samples) == LISTENS:
+            excerpts.phrases.append(sound[rows["speech"].repeat(STEP_SAMPLES)])
+        for first in islice(_one_voice_at(rows), min(samples_each, SAMPLES - len(excerpts.samples))):
+            excerpts.samples[start_ms + first * STEP_MS] = sound[first * STEP_SAMPLES :][: SAMPLE_MS * PER_MS]
+        if len(excerpts.samples) >= SAMPLES:
             break
-    return speech, samples
+    return excerpts
+
+
+def _one_voice_at(rows: np.ndarray) -> Iterator[int]:
+    """The first steps of samples that one voice fills, the fullest first. They do not overlap."""
+    alone = rows["speech"] * (1 - rows["together"].astype(float) - CHANGE_PENALTY * rows["changes"])
+    shares = np.convolve(alone, np.ones(SAMPLE_STEPS) / SAMPLE_STEPS, "valid")
+    while shares.max() > MIN_SPOKEN:
+        first = int(shares.argmax())
+        shares[max(0, first - SAMPLE_STEPS + 1) : first + SAMPLE_STEPS] = 0
+        yield first
 
 
 def _main_voice(samples: dict[int, np.ndarray], models: Models) -> list[int]:
-    """The times of the samples that most others resemble; of two voices that speak as much, the nearer."""
-    if len(samples) < 2:
-        return list(samples)
-    sounds = list(samples.values())
-    pairs = [(first, second) for first in range(len(sounds)) for second in range(first)]
-    alike = np.eye(len(sounds))
-    unlike = models.map(lambda pair: unlikeness(sounds[pair[0]], sounds[pair[1]], models).mean(), pairs)
-    for (first, second), value in zip(pairs, unlike, strict=True):
-        alike[first, second] = alike[second, first] = 1 - value
-    nearness = np.array([np.median(rows["clarity"] + rows["level"] / 2) for rows in map(measure_acoustics, sounds)])
-    order = np.argsort(-(alike.mean(1) + nearness / NEARNESS_DB))
-    return [list(samples)[index] for index in order if alike[order[0], index] > 0.5][:VOICE_SAMPLES]
+    """The times of the sample that the nearer half of the others resemble most, and of some that are like it."""
+    if len(samples) < FEWEST_SAMPLES:
+        return []
+    distances = compare_samples(list(samples.values()), models)
+    spreads = np.sort(distances, 1)[:, 1 : 1 + len(samples) // 2].mean(1)
+    central = spreads.argmin()
+    alike = [index for index in np.argsort(distances[central]) if distances[central, index] <= SAME_VOICE]
+    if len(alike) < 2:  # one sample says more of its words than of its voice
+        return []
+    # Not merely the nearest: a teacher sounds different across the room, and across an hour.
+    chosen = np.unique(np.linspace(0, len(alike) - 1, MAIN_SAMPLES).round().astype(int))
+    return [list(samples)[alike[place]] for place in chosen]
 
 
-def _language(speech: list[np.ndarray], models: Models) -> str:
-    """From speech all over the recording, so that a greeting or a video in another language does not decide."""
-    votes: Counter[str] = Counter()
-    per_clip = 6
-    for first in range(0, min(len(speech), 3 * per_clip), per_clip):
-        votes.update(
-            models.words(is_hard=False).languages(
-                np.concatenate([s[: 50 * STEP] for s in speech[first : first + per_clip]])
-            )
-        )
-        if max(votes.values()) > SURE_OF_LANGUAGE:
-            break
-    return votes.most_common(1)[0][0]
-
-
-def _confidence(speech: list[np.ndarray], models: Models) -> float:
-    """How sure the quicker recogniser is of a sample's words, on average."""
-    sample = np.concatenate(speech)[: CLIP_MS * PER_MS]
-    words = models.words(is_hard=False).words(levelled(sample), [(0, len(sample) // PER_MS)], "en")
-    return float(np.mean([word.probability for word in words] or 0))
+def _language(phrases: list[np.ndarray], models: Models) -> str | None:
+    """A strong accent is often taken for its language. The usual recogniser then understands it all the same."""
+    language = main_language(phrases[:SAMPLES], models)
+    if language is None or models.recogniser_name(language) == models.recogniser_name(USUAL_LANGUAGE):
+        return language
+    speech = np.concatenate(sorted(phrases, key=len)[-ACCENT_PHRASES:])
+    steps = np.ones(len(speech) // STEP_SAMPLES, bool)
+    usual = models.words(USUAL_LANGUAGE)
+    return None if usual and is_fluent(usual.words(speech, steps, USUAL_LANGUAGE), steps) else language
 
 
 def _pause_after(source: Source, time_ms: int) -> int:
     power = power_by_step(read_sound(source, time_ms, time_ms + CUT_WITHIN_MS), STEP_MS)
-    return time_ms + STEP_MS * int(uniform_filter1d(power, 4).argmin())
+    return time_ms + STEP_MS * int(uniform_filter1d(power, PAUSE_STEPS).argmin())

@@ -110,7 +110,7 @@ def _divided(words: Sequence[SpokenWord], is_named: bool) -> Iterator[Sequence[S
     if is_open.any() and expit(odds[is_open]).mean() > CUES_ARE_SENTENCES:
         is_end |= is_open
     odds += PAUSE_ODDS * pauses.clip(0, 700) + [2 * (word.text[-1] in ",，、;") for word in words]
-    if words[0].probability is not None:  # Whisper joins sentences that a captioner would not
+    if words[0].probability is not None:  # a recogniser joins sentences that a captioner would not
         is_end |= (
             (odds > SURE_ODDS)
             & ~maximum_filter1d(is_end, 2 * MIN_WORDS + 1)

@@ -1,8 +1,4 @@
-"""Where someone speaks, and whether it is the voice that speaks most.
-
-Two voices are compared by playing one after the other to the segmentation model, which then hears one speaker or two.
-So the main voice is known only by the times of a few samples, and no voice template exists.
-"""
+"""Where a detector hears someone speak, and where the speaker changes."""
 
 import numpy as np
 from scipy.ndimage import binary_closing, binary_opening, maximum_filter1d, uniform_filter1d
@@ -10,13 +6,13 @@ from scipy.ndimage import binary_closing, binary_opening, maximum_filter1d, unif
 from app.timeline.segmentation import runs
 from worker.media.sound import PER_MS, power_by_step
 from worker.models.loading import Models
-from worker.models.voices import ALONE, NOBODY, STEP_MS, TOGETHER, WINDOW_MS
+from worker.models.voices import ALONE, NOBODY, STEP_MS, STEP_SAMPLES, TOGETHER, WINDOW_MS
 
-SAMPLE_MS = 3000
-STEP = STEP_MS * PER_MS
 BREATH = 4  # steps: a shorter gap is within speech
-MAX_GAIN = 6
-SURE = 0.5
+SHORTEST = 2  # steps of speech
+SURE = 0.5  # probability
+SURE_ALONE, SHORTEST_ALONE = 0.9, 8  # mean probability and steps, of speech that the second detector does not hear
+USUAL_LEVEL, MAX_GAIN = 0.1, 6  # of the samples' spread; more gain brings up only noise
 ROW = np.dtype(
     [
         ("speech", bool),
@@ -27,38 +23,43 @@ ROW = np.dtype(
 
 
 def find_speech(sound: np.ndarray, models: Models) -> np.ndarray:
-    """One ROW for each step."""
-    sound = levelled(sound)
-    windows = [
-        models.voices(sound[start : start + WINDOW_MS * PER_MS]) for start in range(0, len(sound), WINDOW_MS * PER_MS)
-    ]
+    """One ROW for each step.
+
+    Levelling shows a faint voice beside a near one, and drowns a distant one in its noise. So each window is heard
+    both ways.
+    """
+    even = levelled(sound)
+    windows = []
+    for start in range(0, len(sound), WINDOW_MS * PER_MS):
+        both = [models.voices(version[start : start + WINDOW_MS * PER_MS]) for version in (even, sound)]
+        windows.append(min(both, key=lambda classes: classes[:, NOBODY].sum()))
     classes = np.concatenate(windows)
     rows = np.zeros(len(classes), ROW)
-    padded = np.pad(classes[:, NOBODY] < SURE, BREATH)
-    rows["speech"] = binary_opening(binary_closing(padded, np.ones(BREATH)), np.ones(2))[BREATH:-BREATH]
+    rows["speech"] = _confirmed(1 - classes[:, NOBODY], even, models)
     rows["together"] = classes[:, TOGETHER].sum(1)
-    rows["changes"] = np.concatenate([np.diff(voice := w[:, ALONE].argmax(1), prepend=voice[0]) != 0 for w in windows])
-    if rows["speech"].any():
-        # Each detector takes some music and noise for speech, but seldom the same.
-        second_opinion = models.voices.second_opinion(sound)
-        for start, end in runs(rows["speech"].copy()):
-            rows["speech"][start:end] &= second_opinion[start:end].max() > SURE
+    voices = [window[:, ALONE].argmax(1) for window in windows]
+    rows["changes"] = np.concatenate([np.diff(voice, prepend=voice[0]) != 0 for voice in voices])
     return rows
 
 
+def without_breaths(speech: np.ndarray) -> np.ndarray:
+    return binary_closing(np.pad(speech, BREATH), np.ones(BREATH))[BREATH:-BREATH]
+
+
 def levelled(sound: np.ndarray) -> np.ndarray:
-    """With faint stretches brought up: the models miss a distant voice beside a near one."""
+    """With faint stretches brought up."""
     loudness = uniform_filter1d(maximum_filter1d(np.sqrt(power_by_step(sound, STEP_MS)), 5), 3)
-    gains = 0.1 / np.maximum(loudness, np.percentile(loudness, 90) / MAX_GAIN + 1e-9)
-    return sound * np.interp(np.arange(len(sound)), (np.arange(len(gains)) + 0.5) * STEP, gains).astype(np.float32)
+    gains = USUAL_LEVEL / np.maximum(loudness, np.percentile(loudness, 90) / MAX_GAIN + 1e-9)
+    middles = (np.arange(len(gains)) + 0.5) * STEP_SAMPLES
+    return sound * np.interp(np.arange(len(sound)), middles, gains).astype(np.float32)
 
 
-def unlikeness(sample: np.ndarray, sound: np.ndarray, models: Models) -> np.ndarray:
-    """For each step of `sound`, the probability that a voice heard there is not the one in `sample`."""
-    stride, sampled = WINDOW_MS * PER_MS - len(sample), len(sample) // STEP
-    found = []
-    for start in range(0, len(sound), stride):
-        alone = models.voices(np.r_[sample, sound[start : start + stride]])[:, ALONE] + 0.01
-        same = alone[sampled:, alone[:sampled].sum(0).argmax()]
-        found.append(1 - same / (alone[sampled:].sum(1) - 0.01))
-    return np.concatenate(found)
+def _confirmed(probability: np.ndarray, sound: np.ndarray, models: Models) -> np.ndarray:
+    """Each detector takes some music and noise for speech, but seldom the same. The second is deaf in some rooms."""
+    speech = binary_opening(without_breaths(probability > SURE), np.ones(SHORTEST))
+    if speech.any():
+        second_opinion = models.voices.second_opinion(sound)
+        for start, end in runs(speech.copy()):
+            is_sure = end - start >= SHORTEST_ALONE and np.median(probability[start:end]) > SURE_ALONE
+            speech[start:end] &= is_sure or second_opinion[start:end].max() > SURE
+    return speech

@@ -7,40 +7,38 @@ from typing import Any
 
 import numpy as np
 from ctranslate2 import specs
-from safetensors import safe_open
 from tokenizers import Tokenizer
+
+from worker.models.tensors import Tensors, quantised
 
 TIMESTAMP_SECONDS = 0.02
 
 
-class _Weights:
-    def __init__(self, folder: Path) -> None:
-        self._file = safe_open(folder / "model.safetensors", "np")
-
-    def __getitem__(self, name: str) -> np.ndarray:
-        return self._file.get_tensor(name)
-
+class _Weights(Tensors):
     def linear(self, spec: Any, *names: str) -> None:
-        """Several layers that take the same input are stacked into one."""
-        known = self._file.keys()
+        """Several layers that take the same input are stacked into one. Quantising each at once keeps memory low."""
         weights = [self[f"{name}.weight"] for name in names]
         biases = [
-            self[f"{n}.bias"] if f"{n}.bias" in known else 0 * w[:, 0] for n, w in zip(names, weights, strict=True)
+            self[f"{name}.bias"] if f"{name}.bias" in self.names else np.zeros(len(weight), np.float32)
+            for name, weight in zip(names, weights, strict=True)
         ]
-        spec.weight, spec.bias = np.concatenate(weights), np.concatenate(biases)
+        spec.weight, spec.weight_scale = quantised(np.concatenate(weights))
+        spec.bias = np.concatenate(biases)
 
     def norm(self, spec: Any, name: str) -> None:
         spec.gamma, spec.beta = self[f"{name}.weight"], self[f"{name}.bias"]
 
 
 def convert_whisper(source: Path, target: Path) -> None:
-    weights, config = _Weights(source), _json(source / "config.json")
+    weights, config = _Weights(source / "model.safetensors"), _json(source / "config.json")
     spec = specs.WhisperSpec(
         *(config[f"{side}_{size}"] for side in ("encoder", "decoder") for size in ("layers", "attention_heads"))
     )
     weights.linear(spec.encoder.conv1, "model.encoder.conv1")
     weights.linear(spec.encoder.conv2, "model.encoder.conv2")
-    spec.decoder.embeddings.weight = spec.decoder.projection.weight = weights["model.decoder.embed_tokens.weight"]
+    embeddings = quantised(weights["model.decoder.embed_tokens.weight"])
+    for tied in (spec.decoder.embeddings, spec.decoder.projection):
+        tied.weight, tied.weight_scale = embeddings
     for side, stack in (("model.encoder", spec.encoder), ("model.decoder", spec.decoder)):
         stack.position_encodings.encodings = weights[f"{side}.embed_positions.weight"]
         weights.norm(stack.layer_norm, f"{side}.layer_norm")
@@ -62,10 +60,11 @@ def convert_whisper(source: Path, target: Path) -> None:
     times = [f"<|{step * TIMESTAMP_SECONDS:.2f}|>" for step in range(config["vocab_size"] - len(tokens))]
     spec.register_vocabulary(tokens + times)
     spec.validate()
-    spec.optimize("int8")
+    spec.optimize()  # stores the tied weights once
     target.mkdir()
     spec.save(str(target))
     shutil.copy(source / "tokenizer.json", target)
+    (target / "preprocessor_config.json").write_text(json.dumps({"feature_size": config["num_mel_bins"]}))
 
 
 def _whisper_attention(weights: _Weights, spec: Any, name: str, stacked: list[str]) -> None:

@@ -1,0 +1,82 @@
+"""Parakeet as a recogniser, and its first layers as a way to compare voices."""
+
+from pathlib import Path
+
+import numpy as np
+import openvino as ov
+from scipy.ndimage import binary_dilation, binary_opening
+
+from app.timeline.segmentation import runs
+from worker.media.sound import PER_MS
+from worker.models.parakeet.decoding import Decoder
+from worker.models.parakeet.encoding import CUT_WITHIN, SUBSAMPLING, encode_in_windows
+from worker.models.parakeet.layout import ENCODER, FRAME_MS, MAX_FRAMES
+from worker.models.parakeet.spectrum import log_mel, normalised
+from worker.models.runtime import Network, read_model
+from worker.models.voices import STEP_MS, STEP_SAMPLES
+from worker.models.words import Word, steps_covered
+
+SHORTEST_MS = 3 * FRAME_MS  # the encoder needs two whole frames
+MARGIN = 2  # steps on either side of a word, or of missed speech, that belong to it
+SHORTEST_MISSED = 8  # steps: of less, with no context, it makes up a word
+SURE_ALONE = 0.7  # mean probability of the words of missed speech
+FOR_WORDS, FOR_VOICES = 0, 1  # the encoder's outputs
+
+
+class ParakeetRecogniser:
+    """It finds the language by itself, and writes nothing for noise or music, so it hears all of the sound."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._encoder, self._decoder = _network(folder, FOR_WORDS, threads), Decoder(folder)
+
+    def words(self, sound: np.ndarray, speech: np.ndarray, language: str) -> list[Word]:
+        """It passes over a faint voice beside a loud one, and the odd sentence, so it hears those again alone."""
+        words = self._words_in(sound)
+        is_near_words = binary_dilation(steps_covered(words, len(speech)), iterations=MARGIN)
+        missed = binary_opening(speech & ~is_near_words, np.ones(SHORTEST_MISSED))
+        for start, end in runs(missed):
+            if missed[start]:
+                first = max(0, start - MARGIN)
+                alone = self._words_in(sound[first * STEP_SAMPLES : (end + MARGIN) * STEP_SAMPLES])
+                words += [word.delayed(first * STEP_MS) for word in alone] if _is_sure(alone) else []
+        return sorted(words, key=lambda word: word.start_ms)
+
+    def _words_in(self, sound: np.ndarray) -> list[Word]:
+        if len(sound) < SHORTEST_MS * PER_MS:
+            return []
+        return self._decoder.words(encode_in_windows(log_mel(sound), self._encode))
+
+    def _encode(self, spectrum: np.ndarray) -> np.ndarray:
+        return self._encoder(normalised(spectrum)[None])[0][0]
+
+
+class ParakeetVoiceEncoder:
+    frame_ms = FRAME_MS
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._encoder = _network(folder, FOR_VOICES, threads)
+
+    def states(self, sound: np.ndarray) -> np.ndarray:
+        return self._encoder(normalised(log_mel(sound))[None])[0][0]
+
+    def differences(self, sound: np.ndarray, reference: np.ndarray) -> np.ndarray:
+        """The states shift with all else that a window holds, so the reference is heard in every window."""
+        known = log_mel(reference)
+        frames = len(known) // SUBSAMPLING
+
+        def encode(spectrum: np.ndarray) -> np.ndarray:
+            joined = np.vstack([known[: frames * SUBSAMPLING], spectrum])
+            own, others = np.split(self._encoder(normalised(joined)[None])[0][0], [frames])
+            return (others - own.mean(0)) / own.std(0)
+
+        padded = np.pad(sound, (0, max(0, SHORTEST_MS * PER_MS - len(sound))))
+        return encode_in_windows(log_mel(padded), encode, window=MAX_FRAMES - frames - 2 * CUT_WITHIN - 1, context=0)
+
+
+def _is_sure(words: list[Word]) -> bool:
+    return bool(words) and np.mean([word.probability for word in words]).item() >= SURE_ALONE
+
+
+def _network(folder: Path, output: int, threads: int) -> Network:
+    whole = read_model(folder / ENCODER)
+    return Network(ov.Model([whole.output(output).get_node().input_value(0)], whole.get_parameters()), threads)
