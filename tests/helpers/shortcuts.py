@@ -6,7 +6,7 @@ The real models still see every new input. Servers and workers that tests start 
 import hashlib
 import threading
 from copy import deepcopy
-from functools import cached_property
+from functools import cache, cached_property
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,7 +14,7 @@ from pwdlib import PasswordHash
 from pwdlib.hashers.argon2 import Argon2Hasher
 
 from app.accounts import service
-from worker.models import files
+from worker.models import files, loading
 from worker.models.loading import Models
 from worker.models.runtime import Network
 
@@ -42,6 +42,12 @@ def load_each_model_once(patch):
     for name, loader in list(vars(Models).items()):
         if isinstance(loader, cached_property):
             patch.setattr(Models, name, _shared(loader.func))
+    patch.setattr(loading, "ParakeetRecogniser", _loaded_once(loading.ParakeetRecogniser))
+
+
+def _loaded_once(recogniser):
+    load = cache(lambda folder: recogniser(folder, 2))
+    return lambda folder, threads: load(folder.resolve())
 
 
 def _shared(load):

@@ -73,8 +73,8 @@ def test_a_damaged_model_is_fetched_again(models, tmp_path):
         shutil.copy(models.folder / model.name, tmp_path)
     (tmp_path / POSE.name).write_bytes(b"half a model")
     fetched = []
-    fetch_models(tmp_path, [POSE, FACE], fetched.append)
-    assert fetched == [POSE.name]
+    fetch_models(tmp_path, [POSE, FACE], lambda name, done: fetched.append(name))
+    assert set(fetched) == {POSE.name}
     assert (tmp_path / POSE.name).read_bytes() == (models.folder / POSE.name).read_bytes()
 
 

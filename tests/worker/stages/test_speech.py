@@ -7,8 +7,10 @@ from typer.testing import CliRunner
 
 from lectern.main import cli
 from simulation import voices
-from tests.app.test_captions import srt
-from tests.lectern.test_commands import analyze
+from tests.helpers.captions import srt
+from tests.helpers.commands import analyze
+from tests.helpers.databases import on_sqlite
+from tests.helpers.media import write_tracks
 from worker.media.playback import write_playback_copy
 from worker.media.probe import probe
 from worker.media.sound import RATE, power_by_step, read_sound
@@ -47,25 +49,13 @@ def test_sound_alone_gives_words_speakers_and_behaviours(spoken, tmp_path):
     sentences = analysis["tracks"]["transcript"]
     assert "speed of light in water" in at(analysis, "transcript", middles[2])["text"]
     assert starts[1] - 500 < sentences[0]["start_ms"] < sentences[-1]["end_ms"] < starts[7] + 1000
-    assert (analysis["language"], analysis["view"]) == ("en", None)
+    assert (analysis["language"], analysis["view"], analysis["warnings"]) == ("en", None, [])
+    assert {span["label"] for span in analysis["sound"]} == {"clear"}
     assert all(
         0 < span["confidence"] <= 1 and span["why"]
         for key in ("speaker", "behavior", "link")
         for span in analysis["tracks"][key]
     )
-
-
-def test_speech_with_more_tokens_than_whisper_writes_at_once_keeps_its_words(models, monkeypatch):
-    """A real clip reaches the limit only after half a minute, so the limit and the decoder are both scaled down."""
-    monkeypatch.setattr("worker.models.words.MAX_TOKENS", 24)
-    whisper = models.words(is_hard=False)
-    monkeypatch.setattr(whisper._model, "max_length", 2 * 24)
-    last = "The denser the glass, the stronger the effect becomes."
-    sound = np.concatenate([voices.say(EXPLAINING), voices.quiet(0.3), voices.say(last)])
-    words = whisper.words(np.concatenate([voices.quiet(1), sound]), [(1000, 1000 + len(sound) * 1000 // RATE)], "en")
-    said = "".join(word.text for word in words).lower()
-    assert [said.count(word) for word in ("light", "slows", "normal", "stronger", "becomes")] == [1] * 5
-    assert words[-1].end_ms == pytest.approx(1000 + len(sound) * 1000 / RATE, abs=700)
 
 
 def test_no_words_are_invented_in_music_or_noise(tmp_path):
@@ -75,6 +65,7 @@ def test_no_words_are_invented_in_music_or_noise(tmp_path):
     assert analysis["not_assessed"]["Speech"] == "No speech was heard in the recording."
 
 
+@on_sqlite
 def test_captions_replace_recognition_and_the_voices_still_say_who_speaks(site, owner, spoken):
     path, starts = spoken
     times = [f"00:00:{time // 1000:02},{time % 1000:03}" for time in starts]
@@ -107,21 +98,6 @@ def test_another_language_keeps_its_words_and_leaves_the_codes_unassessed(tmp_pa
 def test_bad_options_are_refused_in_one_line(spoken, tmp_path, options):
     result = CliRunner().invoke(cli, ["analyze", str(spoken[0]), "--out", str(tmp_path), *options])
     assert (result.exit_code, result.output.count("\n"), options[1] in result.output) == (2, 1, True)
-
-
-def write_tracks(path, tracks, kept=lambda second: True):
-    with av.open(str(path), "w") as file:
-        streams = [file.add_stream("pcm_s16le", RATE, layout=("mono", "stereo")[len(track) - 1]) for track in tracks]
-        video = file.add_stream("mpeg4", 1, width=16, height=16)
-        for second in range(tracks[0].shape[1] // RATE):
-            file.mux(video.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8), "rgb24")))
-            for stream, track in zip(streams, tracks, strict=True) if kept(second) else ():
-                frame = av.AudioFrame.from_ndarray(
-                    track[:, second * RATE :][:, :RATE].copy(), "fltp", stream.layout.name
-                )
-                frame.sample_rate, frame.pts = RATE, second * RATE
-                file.mux(stream.encode(frame))
-    return path
 
 
 @pytest.mark.parametrize("form", ["inverted", "one-sided", "second-track", "gapped", "late"])

@@ -66,7 +66,7 @@ def label_speech(inputs: Inputs) -> Output:
     speakers = speaker_spans(voices, duration_ms) if voices else silences_between(utterances, duration_ms)
     if is_named:
         speakers = with_named_turns(speakers, utterances)
-    unheard = _languages_without_model(measured) if measured and not captions else []
+    unheard = _languages_without_model(measured, options.language) if measured and not captions else []
     warnings += [*advice(stretches, duration_ms), *(Message(MODEL_MISSING, language=name) for name in unheard)]
     language = options.language or (_language_of(captions) if captions or not measured else _main_language(measured))
     return Output(
@@ -95,9 +95,9 @@ def _main_language(measured: SoundMeasurements) -> str | None:
     return spoken.most_common(1)[0][0] if spoken else None
 
 
-def _languages_without_model(measured: SoundMeasurements) -> list[str]:
+def _languages_without_model(measured: SoundMeasurements, given: str | None) -> list[str]:
     codes = np.unique(measured.language[measured.lacks_model & measured.voices["speech"]])
-    return [language_name(code) for code in codes.tolist()]
+    return sorted({language_name(given or code) for code in codes.tolist()})
 
 
 def _is_believed(sentence: Span, quality: Sequence[Span]) -> bool:

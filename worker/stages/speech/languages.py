@@ -13,10 +13,7 @@ from worker.models.loading import Models
 from worker.models.voices import STEP_MS, STEP_SAMPLES
 
 USUAL_LANGUAGE = "en"  # where nothing is known. Its recogniser also hears 24 others
-SHORTEST_PHRASE, LONGEST_PHRASE = (
-    35,
-    70,
-)  # steps of speech: enough to tell its language, and not to hide a short passage
+SHORTEST_PHRASE, LONGEST_PHRASE = 35, 70  # steps of speech: enough to tell a language, too few to hide a passage
 FEWEST_STEPS = 15  # less says nothing of a language
 DOUBT = 0.08  # added to every probability, so that a phrase in poor sound moves nothing
 MAIN_ODDS = 0.6  # log odds that each phrase starts with for the lecture's main language
