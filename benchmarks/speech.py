@@ -28,7 +28,9 @@ from worker.media.sound import read_sound
 from worker.models.loading import Models
 from worker.pipeline.stage import AnalysisOptions
 
-FILLERS = re.compile(r"\b(um|uh|mm|hmm|mhm)\b")
+FILLERS = re.compile(r"\b(um|uh|mm|hmm|mhm|ok|okay|right)\b")  # which captioners skip
+SLURRED = re.compile(r"\b(gon|wan)na\b")
+SPELLED_OUT = {"gon": "going to", "wan": "want to"}
 STEP_MS = 200
 VOICED = "en-contract-law"
 MONOLOGUE_MS = (2_410_500, 2_575_500)  # of the real lecture: the stretch whose captions the data has
@@ -42,7 +44,9 @@ def hear(path: Path, models: Models) -> Timeline:
 
 def word_errors(truth: str, timeline: Timeline) -> tuple[int, int]:
     heard = " ".join(span.text or "" for span in timeline.tracks.get(TRANSCRIPT.key, []))
-    said, found = (FILLERS.sub("", bare(text)).split() for text in (truth, heard))
+    said, found = (
+        SLURRED.sub(lambda word: SPELLED_OUT[word[1]], FILLERS.sub("", bare(text))).split() for text in (truth, heard)
+    )
     return Levenshtein.distance(said, found), len(said)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 
 import typer
@@ -130,7 +131,8 @@ def _show(bars: Progress, task: TaskID, tracks_done: int, share_done: float) -> 
 def _measure(
     source: Source, survey: Survey, models: Models, folder: Path, on_progress: Callable[[float], None]
 ) -> None:
-    progress = [0.0] * len(list_pieces(survey))
+    pieces = list_pieces(survey)
+    progress = [0.0] * len(pieces)
     is_abandoned = threading.Event()
 
     def measure(piece: int) -> None:
@@ -145,7 +147,8 @@ def _measure(
 
     with ThreadPoolExecutor(models.threads) as pool:
         try:
-            list(pool.map(measure, range(len(progress))))
+            for _, of_one_kind in groupby(range(len(pieces)), key=lambda index: pieces[index].is_picture):
+                list(pool.map(measure, of_one_kind))  # the two kinds' models are not held at once
         finally:
             is_abandoned.set()  # Ctrl-C must not wait for the pieces in hand
     on_progress(1)

@@ -15,6 +15,7 @@ from pwdlib.hashers.argon2 import Argon2Hasher
 
 from app.accounts import service
 from worker.models import files, loading
+from worker.models.catalogue import POSE
 from worker.models.loading import Models
 from worker.models.runtime import Network
 
@@ -54,9 +55,10 @@ def _shared(load):
     loaded = {}
 
     def model(models):
-        if models.folder not in loaded:
-            loaded[models.folder] = load(models)
-        return loaded[models.folder]
+        folder = (models.folder / POSE.name).resolve().parent  # some tests link to the files from another folder
+        if folder not in loaded:
+            loaded[folder] = load(models)
+        return loaded[folder]
 
     return property(model)
 

@@ -53,7 +53,7 @@ SENTENCE_TOKENS = ModelFile(
     "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8",
 )
 PARAKEET = ConvertedModel(
-    "parakeet-tdt-0.6b-v3",
+    "parakeet-v3",
     "nvidia/parakeet-tdt-0.6b-v3",
     "541d1f99c6b0c3cd0b11a95167540bb8edefd82b",
     {

@@ -1,5 +1,6 @@
 """The models of one process, each loaded on first use."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,7 @@ from worker.models.text import TextReader
 from worker.models.voices import VoiceFinder
 from worker.models.whisper import WhisperLanguageDetector, WhisperRecogniser
 
+OF_PICTURE, OF_SOUND = ("people", "pose", "seated", "face"), ("voices", "voice_encoder", "languages")
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -102,6 +104,17 @@ class Models:
     @cached_property
     def sentences(self) -> interfaces.SentenceEmbedder:
         return SentenceEncoder(self.folder, self.threads)
+
+    def make_room(self, for_picture: bool) -> None:
+        """Frees the models of the sound, or those of the picture. Together they would take over 3 GB."""
+        with self._loading:
+            held = vars(self).keys() & (OF_SOUND if for_picture else OF_PICTURE)
+            for name in held:
+                delattr(self, name)
+            if for_picture:
+                self._recogniser = None
+            if held:
+                gc.collect()
 
     def fetch(self) -> "Models":
         fetch_models(self.folder, starting_models(self._speech_model))

@@ -1,5 +1,6 @@
 """Runs a network on one core. Pieces of a recording, not layers of a network, are what run in parallel."""
 
+import mmap
 import threading
 from pathlib import Path
 
@@ -27,6 +28,22 @@ class Network:
         filled = [*inputs, *inputs[-1:] * (-len(inputs) % self.BATCH)]
         found = [self(np.concatenate(filled[i : i + self.BATCH])) for i in range(0, len(filled), self.BATCH)]
         return [np.concatenate(parts)[: len(inputs)] for parts in zip(*found, strict=True)]
+
+
+class LargeNetwork(Network):
+    """OpenVINO repacks weights at their first use. The file's pages are then let go, or they would count twice."""
+
+    def __init__(self, path: Path, threads: int) -> None:
+        with path.with_suffix(".bin").open("rb") as file:
+            self._weights = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        weights = ov.Tensor(np.frombuffer(self._weights, np.uint8), shared_memory=True)
+        super().__init__(ov.Core().read_model(path.read_text(), weights), threads)
+        self._weights.madvise(mmap.MADV_DONTNEED)
+
+    def __call__(self, *inputs: np.ndarray) -> tuple[np.ndarray, ...]:
+        outputs = super().__call__(*inputs)
+        self._weights.madvise(mmap.MADV_DONTNEED)
+        return outputs
 
 
 def read_model(path: Path) -> ov.Model:

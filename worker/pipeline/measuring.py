@@ -28,10 +28,10 @@ class Piece(NamedTuple):
 
 
 def list_pieces(survey: Survey) -> list[Piece]:
-    """Picture and sound are measured apart, which gives the cores more to share."""
+    """Picture and sound are measured apart, and one after the other, so that a worker changes its models once."""
     of_picture = [Piece(start, True, number) for number, (start, _) in enumerate(survey.picture_pieces)]
     of_sound = [Piece(start, False, number) for number, (start, _) in enumerate(survey.sound_pieces)]
-    return sorted(of_picture + of_sound)
+    return of_picture + of_sound
 
 
 def measure_piece(
@@ -40,6 +40,7 @@ def measure_piece(
     """Leaves the measurements of one of `list_pieces` in `folder`. A stage that fails leaves none."""
     survey = Survey.load(surveyed)
     piece = list_pieces(survey)[index]
+    models.make_room(for_picture=piece.is_picture)
     if piece.is_picture:
         framings = FramingCheck(survey, load_outlines(surveyed))
         measured = _watch(source, survey, piece.number, framings, models, folder, on_progress)

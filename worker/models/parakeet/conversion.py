@@ -10,11 +10,11 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 
 from worker.models.layers import normalise
-from worker.models.parakeet.layout import DECODER, ENCODER, MAX_FRAMES, VOCABULARY, VOICE_LAYERS
+from worker.models.parakeet.layout import BLOCKS, DECODER, FIRST_BLOCK, LAST_BLOCK, MAX_FRAMES, VOCABULARY
 from worker.models.parakeet.spectrum import MELS
 from worker.models.tensors import Tensors, quantised
 
-LAYERS, WIDTH, HEADS = 24, 1024, 8
+WIDTH, HEADS = 1024, 8
 HEAD_WIDTH = WIDTH // HEADS
 SUBSAMPLED_WIDTH = 256 * MELS // 8  # channels, times the bands left after three halvings
 KERNEL = 9  # frames
@@ -25,11 +25,12 @@ ZERO_POINT = 128  # OpenVINO's quick path takes unsigned weights
 def convert_parakeet(source: Path, target: Path) -> None:
     tensors = Tensors(source / "model.safetensors")
     target.mkdir()
-    ov.save_model(_Encoder(tensors).build(), target / ENCODER, compress_to_fp16=False)
+    for name in BLOCKS:
+        ov.save_model(_Encoder(tensors).block(name), target / name, compress_to_fp16=False)
     save_file(
         {name: tensors[name] for name in tensors.names if name.startswith(("decoder.", "joint."))}, target / DECODER
     )
-    (target / DECODER).chmod((target / ENCODER).stat().st_mode)  # safetensors writes for its owner alone
+    (target / DECODER).chmod((target / FIRST_BLOCK).stat().st_mode)  # safetensors writes for its owner alone
     numbers = Tokenizer.from_file(str(source / "tokenizer.json")).get_vocab()
     (target / VOCABULARY).write_text(json.dumps(sorted(numbers, key=numbers.__getitem__)))
 
@@ -40,24 +41,21 @@ class _Encoder:
     def __init__(self, tensors: Tensors) -> None:
         self._tensors = tensors
 
-    def build(self) -> ov.Model:
-        """Gives what the decoder reads, and the states after VOICE_LAYERS."""
-        spectrum = op.parameter([1, -1, MELS], np.float32)
-        x = self._subsample(spectrum)
+    def block(self, name: str) -> ov.Model:
+        """The first takes the spectrum, and the last gives what the decoder reads."""
+        given = op.parameter([1, -1, MELS if name == FIRST_BLOCK else WIDTH], np.float32)
+        x = self._subsample(given) if name == FIRST_BLOCK else given
         frames = op.gather(op.shape_of(x), np.array([1]), 0)
-        states = []
-        for layer in (f"encoder.layers.{index}" for index in range(LAYERS)):
-            x = op.add(
-                x, self._feed_forward(self._normalise(x, f"{layer}.norm_feed_forward1"), f"{layer}.feed_forward1")
-            )
-            x = op.add(x, self._attend(self._normalise(x, f"{layer}.norm_self_att"), f"{layer}.self_attn", frames))
-            x = op.add(x, self._convolve(self._normalise(x, f"{layer}.norm_conv"), f"{layer}.conv"))
-            x = op.add(
-                x, self._feed_forward(self._normalise(x, f"{layer}.norm_feed_forward2"), f"{layer}.feed_forward2")
-            )
-            x = self._normalise(x, f"{layer}.norm_out")
-            states.append(x)
-        return ov.Model([self._linear(x, "encoder_projector"), states[VOICE_LAYERS - 1]], [spectrum])
+        for index in BLOCKS[name]:
+            x = self._layer(x, f"encoder.layers.{index}", frames)
+        return ov.Model([self._linear(x, "encoder_projector") if name == LAST_BLOCK else x], [given])
+
+    def _layer(self, x: ov.Node, name: str, frames: ov.Node) -> ov.Node:
+        x = op.add(x, self._feed_forward(self._normalise(x, f"{name}.norm_feed_forward1"), f"{name}.feed_forward1"))
+        x = op.add(x, self._attend(self._normalise(x, f"{name}.norm_self_att"), f"{name}.self_attn", frames))
+        x = op.add(x, self._convolve(self._normalise(x, f"{name}.norm_conv"), f"{name}.conv"))
+        x = op.add(x, self._feed_forward(self._normalise(x, f"{name}.norm_feed_forward2"), f"{name}.feed_forward2"))
+        return self._normalise(x, f"{name}.norm_out")
 
     def _subsample(self, spectrum: ov.Node) -> ov.Node:
         def kernel(index: int) -> np.ndarray:

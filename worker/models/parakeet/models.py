@@ -1,18 +1,18 @@
 """Parakeet as a recogniser, and its first layers as a way to compare voices."""
 
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
-import openvino as ov
 from scipy.ndimage import binary_dilation, binary_opening
 
 from app.timeline.segmentation import runs
 from worker.media.sound import PER_MS
 from worker.models.parakeet.decoding import Decoder
 from worker.models.parakeet.encoding import CUT_WITHIN, SUBSAMPLING, encode_in_windows
-from worker.models.parakeet.layout import ENCODER, FRAME_MS, MAX_FRAMES
+from worker.models.parakeet.layout import BLOCKS, FIRST_BLOCK, FRAME_MS, MAX_FRAMES
 from worker.models.parakeet.spectrum import log_mel, normalised
-from worker.models.runtime import Network, read_model
+from worker.models.runtime import LargeNetwork, Network
 from worker.models.voices import STEP_MS, STEP_SAMPLES
 from worker.models.words import Word, steps_covered
 
@@ -20,14 +20,14 @@ SHORTEST_MS = 3 * FRAME_MS  # the encoder needs two whole frames
 MARGIN = 2  # steps on either side of a word, or of missed speech, that belong to it
 SHORTEST_MISSED = 8  # steps: of less, with no context, it makes up a word
 SURE_ALONE = 0.7  # mean probability of the words of missed speech
-FOR_WORDS, FOR_VOICES = 0, 1  # the encoder's outputs
+_loaded: WeakValueDictionary[tuple[Path, int], Network] = WeakValueDictionary()
 
 
 class ParakeetRecogniser:
     """It finds the language by itself, and writes nothing for noise or music, so it hears all of the sound."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        self._encoder, self._decoder = _network(folder, FOR_WORDS, threads), Decoder(folder)
+        self._blocks, self._decoder = [_block(folder / name, threads) for name in BLOCKS], Decoder(folder)
 
     def words(self, sound: np.ndarray, speech: np.ndarray, language: str) -> list[Word]:
         """It passes over a faint voice beside a loud one, and the odd sentence, so it hears those again alone."""
@@ -47,14 +47,17 @@ class ParakeetRecogniser:
         return self._decoder.words(encode_in_windows(log_mel(sound), self._encode))
 
     def _encode(self, spectrum: np.ndarray) -> np.ndarray:
-        return self._encoder(normalised(spectrum)[None])[0][0]
+        states = normalised(spectrum)[None]
+        for block in self._blocks:
+            states = block(states)[0]
+        return states[0]
 
 
 class ParakeetVoiceEncoder:
     frame_ms = FRAME_MS
 
     def __init__(self, folder: Path, threads: int) -> None:
-        self._encoder = _network(folder, FOR_VOICES, threads)
+        self._encoder = _block(folder / FIRST_BLOCK, threads)
 
     def states(self, sound: np.ndarray) -> np.ndarray:
         return self._encoder(normalised(log_mel(sound))[None])[0][0]
@@ -77,6 +80,8 @@ def _is_sure(words: list[Word]) -> bool:
     return bool(words) and np.mean([word.probability for word in words]).item() >= SURE_ALONE
 
 
-def _network(folder: Path, output: int, threads: int) -> Network:
-    whole = read_model(folder / ENCODER)
-    return Network(ov.Model([whole.output(output).get_node().input_value(0)], whole.get_parameters()), threads)
+def _block(path: Path, threads: int) -> Network:
+    """The recogniser and the voice encoder share the first."""
+    if (network := _loaded.get((path, threads))) is None:
+        network = _loaded[path, threads] = LargeNetwork(path, threads)
+    return network
