@@ -213,6 +213,28 @@ SUMMARY = Label("summary", "Summary", "Teacher or students draw together what wa
 TRAINING = Label("training", "Practice", "Students practise or experiment, or an experiment is shown.", "#f0e442", "✚")
 LINK = Track("link", "Link", (TEACHING, INTERACTIVE, HEURISTIC, EVALUATION, DISCUSSION, SUMMARY, TRAINING))
 
+ANSWERED = Label("answered", "Answered", "A question to the class that drew an answer.", "#009e73", "✓")
+UNANSWERED = Label("unanswered", "Not answered", "A question to the class that drew no answer.", "#e69f00", "○")
+ANSWER_UNKNOWN = Label(
+    "answer_unknown", "Answer unknown", "A question to the class. An answer would not have been heard.", "#56b4e9", "?"
+)
+RHETORICAL = Label("rhetorical", "Rhetorical", "A question that the teacher means to answer.", MIXED.colour, "↩")
+CHECK = Label("check", "Check", "“Any questions?”, or “Does that make sense?”", "#cc79a7", "◆")
+STUDENT_QUESTION = Label("student_question", "Student’s question", "A student asks something.", "#d55e00", "▲")
+TO_THE_CLASS = (ANSWERED, UNANSWERED, ANSWER_UNKNOWN)
+EXCHANGE = Track("exchange", "Questions", (*TO_THE_CLASS, RHETORICAL, CHECK, STUDENT_QUESTION))
+
+EXERCISE = Label("exercise", "Exercise", "The class works on a task.", "#f0e442", "✚")
+POLL = Label("poll", "Poll", "The class votes, with clickers or hands.", "#e69f00", "▤")
+SHOWING = Label("demonstration", "Demonstration", "Something is shown live.", "#009e73", "■")
+ARRANGEMENTS = Label("arrangements", "Arrangements", "Deadlines, exams and how the course is run.", "#cc79a7", "◆")
+BREAK = Label("break", "Break", "The lecture pauses.", MIXED.colour, "‖")
+OUTSIDE = Label("outside_lecture", "Before or after", "The lecture has not begun, or is over.", NOT_VISIBLE.colour, "○")
+EPISODE = Track("episode", "Episode", (EXERCISE, POLL, SHOWING, ARRANGEMENTS, BREAK, OUTSIDE))
+
+A_TOPIC = Label("topic", "Topic", "A part of the lecture that is about one thing.", "#56b4e9", "§")
+TOPIC = Track("topic", "Topic", (A_TOPIC,))
+
 LANES = (LINK, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)  # the tracks of the timeline, from the top
 TRACKS = {track.key: track for track in (*LANES, TRANSCRIPT)}
 VIEWS = {"students": "Students", "teacher": "Teacher", "both": "Teacher and students", "screen": "Screen capture"}

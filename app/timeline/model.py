@@ -30,6 +30,8 @@ class Span:
     box: Box | None = None
     confidence: float | None = None  # from 0 to 1
     why: Message | None = None  # the evidence for the label, in a sentence or two
+    evidence: Literal["heard", "inferred"] | None = None  # of an exchange: whether the student's part was heard
+    wait_ms: int | None = None  # of an exchange: until anyone spoke again; None where the timing cannot show it
     corrected: bool | None = None  # by a person
 
     @property
