@@ -1,7 +1,7 @@
 """Each label and track, defined once. Colours follow Okabe and Ito's palette, and each has a symbol as well."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 DARK_INK, LIGHT_INK = "#14171a", "#ffffff"
@@ -226,7 +226,7 @@ EXCHANGE = Track("exchange", "Questions", (*TO_THE_CLASS, RHETORICAL, CHECK, STU
 
 EXERCISE = Label("exercise", "Exercise", "The class works on a task.", "#f0e442", "✚")
 POLL = Label("poll", "Poll", "The class votes, with clickers or hands.", "#e69f00", "▤")
-SHOWING = Label("demonstration", "Demonstration", "Something is shown live.", "#009e73", "■")
+SHOWING = replace(DEMONSTRATION, meaning="Something is shown live.")  # one key has one colour in every track
 ARRANGEMENTS = Label("arrangements", "Arrangements", "Deadlines, exams and how the course is run.", "#cc79a7", "◆")
 BREAK = Label("break", "Break", "The lecture pauses.", MIXED.colour, "‖")
 OUTSIDE = Label("outside_lecture", "Before or after", "The lecture has not begun, or is over.", NOT_VISIBLE.colour, "○")
@@ -235,7 +235,8 @@ EPISODE = Track("episode", "Episode", (EXERCISE, POLL, SHOWING, ARRANGEMENTS, BR
 A_TOPIC = Label("topic", "Topic", "A part of the lecture that is about one thing.", "#56b4e9", "§")
 TOPIC = Track("topic", "Topic", (A_TOPIC,))
 
-LANES = (LINK, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)  # the tracks of the timeline, from the top
+# The tracks of the timeline, from the top.
+LANES = (TOPIC, EPISODE, LINK, EXCHANGE, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)
 TRACKS = {track.key: track for track in (*LANES, TRANSCRIPT)}
 VIEWS = {"students": "Students", "teacher": "Teacher", "both": "Teacher and students", "screen": "Screen capture"}
 LANGUAGES = ("en", "ja", "zh")  # in which words are coded
