@@ -1,9 +1,11 @@
 """What a report is made of. The page and the PDF draw the same blocks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from app.timeline.clocks import LectureMs
 from app.timeline.labels import Label, Track
+from app.timeline.model import Span
 from app.wording import clock, percent
 
 
@@ -51,6 +53,7 @@ class Legend:
 
 
 Block = Text | Table | Gallery | Legend
+MAX_CLIPS = 100  # in one address, which must stay within the 2,000 or so characters that PDF readers pass on
 SHADES = 4
 SHADE_ROUNDING = 0.9  # a share is rounded up to the next shade, unless it is only just past one
 
@@ -80,6 +83,19 @@ def only(*choices: tuple[Track, Label | int]) -> str:
 def between(start_ms: int, end_ms: int | None = None) -> str:
     """Plays from a moment, or a stretch, to the millisecond: a scene seldom starts on a whole second."""
     return f"t={_seconds(start_ms)}" + ("" if end_ms is None else f"&until={_seconds(end_ms)}")
+
+
+def clips(evidence: Sequence[Span]) -> str:
+    """Plays several stretches in turn, on the report's page. Those that overlap are joined. Empty for none."""
+    joined: list[list[int]] = []
+    for span in sorted(evidence, key=lambda span: span.start_ms):
+        if joined and span.start_ms <= joined[-1][1]:
+            joined[-1][1] = max(joined[-1][1], span.end_ms)
+        else:
+            joined.append([span.start_ms, span.end_ms])
+    longest = sorted(joined, key=lambda clip: clip[0] - clip[1])[:MAX_CLIPS]
+    stretches = ",".join(f"{_seconds(start_ms)}-{_seconds(end_ms)}" for start_ms, end_ms in sorted(longest))
+    return stretches and f"clips={stretches}"
 
 
 def link_clock(first_ms: LectureMs) -> str:

@@ -16,7 +16,7 @@ from app.store.tables.lectures import (
     State,
     Upload,
 )
-from app.store.tables.review import SituationName, StoredCorrection, StoredNote
+from app.store.tables.review import ReportEdit, SituationName, StoredCorrection, StoredNote
 
 __all__ = [
     "CANCELLED",
@@ -34,6 +34,7 @@ __all__ = [
     "MachineSpan",
     "Recording",
     "RecordingFile",
+    "ReportEdit",
     "Role",
     "SentForm",
     "Share",

@@ -39,7 +39,8 @@ class Lecture(Table):
     situation_count: Mapped[int | None]  # as the instructor asked; None leaves it to the analysis
     revision: Mapped[int] = mapped_column(default=0, server_default="0")  # counts the changes to its corrections
     notes_revision: Mapped[int] = mapped_column(default=0, server_default="0")
-    goal: Mapped[str] = mapped_column(default="", server_default="")
+    strengths: Mapped[str] = mapped_column(default="", server_default="")
+    goal: Mapped[str] = mapped_column(default="", server_default="")  # the report's next steps
     is_expired: Mapped[bool] = mapped_column(default=False, server_default=false())  # its recordings have been erased
     owner: Mapped[User] = relationship()
     shares: Mapped[list["Share"]] = relationship(viewonly=True)

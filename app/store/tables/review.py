@@ -1,4 +1,4 @@
-"""What people add to a lecture: names, corrections and notes."""
+"""What people add to a lecture: names, corrections, notes and changes to its report."""
 
 import time
 
@@ -48,3 +48,20 @@ class StoredNote(Table):
     text: Mapped[str]
     created_at: Mapped[float] = mapped_column(default=time.time)
     author: Mapped[User | None] = relationship(lazy="joined")
+
+
+class ReportEdit(Table):
+    """See `app.findings.editing.Edit`. It holds none of the recording's words, which go when their recording does."""
+
+    __tablename__ = "report_edits"
+    id: Mapped[str] = random_key()
+    lecture_id: Mapped[str] = part_of("lectures")
+    heading: Mapped[str]
+    kind: Mapped[str]
+    start_ms: Mapped[FirstRecordingMs | None]
+    title: Mapped[str] = mapped_column(default="")
+    text: Mapped[str] = mapped_column(default="")
+    basis: Mapped[str] = mapped_column(default="")
+    is_pinned: Mapped[bool] = mapped_column(default=False)
+    is_dismissed: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[float] = mapped_column(default=time.time)
