@@ -22,6 +22,11 @@ LESSON = [
     (200, "group", "confusion", None),
     (120, "teacher", "explanation", "So the angle depends on the speed."),
 ]
+EXCHANGES = {  # by the words of the question
+    "Which way does it bend?": {"label": "answered", "evidence": "heard", "wait_ms": 6000, "confidence": 0.95},
+    "Why would that be?": {"label": "rhetorical", "confidence": 0.9},
+    "Does colour matter?": {"label": "student_question", "evidence": "heard", "confidence": 0.95},
+}
 
 
 def talk(lines=LESSON):
@@ -32,6 +37,7 @@ def talk(lines=LESSON):
         tracks["behavior"].append(replace(span, label=behaviour))
         tracks["transcript"] += [replace(span, text=words)] * bool(words)
     tracks |= {key: stretches_by_label(tracks[key]) for key in ("speaker", "behavior")}
+    tracks["exchange"] = [replace(s, **EXCHANGES[s.text]) for s in tracks["transcript"] if s.text in EXCHANGES]
     placed = [Placement(0, now, 16 / 9, tracks=["speaker", "transcript"])]
     return Result(_linked(Timeline(None, now, tracks=tracks, recordings=placed, language="en", has_sound=True)))
 

@@ -1,48 +1,80 @@
-"""Who talked, the questions with their waits, and the long runs."""
+"""Who talked, the questions with their answers and waits, and the long runs.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+Every count of questions, answers and waits comes from the exchange track, through this module. A lecture without that
+track has no counts: see `knows_questions`.
+"""
+
+from dataclasses import dataclass
+from itertools import takewhile
 from statistics import median
 
 from app.timeline.labels import (
+    ANSWERED,
     BEHAVIOUR,
-    BY_GROUP,
     BY_STUDENT,
     BY_TEACHER,
-    QUESTIONS,
+    CHECK,
+    EPISODE,
+    EXCHANGE,
+    RHETORICAL,
     SILENCE,
     SPEAKER,
+    STUDENT_QUESTION,
+    TO_THE_CLASS,
     TRANSCRIPT,
+    UNANSWERED,
     Label,
 )
+from app.timeline.lecture_time import UNCOUNTED
+from app.timeline.messages import Message
 from app.timeline.model import Span, Timeline
+from app.timeline.sentences import joined, tokens
 from app.timeline.sound_quality import hears_students
 from app.timeline.spans import append_or_extend, clipped, longest, span_at, touching
 
-REPHRASED_MS = 1000  # a question that follows another this soon is the same question
-ANSWERED_MS = 30_000  # a student who speaks later than this is not answering
 REAL_WAIT_MS = 2000  # a shorter pause is a breath
-SHORTEST_ANSWER_MS = 1000  # a shorter pause holds no answer, heard or unheard
+REPLY_WITHIN_MS = 30_000  # later words are no reply to a question
+QUOTED_WORDS = 6  # a quotation takes in further sentences until it has as many, since "Yes." says little
+QUOTED_GAP_MS = 3000  # but none that comes after such a pause
+SURE_FROM = 0.8  # the confidence from which a label may be stated as a finding; see docs/accuracy.md
 BREAKS_MONOLOGUE_MS = 15_000  # a pause this long ends a monologue
 MAX_SPANS_IN_PAUSE = 20  # searched for another voice, which bounds the work for each of the teacher's turns
 INTERRUPTION_MS = 10_000  # a run goes on across anything shorter
 LONG_RUN_MS, LONG_SILENCE_MS = 180_000, 20_000  # from which the report lists a run
-QUESTION_KEYS = {label.key for label in QUESTIONS}
-CLASS_VOICES = (BY_STUDENT.key, BY_GROUP.key)
+
+
+@dataclass(frozen=True)
+class Quotation:
+    start_ms: int
+    end_ms: int
+    text: str
+    is_students: bool  # or else the teacher's
 
 
 @dataclass(frozen=True)
 class Question:
+    """A span of the exchange track, with the words that followed it."""
+
     start_ms: int
     end_ms: int
-    label: Label
-    text: str
-    wait_ms: int | None  # until anyone speaks; None if nobody does, or speech is not known
-    is_answered: bool | None  # None where it is not known who speaks, or an answer would not have been heard
+    label: Label  # of the exchange track
+    text: str  # of a student's question that is inferred, these are the teacher's words that show it
+    wait_ms: int | None  # until anyone spoke; None where the timing cannot show it
+    is_inferred: bool  # the student's part was not heard
+    is_sure: bool  # a person gave the label, or its evidence is strong enough to single the question out
+    why: Message | None
+    # A student's answer if its words were heard, or else the teacher's uptake of it. For a student's question, the
+    # beginning of the teacher's answer. None for other labels, and where there are no such words.
+    reply: Quotation | None
+
+    @property
+    def is_answered(self) -> bool | None:
+        """Of a question to the class. None where it is not known."""
+        return {ANSWERED: True, UNANSWERED: False}.get(self.label)
 
     @property
     def is_left_open(self) -> bool:
-        """Whether the class had room to answer."""
+        """Whether the class is known to have had room to answer."""
         return bool(self.is_answered) or (self.wait_ms or 0) >= REAL_WAIT_MS
 
 
@@ -50,78 +82,88 @@ def knows_voices(timeline: Timeline) -> bool:
     return any(span.label != SILENCE.key for span in timeline.tracks.get(SPEAKER.key, []))
 
 
+def knows_questions(timeline: Timeline) -> bool:
+    """If not, the lists below are empty, and their lengths are no counts."""
+    return EXCHANGE.key in timeline.tracks
+
+
 def find_questions(timeline: Timeline) -> list[Question]:
-    """The teacher's questions in order, each with its rephrasings."""
-    sentences, speakers = timeline.tracks.get(TRANSCRIPT.key, []), timeline.tracks.get(SPEAKER.key, [])
-    groups: list[list[Span]] = []
-    for phrasing in _phrasings(timeline.tracks.get(BEHAVIOUR.key, []), sentences):
-        if groups and phrasing.start_ms - groups[-1][-1].end_ms < REPHRASED_MS:
-            groups[-1].append(phrasing)
-        else:
-            groups.append([phrasing])
-    are_voices_known = knows_voices(timeline)
-    questions = (_question(phrasings, sentences, speakers, are_voices_known) for phrasings in groups)
-    return [_as_far_as_audible(question, timeline) for question in questions]
+    """The teacher's questions to the class, in order, each with its rephrasings."""
+    return find_exchanges(timeline, *TO_THE_CLASS)
 
 
-def _as_far_as_audible(question: Question, timeline: Timeline) -> Question:
-    """Where the sound hides students, what seems a wait may have been an answer."""
-    wait_ms = question.wait_ms or 0
-    if question.is_answered or wait_ms < SHORTEST_ANSWER_MS:
-        return question
-    is_audible = hears_students(timeline, question.end_ms, question.end_ms + wait_ms)
-    return question if is_audible else replace(question, wait_ms=None, is_answered=None)
+def find_checks(timeline: Timeline) -> list[Question]:
+    return find_exchanges(timeline, CHECK)
 
 
-def _phrasings(behaviours: list[Span], sentences: list[Span]) -> Iterator[Span]:
-    """Each sentence that is coded as a question, with that code. A question without a sentence stands for one."""
-    for behaviour in behaviours:
-        if behaviour.label in QUESTION_KEYS:
-            overlapping = sentences[touching(sentences, behaviour.start_ms, behaviour.end_ms)]
-            inside = [span for span in overlapping if behaviour.start_ms <= span.middle_ms < behaviour.end_ms]
-            for sentence in inside or [behaviour]:
-                yield Span(sentence.start_ms, sentence.end_ms, behaviour.label, text=sentence.text)
+def find_rhetorical_questions(timeline: Timeline) -> list[Question]:
+    return find_exchanges(timeline, RHETORICAL)
 
 
-def _question(phrasings: list[Span], sentences: list[Span], speakers: list[Span], are_voices_known: bool) -> Question:
-    last = phrasings[-1]
-    wait_ms, is_answered = None, False
-    if following := _next_speech(last.end_ms, sentences, speakers):
-        wait_ms = _wait_ms(last.end_ms, following, speakers)
-        is_answered = following.label in CLASS_VOICES and wait_ms < ANSWERED_MS
+def find_student_questions(timeline: Timeline) -> list[Question]:
+    """Those that were heard or inferred. Where students are not heard, there may have been more."""
+    return find_exchanges(timeline, STUDENT_QUESTION)
+
+
+def find_exchanges(timeline: Timeline, *labels: Label) -> list[Question]:
+    """Those with these labels, in order. Questions in a break or outside the lecture do not count."""
+    keys = {label.key for label in labels}
+    pauses = [span for span in timeline.tracks.get(EPISODE.key, []) if span.label in UNCOUNTED]
+    spans = [span for span in timeline.tracks.get(EXCHANGE.key, []) if span.label in keys]
+    sentences = timeline.tracks.get(TRANSCRIPT.key, [])
+    return [_question(span, sentences) for span in spans if not span_at(pauses, span.middle_ms)]
+
+
+def _question(span: Span, sentences: list[Span]) -> Question:
+    overlapping = sentences[touching(sentences, span.start_ms, span.end_ms)]
     return Question(
-        start_ms=phrasings[0].start_ms,
-        end_ms=last.end_ms,
-        label=BEHAVIOUR[last.label],
-        text=" ".join(phrasing.text or "" for phrasing in phrasings).strip(),
-        wait_ms=wait_ms,
-        is_answered=is_answered if are_voices_known else None,
+        start_ms=span.start_ms,
+        end_ms=span.end_ms,
+        label=EXCHANGE[span.label],
+        text=span.text or joined(sentence.text or "" for sentence in overlapping),
+        wait_ms=span.wait_ms,
+        is_inferred=span.evidence == "inferred",
+        is_sure=bool(span.corrected) or (span.confidence or 0) >= SURE_FROM,
+        why=span.why,
+        reply=_reply(span, sentences),
     )
 
 
-def _next_speech(time_ms: int, sentences: list[Span], speakers: list[Span]) -> Span | None:
-    """The next sentence or the class's next turn, whichever starts first. A turn may have no words that were heard."""
-    class_turns = [turn for turn in clipped(speakers, time_ms, time_ms + ANSWERED_MS) if turn.label in CLASS_VOICES]
-    next_index = touching(sentences, time_ms, time_ms).start
-    candidates = class_turns[:1] + sentences[next_index : next_index + 1]
-    return min(candidates, key=lambda span: span.start_ms, default=None)
+def _reply(question: Span, sentences: list[Span]) -> Quotation | None:
+    if question.label not in (ANSWERED.key, STUDENT_QUESTION.key):
+        return None
+    near = sentences[touching(sentences, question.end_ms, question.end_ms + REPLY_WITHIN_MS)]
+    following = [sentence for sentence in near if sentence.middle_ms >= question.end_ms and sentence.text]
+    students = [sentence for sentence in following if sentence.label == BY_STUDENT.key]
+    if question.label == STUDENT_QUESTION.key:
+        return _quotation([sentence for sentence in following if sentence.label != BY_STUDENT.key])
+    if students and question.evidence == "heard":
+        return _quotation(following[following.index(students[0]) :])
+    return _quotation(following)
 
 
-def _wait_ms(asked_until_ms: int, following: Span, speakers: list[Span]) -> int:
-    """A caption stays up through the pause after it, so a silence that was heard outranks the gap between the two."""
-    just_before = span_at(speakers, following.start_ms - 1)
-    silence_ms = just_before.length_ms if just_before and just_before.label == SILENCE.key else 0
-    return max(following.start_ms - asked_until_ms, silence_ms)
+def _quotation(sentences: list[Span]) -> Quotation | None:
+    """The first sentence, and those of the same voice after it that it needs to say something."""
+    if not sentences:
+        return None
+    first = sentences[0]
+    text, end_ms = first.text or "", first.end_ms
+    for sentence in takewhile(lambda sentence: sentence.label == first.label, sentences[1:]):
+        if len(tokens(text)) >= QUOTED_WORDS or sentence.start_ms - end_ms > QUOTED_GAP_MS:
+            break
+        text, end_ms = joined([text, sentence.text or ""]), sentence.end_ms
+    return Quotation(first.start_ms, end_ms, text, first.label == BY_STUDENT.key)
 
 
 def count_answered(questions: list[Question]) -> int:
+    """Heard and inferred."""
     return sum(1 for question in questions if question.is_answered)
 
 
 def usual_wait_ms(questions: list[Question]) -> int | None:
-    """The median of those that are known."""
+    """The median. None unless most waits are known, since the few that are would not be typical."""
     waits = [question.wait_ms for question in questions if question.wait_ms is not None]
-    return round(median(waits)) if waits else None
+    return round(median(waits)) if 2 * len(waits) > len(questions) else None
 
 
 def longest_monologue(timeline: Timeline) -> Span | None:
