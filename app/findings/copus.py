@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from app.findings.talk import find_questions
+from app.findings.questions import are_students_heard
+from app.findings.talk import Question, find_exchanges, find_questions, knows_questions
 from app.timeline import labels
-from app.timeline.labels import BEHAVIOUR, Label, Track
+from app.timeline.labels import BEHAVIOUR, EPISODE, SPEAKER, Label, Track
+from app.timeline.lecture_time import counted_parts, counted_stretches
 from app.timeline.model import Span, Timeline
 from app.timeline.sound_quality import misses_students
-from app.timeline.spans import clipped
+from app.timeline.spans import clipped, span_at, with_label
 
 INTERVAL_MS = 120_000  # the protocol's
-MIN_LAST_INTERVAL_MS = 10_000  # a last few seconds make no interval of their own
+MIN_LAST_INTERVAL_MS = 10_000  # a last few seconds before a break or the end make no interval of their own
 Evidence = Callable[[Timeline], list[Span] | None]  # None where the lecture cannot show it
 
 
@@ -26,7 +28,7 @@ class Code:
 
     def ticks(self, timeline: Timeline) -> list[bool] | None:
         """For each interval; None where the code is not assessed."""
-        sources = [spans for find in self.evidence if (spans := find(timeline)) is not None]
+        sources = [counted_parts(timeline, spans) for find in self.evidence if (spans := find(timeline)) is not None]
         if not sources:
             return None
         return [any(self._is_enough(spans, start_ms) for spans in sources) for start_ms in intervals(timeline)]
@@ -36,9 +38,13 @@ class Code:
         return sum(span.length_ms for span in within) >= self.min_ms
 
 
-def intervals(timeline: Timeline) -> range:
-    """Their starts in milliseconds. There is always one."""
-    return range(0, max(1, timeline.duration_ms - MIN_LAST_INTERVAL_MS), INTERVAL_MS)
+def intervals(timeline: Timeline) -> list[int]:
+    """Their starts in milliseconds. They begin with the lesson, and anew after each break."""
+    starts_ms: list[int] = []
+    for start_ms, end_ms in counted_stretches(timeline):
+        free_from_ms = max(start_ms, starts_ms[-1] + INTERVAL_MS) if starts_ms else start_ms
+        starts_ms += range(free_from_ms, max(start_ms + 1, end_ms - MIN_LAST_INTERVAL_MS), INTERVAL_MS)
+    return starts_ms
 
 
 def _labelled(track: Track, *wanted: Label) -> Evidence:
@@ -58,25 +64,68 @@ def _coded(*wanted: Label) -> Evidence:
     return _labelled(BEHAVIOUR, *wanted)
 
 
-def _real_questions(timeline: Timeline) -> list[Span] | None:
-    """The last millisecond of each question that was left open, so that it falls in one interval."""
-    if _coded(*labels.QUESTIONS)(timeline) is None:
+def _ends_of(questions: list[Question]) -> list[Span]:
+    """The last millisecond of each, so that it falls in one interval."""
+    return [Span(question.end_ms - 1, question.end_ms, question.label.key) for question in questions]
+
+
+def _posed_questions(timeline: Timeline) -> list[Span] | None:
+    """The protocol counts a clicker question apart."""
+    if not knows_questions(timeline):
         return None
-    left_open = [question for question in find_questions(timeline) if question.is_left_open]
-    return [Span(question.end_ms - 1, question.end_ms, question.label.key) for question in left_open]
+    polls = with_label(timeline.tracks.get(EPISODE.key, []), labels.POLL.key)
+    return [end for end in _ends_of(find_questions(timeline)) if not span_at(polls, end.start_ms)]
+
+
+def _students_part(label: Label) -> Evidence:
+    """Where students are not heard and nothing could be inferred, it is not assessed."""
+
+    def evidence(timeline: Timeline) -> list[Span] | None:
+        found = _ends_of(find_exchanges(timeline, label))
+        return found if found or (knows_questions(timeline) and are_students_heard(timeline)) else None
+
+    return evidence
+
+
+def _teachers_part(timeline: Timeline, *exchanges: Label) -> list[Span]:
+    """Of the behaviours that teacher and student share, the time in which the teacher speaks."""
+    keys = {label.key for label in exchanges}
+    voice = with_label(timeline.tracks.get(SPEAKER.key, []), labels.BY_TEACHER.key)
+    shared = [span for span in timeline.tracks.get(BEHAVIOUR.key, []) if span.label in keys]
+    return [part for span in shared for part in clipped(voice, span.start_ms, span.end_ms)]
+
+
+def _listening(timeline: Timeline) -> list[Span] | None:
+    presenting = _coded(*_LECTURING, *_SHOWING, labels.CORRECTING)(timeline)
+    if presenting is None:
+        return None
+    return sorted([*presenting, *_teachers_part(timeline, *labels.RESPONSES)], key=lambda span: span.start_ms)
+
+
+def _answering(timeline: Timeline) -> list[Span] | None:
+    """An answer that runs on into the next interval is ticked there too."""
+    if _students_part(labels.STUDENT_QUESTION)(timeline) is None:
+        return None
+    asked = find_exchanges(timeline, labels.STUDENT_QUESTION)
+    coded = with_label(timeline.tracks.get(BEHAVIOUR.key, []), labels.INITIATIVE.key)
+    replies = (span_at(coded, question.reply.start_ms) for question in asked if question.reply)
+    return list({reply.start_ms: reply for reply in replies if reply}.values())
 
 
 def _quiet_practice(timeline: Timeline) -> list[Span] | None:
-    silences, practice = _coded(labels.SILENCE)(timeline), _labelled(labels.LINK, labels.TRAINING)(timeline)
-    if silences is None or practice is None:
+    """Where students are not heard, talk in groups would pass for silence."""
+    silences = _coded(labels.SILENCE)(timeline)
+    practice = _labelled(EPISODE, labels.EXERCISE)(timeline) or _labelled(labels.LINK, labels.TRAINING)(timeline)
+    if silences is None or practice is None or not are_students_heard(timeline):
         return None
-    return [span for link in practice for span in clipped(silences, link.start_ms, link.end_ms)]
+    return [span for stretch in practice for span in clipped(silences, stretch.start_ms, stretch.end_ms)]
 
 
 _LECTURING = (labels.EMPHASIS, labels.EXPLANATION)
 _SHOWING = (labels.DEMONSTRATION, labels.PLAYING_VIDEO)
 _GROUPS = (_coded(labels.CONFUSION), _labelled(labels.SITUATION, labels.GROUP_WORK))
 _VIEWS = (labels.SPEECH, labels.VERDICT, labels.RECAP)
+_ASKED = _students_part(labels.STUDENT_QUESTION)
 UNSEEN = "Picture and sound cannot establish it."
 STUDENTS, INSTRUCTOR = "Students", "Instructor"
 CODES = (
@@ -84,12 +133,19 @@ CODES = (
         STUDENTS,
         "L",
         "Listening",
-        "10 s of explanation, emphasis, demonstration or video.",
-        (_coded(*_LECTURING, *_SHOWING),),
+        "10 s of explanation, emphasis, demonstration, video, or your replies to students.",
+        (_listening,),
         min_ms=10_000,
     ),
-    Code(STUDENTS, "AnQ", "Answering", "A student answers your question.", (_coded(labels.ANSWER),)),
-    Code(STUDENTS, "SQ", "Asking", "A student asks or remarks unprompted.", (_coded(labels.INITIATIVE),)),
+    Code(
+        STUDENTS,
+        "AnQ",
+        "Answering",
+        "An answer to your question, heard or inferred.",
+        (_students_part(labels.ANSWERED),),
+        min_ms=1,
+    ),
+    Code(STUDENTS, "SQ", "Asking", "A student’s question, heard or inferred.", (_ASKED,), min_ms=1),
     Code(STUDENTS, "WC", "Class discussion", "A student gives a view, a judgement or a summary.", (_coded(*_VIEWS),)),
     Code(STUDENTS, "SP", "Presenting", "A student presents.", (_coded(labels.PRESENTATION),)),
     Code(STUDENTS, "Ind", "Individual work", "20 s of silence during practice.", (_quiet_practice,), min_ms=20_000),
@@ -114,18 +170,23 @@ CODES = (
         (_labelled(labels.TEACHER, labels.WRITING),),
         min_ms=2000,
     ),
-    Code(INSTRUCTOR, "D/V", "Demo or video", "10 s of demonstration or video.", (_coded(*_SHOWING),), min_ms=10_000),
+    Code(
+        INSTRUCTOR,
+        "D/V",
+        "Demo or video",
+        "10 s of demonstration or video.",
+        (_coded(*_SHOWING), _labelled(EPISODE, labels.SHOWING)),
+        min_ms=10_000,
+    ),
     Code(
         INSTRUCTOR,
         "PQ",
         "Posing a question",
-        "A question that is answered, or followed by a wait of 2 s.",
-        (_real_questions,),
+        "A question to the class that is not rhetorical, a check or part of a poll.",
+        (_posed_questions,),
         min_ms=1,
     ),
-    Code(
-        INSTRUCTOR, "AnQ", "Answering", "You reply to a student’s own question or remark.", (_coded(labels.INITIATIVE),)
-    ),
+    Code(INSTRUCTOR, "AnQ", "Answering", "You reply to a student’s question.", (_ASKED, _answering), min_ms=1),
     Code(
         INSTRUCTOR,
         "MG/1o1",
@@ -135,8 +196,22 @@ CODES = (
         min_ms=5000,
     ),
     Code(INSTRUCTOR, "FUp", "Follow-up", UNSEEN),
-    Code(INSTRUCTOR, "CQ", "Clicker question", UNSEEN),
-    Code(INSTRUCTOR, "Adm", "Administration", UNSEEN),
+    Code(
+        INSTRUCTOR,
+        "CQ",
+        "Clicker question",
+        "5 s of a poll, by clickers or hands.",
+        (_labelled(EPISODE, labels.POLL),),
+        min_ms=5000,
+    ),
+    Code(
+        INSTRUCTOR,
+        "Adm",
+        "Administration",
+        "5 s of course arrangements.",
+        (_labelled(EPISODE, labels.ARRANGEMENTS),),
+        min_ms=5000,
+    ),
     Code(INSTRUCTOR, "W", "Waiting", UNSEEN),
     Code(INSTRUCTOR, "O", "Other", UNSEEN),
 )

@@ -116,3 +116,15 @@ def _stand_in(edit: Edit, timeline: Timeline) -> Finding | None:
     title = edit.title if edit.text else "A pinned moment"
     quotation = words_from(timeline, edit.time_ms) if heading is Heading.MOMENTS else ""
     return Finding(heading, edit.kind, edit.text, evidence, edit.time_ms, title, quotation)
+
+
+def name_of(entry: Entry) -> str:
+    """The same before and after an edit, and different for each entry of a page."""
+    if entry.found:
+        return f"{entry.found.kind}-{entry.found.time_ms or 0}"
+    return entry.edit.id if entry.edit else ""
+
+
+def state_of(entry: Entry) -> tuple[object, ...]:
+    """What a form must have seen to change it: Lectern's words and the instructor's."""
+    return name_of(entry), basis_of(entry.found), entry.edit

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from app.findings.statistics import counted_spans
 from app.timeline.labels import BEHAVIOUR, NOT_VISIBLE, SITUATION, TEACHER, Label, Track
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, stretches_by_label, time_by_label
@@ -44,7 +45,7 @@ def during(spans: Sequence[Span], stretches: Sequence[Span]) -> During:
 def during_each(timeline: Timeline, shown: Track, by: Track) -> dict[Label, During]:
     """For each label of `by`, the longest first."""
     stretches_by_kind = defaultdict(list)
-    for span in stretches_by_label(timeline.tracks.get(by.key, [])):
+    for span in stretches_by_label(counted_spans(timeline, by)):
         stretches_by_kind[by[span.label]].append(span)
     spans = timeline.tracks.get(shown.key, [])
     found = {label: during(spans, stretches) for label, stretches in stretches_by_kind.items()}
@@ -55,7 +56,7 @@ def during_each(timeline: Timeline, shown: Track, by: Track) -> dict[Label, Duri
 def class_changes(timeline: Timeline) -> list[Change]:
     """The commonest first."""
     changes: dict[str, Change] = {}
-    for earlier, scene in pairwise(stretches_by_label(timeline.tracks.get(SITUATION.key, []))):
+    for earlier, scene in pairwise(stretches_by_label(counted_spans(timeline, SITUATION))):
         is_seen = earlier.end_ms == scene.start_ms and NOT_VISIBLE.key not in (earlier.label, scene.label)
         if is_seen and (doing := _doing_before(timeline, scene.start_ms)):
             change = changes.setdefault(scene.label, Change(SITUATION[scene.label], [], Counter()))

@@ -1,10 +1,11 @@
 """S-T analysis: the lesson sampled as the teacher's time (T) or the students' (S)."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from app.findings.talk import knows_voices
 from app.timeline import labels
+from app.timeline.lecture_time import counted_stretches
 from app.timeline.model import Timeline
 from app.timeline.spans import span_at
 
@@ -14,8 +15,9 @@ PRACTICE_RT, LECTURE_RT, DIALOGUE_CH = 0.3, 0.7, 0.4  # the borders between the 
 BY_VOICE = {label.key for label in (*labels.RESPONSES, labels.COACHING)}  # shared between teacher and student
 NOT_TEACHING = {label.key for label in (labels.SILENCE, labels.CONFUSION, labels.CHATTING)}
 RULE = (
-    f"The lecture is sampled every {STEP_MS // 1000} s, in the middle of each step. A sample is T when you explain, "
-    "write, demonstrate, ask, instruct or give feedback, and otherwise S. Rt is the share of T. Ch is the number of "
+    f"The lecture is sampled every {STEP_MS // 1000} s, in the middle of each step, but not in breaks. A sample is T "
+    "when you explain, write, demonstrate, ask, instruct or give feedback, and otherwise S. Rt is the share of T. "
+    "Ch is the number of "
     f"changes between T and S over the number of samples. In this order: Rt up to {PRACTICE_RT} is practice, Rt from "
     f"{LECTURE_RT} is lecture, Ch from {DIALOGUE_CH} is dialogue, and the rest is mixed."
 )
@@ -47,7 +49,8 @@ class STSamples:
 
 def sample(timeline: Timeline) -> STSamples | None:
     """None where it is not known who speaks, and for a very short recording."""
-    found = [_is_teachers(timeline, time) for time in range(STEP_MS // 2, timeline.duration_ms, STEP_MS)]
+    steps = (range(start_ms + STEP_MS // 2, end_ms, STEP_MS) for start_ms, end_ms in counted_stretches(timeline))
+    found = [_is_teachers(timeline, time_ms) for time_ms in chain(*steps)]
     known = [is_teachers for is_teachers in found if is_teachers is not None]
     return STSamples(known) if knows_voices(timeline) and len(known) >= MIN_SAMPLES else None
 

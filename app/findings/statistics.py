@@ -1,16 +1,18 @@
 """The figures that pages and the report show, all taken from one timeline."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median_high
 from string import ascii_uppercase
 
-from app.timeline.labels import NOT_VISIBLE, SITUATION, SLIDES, Label, Track
+from app.timeline.labels import EXCHANGE, NOT_VISIBLE, SITUATION, SLIDES, TOPIC, Label, Track
+from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Situation, Span, Timeline
-from app.timeline.spans import time_by_label, with_label
+from app.timeline.spans import stretches_by_label, time_by_label, with_label
 
 TITLE_LETTERS = 80
+OF_DISTINCT_SPANS = (SLIDES, TOPIC, EXCHANGE)  # in which two touching spans of one label are two things
 
 
 @dataclass(frozen=True)
@@ -18,11 +20,16 @@ class Summary:
     name: str
     label: Label
     scenes: list[Span]
-    share: float  # of the recording
+    share: float  # of the time that counts
 
     @property
     def length_ms(self) -> int:
-        return sum(scene.length_ms for scene in self.scenes)
+        return total_ms(self.scenes)
+
+    @property
+    def count(self) -> int:
+        """Scenes that touch count once."""
+        return len(stretches_by_label(self.scenes))
 
     def longest_scenes(self, count: int) -> list[Span]:
         """In the order of time."""
@@ -46,15 +53,24 @@ class Visibility:
     share_of_time: float
 
 
+def total_ms(spans: Sequence[Span]) -> int:
+    return sum(span.length_ms for span in spans)
+
+
+def counted_spans(timeline: Timeline, track: Track) -> list[Span]:
+    """A track without the time before the start, after the end and in breaks."""
+    return counted_parts(timeline, timeline.tracks.get(track.key, []))
+
+
 def summarise_situations(timeline: Timeline) -> list[SituationSummary]:
     """The longest first, and what could not be seen last. Situations of one name are told apart by a letter."""
     scenes_by_cluster = defaultdict(list)
-    for scene in timeline.tracks.get(SITUATION.key, []):
+    for scene in counted_spans(timeline, SITUATION):
         scenes_by_cluster[scene.cluster].append(scene)
     summaries = []
     for situation in timeline.situations:
         label, scenes = SITUATION[situation.label], scenes_by_cluster[situation.cluster]
-        share = sum(scene.length_ms for scene in scenes) / timeline.duration_ms
+        share = total_ms(scenes) / counted_ms(timeline)
         summaries.append(SituationSummary(situation.name or label.name, label, scenes, share, situation))
     summaries.sort(key=lambda summary: (summary.label is NOT_VISIBLE, -summary.length_ms))
     return _with_distinct_names(summaries)
@@ -73,10 +89,12 @@ def _with_distinct_names(summaries: list[SituationSummary]) -> list[SituationSum
 
 def summarise_track(timeline: Timeline, track: Track) -> list[Summary]:
     """One for each label that occurs, the longest first."""
-    spans = timeline.tracks.get(track.key, [])
+    spans = counted_spans(timeline, track)
+    if track not in OF_DISTINCT_SPANS:
+        spans = stretches_by_label(spans)
     return [
-        Summary(track[key].name, track[key], with_label(spans, key), total_ms / timeline.duration_ms)
-        for key, total_ms in time_by_label(spans).most_common()
+        Summary(track[key].name, track[key], with_label(spans, key), label_ms / counted_ms(timeline))
+        for key, label_ms in time_by_label(spans).most_common()
     ]
 
 
@@ -103,6 +121,6 @@ def visibility(timeline: Timeline) -> Visibility | None:
         return None
     students_by_step = [sum(counts) for counts in zip(*timeline.band.counts.values(), strict=True)]
     visible = [count for count in students_by_step if count]
-    seen_ms = sum(span.length_ms for span in timeline.tracks[SITUATION.key] if span.label != NOT_VISIBLE.key)
+    seen_ms = sum(span.length_ms for span in counted_spans(timeline, SITUATION) if span.label != NOT_VISIBLE.key)
     usual_count = median_high(visible) if visible else 0
-    return Visibility(max(timeline.band.seats), usual_count, seen_ms / timeline.duration_ms)
+    return Visibility(max(timeline.band.seats), usual_count, seen_ms / counted_ms(timeline))

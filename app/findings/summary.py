@@ -1,37 +1,116 @@
-"""What a lecture was like, the moments worth watching again, and what to ask oneself. Descriptions, never verdicts."""
+"""Chooses what a first page says, its moments, and what to ask oneself. Descriptions, never verdicts."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from app.findings.moments import LEAD_IN_MS, Moment
+from app.findings import talk_moments
+from app.findings.finding import MOMENT, Finding, Heading
+from app.findings.moments import Moment
+from app.findings.questions import question_findings
 from app.findings.situations import class_findings, class_moments, class_reflections
-from app.findings.speech import talk_findings, talk_moments, talk_reflections
+from app.findings.speech import talk_reflections, voice_findings
+from app.findings.structure import episode_moments, structure_findings
 from app.findings.teaching import teacher_findings, teacher_moments, teacher_reflections
-from app.timeline.model import Timeline
+from app.timeline.labels import GROUP_WORK, HANDS_RAISED, TRANSCRIPT
+from app.timeline.model import Span, Timeline
 
-MAX_FINDINGS, MAX_MOMENTS, MAX_REFLECTIONS = 6, 5, 3  # for a first page that stands alone
+MAX_MOMENTS, MAX_REFLECTIONS = 5, 3  # for a first page that stands alone
+ROOM_SENTENCES, ROOM_SENTENCES_WITHOUT_WORDS = 3, 7  # likewise
+OFFERED_OF_A_KIND = 3  # moments, for the instructor to pin
+APART_MS = 30_000  # moments that come closer than this show one event
 Item = TypeVar("Item")
 
 
+def find_all(timeline: Timeline) -> list[Finding]:
+    """Everything that Lectern can say on a first page, the spare findings included."""
+    chosen, spare = _choose_moments(timeline)
+    return [
+        *structure_findings(timeline),
+        *question_findings(timeline, chosen),
+        *_room_findings(timeline),
+        *(_as_finding(moment, is_spare=False) for moment in chosen),
+        *(_as_finding(moment, is_spare=True) for moment in spare),
+    ]
+
+
 def main_findings(timeline: Timeline) -> list[str]:
-    """The first few of each kind, with each kind kept together."""
-    kinds = [talk_findings(timeline), class_findings(timeline), teacher_findings(timeline)]
-    chosen = _interleaved(*kinds)[:MAX_FINDINGS]
-    return [finding for finding in chain(*kinds) if finding in chosen]
+    """The first page's sentences on the whole lecture."""
+    return [finding.text for finding in find_all(timeline) if finding.time_ms is None and not finding.is_spare]
 
 
 def moments_to_rewatch(timeline: Timeline) -> list[Moment]:
-    """The first few of each kind that lie apart, in the order of time."""
-    chosen: list[Moment] = []
-    for moment in _interleaved(talk_moments(timeline), class_moments(timeline), teacher_moments(timeline)):
-        if all(abs(moment.time_ms - other.time_ms) > LEAD_IN_MS for other in chosen):
-            chosen.append(moment)
-    return sorted(chosen[:MAX_MOMENTS], key=lambda moment: moment.time_ms)
+    """The first page's, in the order of time."""
+    chosen, _ = _choose_moments(timeline)
+    return sorted(chosen, key=lambda moment: moment.time_ms)
 
 
 def reflections(timeline: Timeline) -> list[str]:
     kinds = (talk_reflections(timeline), class_reflections(timeline), teacher_reflections(timeline))
     return _interleaved(*kinds)[:MAX_REFLECTIONS]
+
+
+def _has_words(timeline: Timeline) -> bool:
+    return bool(timeline.tracks.get(TRANSCRIPT.key))
+
+
+def _room_findings(timeline: Timeline) -> list[Finding]:
+    """The first few of each kind are on the page, with each kind kept together."""
+    kinds = [class_findings(timeline), voice_findings(timeline), teacher_findings(timeline)]
+    room = ROOM_SENTENCES if _has_words(timeline) else ROOM_SENTENCES_WITHOUT_WORDS
+    chosen = [*kinds[0][:2], *_interleaved(kinds[0][2:], *kinds[1:])][:room]
+    return [replace(finding, is_spare=finding not in chosen) for finding in chain(*kinds)]
+
+
+def _choose_moments(timeline: Timeline) -> tuple[list[Moment], list[Moment]]:
+    """Those for the page, each of another kind and from another event, and then the spare ones."""
+    telling, plain = _moments_by_kind(timeline)
+    chosen: list[Moment] = []
+    for kind in telling if _has_words(timeline) else telling + plain:
+        if len(chosen) < MAX_MOMENTS:
+            chosen += [moment for moment in kind if _is_apart(moment, chosen)][:1]
+    spare: list[Moment] = []
+    for moment in _interleaved(*(kind[:OFFERED_OF_A_KIND] for kind in telling + plain)):
+        if _is_apart(moment, chosen + spare):
+            spare.append(moment)
+    return chosen, spare
+
+
+def _moments_by_kind(timeline: Timeline) -> tuple[list[list[Moment]], list[list[Moment]]]:
+    """The kinds that tell of an event, the most telling first; and those that are only the longest of their kind."""
+    of_class = class_moments(timeline)
+    events = [moment for moment in of_class if moment.label in (HANDS_RAISED, GROUP_WORK)]
+    activities = [[moment] for moment in episode_moments(timeline)]
+    telling = [
+        talk_moments.waits_that_drew_answers(timeline),
+        talk_moments.invitations_taken_up(timeline) + talk_moments.student_questions(timeline),
+        *activities[:1],
+        talk_moments.runs_of_answers(timeline),
+        talk_moments.questions_left_unanswered(timeline),
+        events,
+        *activities[1:],
+        talk_moments.summaries(timeline),
+        talk_moments.questions_answered(timeline),
+        talk_moments.stressed_points(timeline),
+    ]
+    others = _interleaved([moment for moment in of_class if moment not in events[:1]], teacher_moments(timeline))
+    return telling, [[moment] for moment in others]
+
+
+def _is_apart(moment: Moment, others: Sequence[Moment]) -> bool:
+    """Whether it starts away from the others, and does not begin inside one or run into one."""
+    return all(
+        abs(moment.time_ms - other.time_ms) > APART_MS
+        and (moment.end_ms <= other.time_ms or other.end_ms <= moment.time_ms)
+        for other in others
+    )
+
+
+def _as_finding(moment: Moment, is_spare: bool) -> Finding:
+    evidence = [Span(moment.time_ms, moment.end_ms, moment.label.key)]
+    words = (moment.title, moment.quotation)
+    return Finding(Heading.MOMENTS, MOMENT, moment.reason, evidence, moment.time_ms, *words, moment.label, is_spare)
 
 
 def _interleaved(*kinds: list[Item]) -> list[Item]:

@@ -2,14 +2,17 @@
 
 from statistics import median_high
 
-from app.findings.moments import Moment, moment_before
-from app.findings.statistics import slide_title
+from app.findings.finding import Finding, Heading
+from app.findings.moments import LEAD_IN_MS, Moment, moment_before
+from app.findings.statistics import counted_spans, slide_title, total_ms
 from app.timeline.labels import MOVING, OUT_OF_VIEW, POINTING, SLIDE, SLIDES, TEACHER, VIDEO, WRITING
-from app.timeline.model import Stance, Timeline
+from app.timeline.lecture_time import counted_ms, counted_parts
+from app.timeline.model import Span, Stance, Timeline
 from app.timeline.spans import longest, time_by_label, with_label
 from app.wording import clock, counted, length, listed, percent
 
 MIN_SLIDES_TO_COMPARE = 3  # fewer have no typical length, and none between the first and the last
+STANCE_TOLERANCE = 0.05  # of the time in view; a stance that covers more holds a break, and is not the lesson's
 DOING = {WRITING.key: "wrote", POINTING.key: "pointed", MOVING.key: "walked"}
 THIRDS = ("on the left of the picture", "in the middle of the picture", "on the right of the picture")
 LONGEST = (
@@ -20,28 +23,34 @@ LONGEST = (
 )
 
 
-def teacher_findings(timeline: Timeline) -> list[str]:
-    """Sentences on what the teacher did, where they stood, and what they showed."""
-    findings = []
+def teacher_findings(timeline: Timeline) -> list[Finding]:
+    """On what the teacher did, where they stood, and what they showed."""
+    actions, on_screen = counted_spans(timeline, TEACHER), counted_spans(timeline, SLIDES)
+    in_view = [action for action in actions if action.label != OUT_OF_VIEW.key]
+    boards = [Span(max(0, board.time_ms - LEAD_IN_MS), board.time_ms, "board") for board in timeline.board_states]
+    notes = []
     if stance := timeline.stance:
-        findings += [_action_note(timeline, stance), stance_note(stance)]
-    findings.append(_materials_note(timeline))
-    return [finding for finding in findings if finding]
+        named = [action for action in in_view if action.label in DOING]
+        notes.append(("actions", _action_note(timeline, actions, total_ms(in_view)), named or actions))
+        if stance.seen_ms <= (1 + STANCE_TOLERANCE) * total_ms(in_view):
+            notes.append(("stance", stance_note(stance), in_view))
+    notes.append(("materials", _materials_note(timeline), [*boards, *on_screen]))
+    return [Finding(Heading.ROOM, kind, text, evidence) for kind, text, evidence in notes if text]
 
 
-def _action_note(timeline: Timeline, stance: Stance) -> str:
-    if not stance.seen_ms:
+def _action_note(timeline: Timeline, spans: list[Span], seen_ms: int) -> str:
+    if not seen_ms:
         return "You were not in view."
-    totals_ms = time_by_label(timeline.tracks[TEACHER.key])
+    totals_ms = time_by_label(spans)
     actions = [f"{verb} for {length(totals_ms[key])}" for key, verb in DOING.items() if totals_ms[key]]
-    has_gaps = totals_ms.total() < timeline.source_of(TEACHER.key).duration_ms
-    how_long = f"for {length(stance.seen_ms)}" if totals_ms[OUT_OF_VIEW.key] or has_gaps else "throughout"
+    is_throughout = seen_ms >= min(timeline.source_of(TEACHER.key).duration_ms, counted_ms(timeline))
+    how_long = "throughout" if is_throughout else f"for {length(seen_ms)}"
     return f"You were in view {how_long}. You {listed(actions) or 'stayed in one place'}."
 
 
 def _materials_note(timeline: Timeline) -> str:
     """Boards, slides and video. Empty if there were none."""
-    on_screen = timeline.tracks.get(SLIDES.key, [])
+    on_screen = [span for span in timeline.tracks.get(SLIDES.key, []) if counted_parts(timeline, [span])]
     clauses = []
     if timeline.board_states:
         clauses.append(f"filled {counted(len(timeline.board_states), 'board')}")
@@ -50,7 +59,7 @@ def _materials_note(timeline: Timeline) -> str:
         if len(slides) >= MIN_SLIDES_TO_COMPARE:
             clause += f" (typically for {length(median_high(slide.length_ms for slide in slides))} each)"
         clauses.append(clause)
-    if video_ms := time_by_label(on_screen)[VIDEO.key]:
+    if video_ms := time_by_label(counted_parts(timeline, on_screen))[VIDEO.key]:
         clauses.append(f"played video for {length(video_ms)}")
     return f"You {listed(clauses)}." if clauses else ""
 
@@ -74,25 +83,25 @@ def stance_note(stance: Stance) -> str:
 def teacher_moments(timeline: Timeline) -> list[Moment]:
     moments = []
     for track, label, reason in LONGEST:
-        spans = with_label(timeline.tracks.get(track.key, []), label.key)
+        spans = with_label(counted_spans(timeline, track), label.key)
         is_only_slide = label is SLIDE and len(spans) == 1
         if spans and not is_only_slide:
             span = longest(spans)
             title = slide_title(span) if label is SLIDE else label.name
-            moments.append(moment_before(track, span, title, reason.format(length(span.length_ms))))
+            moments.append(moment_before(timeline, track, span, title, reason.format(length(span.length_ms))))
     return moments
 
 
 def teacher_reflections(timeline: Timeline) -> list[str]:
     found = []
-    slides = with_label(timeline.tracks.get(SLIDES.key, []), SLIDE.key)
+    slides = with_label(counted_spans(timeline, SLIDES), SLIDE.key)
     if len(slides) >= MIN_SLIDES_TO_COMPARE:
         briefest = min(slides[1:-1], key=lambda span: span.length_ms)
         found.append(
             f"The slide at {clock(briefest.start_ms)} stayed up for {length(briefest.length_ms)}. "
             "What did you want students to take from it?"
         )
-    if writing_ms := time_by_label(timeline.tracks.get(TEACHER.key, []))[WRITING.key]:
+    if writing_ms := time_by_label(counted_spans(timeline, TEACHER))[WRITING.key]:
         found.append(f"You wrote for {length(writing_ms)}. What should a student’s notes hold afterwards?")
     if (stance := timeline.stance) and stance.facing_class_ms:
         share = percent(stance.facing_class_ms / stance.seen_ms)

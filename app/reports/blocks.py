@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from app.reports.strips import Strip
 from app.timeline.clocks import LectureMs
 from app.timeline.labels import Label, Track
 from app.timeline.model import Span
@@ -52,7 +53,13 @@ class Legend:
     kind: str = "legend"
 
 
-Block = Text | Table | Gallery | Legend
+@dataclass(frozen=True)
+class Lanes:
+    strips: list[Strip]
+    kind: str = "lanes"
+
+
+Block = Text | Table | Gallery | Legend | Lanes
 MAX_CLIPS = 100  # in one address, which must stay within the 2,000 or so characters that PDF readers pass on
 SHADES = 4
 SHADE_ROUNDING = 0.9  # a share is rounded up to the next shade, unless it is only just past one

@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 
 from app import wording
 from app.findings.digest import Digest
-from app.findings.summary import main_findings, moments_to_rewatch, reflections
+from app.findings.editing import Edit
+from app.findings.summary import reflections
 from app.notes.threads import Note
-from app.reports.blocks import Block, Cell, Section, Table, Text, link_clock, time_cell
-from app.reports.comparison import Compared, compare
+from app.reports.blocks import Block, Cell, Lanes, Section, Table, Text, time_cell
+from app.reports.comparison import Compared, beside_earlier
+from app.reports.first_page import FirstPage, first_page
 from app.reports.protocol_sections import protocol_sections
 from app.reports.room_sections import room_sections
+from app.reports.strips import strips
 from app.reports.talk_sections import talk_sections
 from app.timeline.labels import BEHAVIOUR, SITUATION, SPEAKER
 from app.timeline.model import Learning, Timeline
@@ -28,7 +31,9 @@ class About:
     course: str = ""
     date: datetime.date | None = None
     url: str | None = None  # of the lecture's page, where there is one
-    goal: str = ""
+    edits: Sequence[Edit] = ()
+    strengths: str = ""
+    goal: str = ""  # the next steps
     notes: Sequence[Note] = ()
     earlier: Sequence[Compared] = ()
     earlier_goal: str = ""
@@ -38,37 +43,32 @@ class About:
 class Report:
     title: str
     details: list[str]
-    findings: list[str]
-    warnings: list[str]
-    moments: Table
-    reflections: list[str]
-    sections: list[Section]
-    link_clock: str  # for the end of each cell's query
+    first: FirstPage
+    sections: list[Section]  # for the instructor
+    appendix: list[Section]
 
 
 def build_report(timeline: Timeline, about: About) -> Report:
     details = [about.course, about.date and wording.day(about.date), length(timeline.duration_ms)]
-    moments = [
-        [time_cell(moment.time_ms), Cell(moment.title, moment.reason, moment.label, is_strong=True)]
-        for moment in moments_to_rewatch(timeline)
-    ]
-    sections = [
+    lanes = strips(timeline)
+    appendix = [
+        *([Section("Timeline", [Lanes(lanes)])] if lanes else []),
         *talk_sections(timeline),
         *room_sections(timeline),
         *protocol_sections(timeline),
-        *_instructor_sections(timeline, about),
+        Section("Method, and what was not assessed", _method(timeline)),
     ]
-    sections = [Section(section.title, list(_with_long_tables_cut(section.blocks))) for section in sections]
     return Report(
         title=about.title,
         details=[str(part) for part in details if part],
-        findings=main_findings(timeline),
-        warnings=[str(warning) for warning in timeline.warnings],
-        moments=Table([], moments, widths=[1, 9]),
-        reflections=reflections(timeline),
-        sections=[*sections, Section("Method, and what was not assessed", _method(timeline))],
-        link_clock=link_clock(timeline.first_ms),
+        first=first_page(timeline, about.edits, about.strengths, about.goal),
+        sections=[_shortened(section) for section in _instructor_sections(timeline, about)],
+        appendix=[_shortened(section) for section in appendix],
     )
+
+
+def _shortened(section: Section) -> Section:
+    return Section(section.title, list(_with_long_tables_cut(section.blocks)))
 
 
 def _with_long_tables_cut(blocks: Sequence[Block]) -> Iterator[Block]:
@@ -83,20 +83,19 @@ def _with_long_tables_cut(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _instructor_sections(timeline: Timeline, about: About) -> Iterator[Section]:
+    if about.earlier_goal:
+        yield Section("Your next steps after the lecture before", [Text(about.earlier_goal)])
+    if prompts := reflections(timeline):
+        yield Section("Questions for reflection", [Text(prompt) for prompt in prompts])
     if about.earlier:
         this = Compared(Cell("This lecture", is_strong=True), Digest.of(timeline))
-        yield Section("Beside your earlier lectures", compare([*about.earlier, this]))
+        yield Section("Beside your earlier lectures", beside_earlier(this, about.earlier))
     if about.notes:
         rows = []
         for note in about.notes:
             rows.append([time_cell(note.start_ms, note.end_ms), Cell(note.text, note.author)])
             rows += [[Cell(), Cell(reply.text, reply.author)] for reply in note.replies]
         yield Section("Notes", [Table([], rows, widths=[1, 9])])
-    if about.goal or about.earlier_goal:
-        goals: list[Block] = [Text(about.goal or "None is set yet.")]
-        if about.earlier_goal:
-            goals.append(Text(f"Your goal after the lecture before: {about.earlier_goal}", is_small=True))
-        yield Section("Your goal for next time", goals)
 
 
 def _method(timeline: Timeline) -> list[Block]:

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 from sqlalchemy.orm import Session
 
-from app.findings.editing import OWN, Entry, basis_of, edited
+from app.findings.editing import OWN, Entry, basis_of, edited, name_of, state_of
 from app.findings.finding import Heading
 from app.findings.summary import find_all
 from app.lectures.access import OwnLecture, ShownAnalysis
 from app.lectures.reanalysis import changing
-from app.reports.edits import load_edits, name_of, state_of
+from app.reports.edits import load_edits
 from app.reports.first_page import first_page
 from app.store.results import load_timeline
 from app.store.tables import Lecture, ReportEdit

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.findings.editing import Edit, Entry, edited
+from app.findings.editing import Edit, Entry, edited, name_of, state_of
 from app.findings.finding import Heading
 from app.findings.summary import find_all
 from app.reports.blocks import clips, link_clock
-from app.reports.edits import name_of, state_of
 from app.reports.strips import Strip, outline_strips, ticks
 from app.timeline.labels import Label
 from app.timeline.model import Timeline

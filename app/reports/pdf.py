@@ -9,7 +9,6 @@ from typing import Any
 
 from app import ROOT
 from app.reports.content import About, build_report
-from app.reports.strips import strips, ticks
 from app.timeline.labels import Label
 from app.timeline.model import Timeline
 
@@ -24,8 +23,6 @@ def render_report(timeline: Timeline, about: About, pictures: Path) -> bytes:
     content = vars(build_report(timeline, about)) | {
         "url": about.url,
         "glyphs": "ja" if is_japanese else "zh",
-        "ticks": ticks(timeline),
-        "strips": strips(timeline),
     }
     report = json.dumps(content, default=_plain).encode()
     root = pictures if timeline.board_states else TEMPLATE.parent

@@ -40,9 +40,10 @@ def _st_analysis(samples: STSamples) -> list[Block]:
     ]
 
 
-def _copus(starts_ms: range, ticked: Ticks) -> list[Block]:
+def _copus(starts_ms: list[int], ticked: Ticks) -> list[Block]:
     intro = (
-        "A code is ticked for each two minutes in which it is seen. Its figure is a share of intervals, not of time."
+        "A code is ticked for each two minutes in which it is seen. Its figure is a share of intervals, not of time. "
+        "Breaks, and the time before and after the lesson, have no intervals."
     )
     grid_count = ceil(len(starts_ms) / MAX_GRID_COLUMNS)
     columns = ceil(len(starts_ms) / grid_count)  # the same for each grid, so that the last is no stub
@@ -51,7 +52,7 @@ def _copus(starts_ms: range, ticked: Ticks) -> list[Block]:
     return [Text(intro, is_small=True), *grids, _rules(ticked), _not_assessed(ticked)]
 
 
-def _grid(starts_ms: range, shown: range, ticked: Ticks) -> Table:
+def _grid(starts_ms: list[int], shown: range, ticked: Ticks) -> Table:
     """A row for each code that is ever ticked, and a column for each interval whose index is in `shown`."""
 
     def heading(index: int) -> str:

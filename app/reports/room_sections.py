@@ -11,6 +11,7 @@ from app.findings.teaching import stance_note
 from app.reports.blocks import Block, Cell, Gallery, Section, Table, Text, between, heads, only, share_cell, time_cell
 from app.reports.talk_sections import share_table
 from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SLIDES, TEACHER, Label, Track
+from app.timeline.lecture_time import counted_parts
 from app.timeline.model import Timeline
 from app.timeline.spans import longest
 from app.wording import clock, counted, length, listed, percent
@@ -70,7 +71,7 @@ def _situations(timeline: Timeline) -> list[Block]:
 
 
 def _situation_row(summary: SituationSummary, aspect: float) -> list[Cell]:
-    amount = f"{length(summary.length_ms)} in {counted(len(summary.scenes), 'scene')}"
+    amount = f"{length(summary.length_ms)} in {counted(summary.count, 'scene')}"
     if summary.note_taking_ms:
         amount += f", with note-taking for {length(summary.note_taking_ms)}"
     return [
@@ -99,7 +100,7 @@ def _rows_by_label(timeline: Timeline, track: Track) -> list[MeanwhileRow]:
 def _rows_by_slide(timeline: Timeline) -> list[MeanwhileRow]:
     rows = []
     for slide in timeline.tracks.get(SLIDES.key, []):
-        situations = during(timeline.tracks.get(SITUATION.key, []), [slide])
+        situations = during(timeline.tracks.get(SITUATION.key, []), counted_parts(timeline, [slide]))
         if situations.times:
             query_start = f"{between(slide.start_ms, slide.end_ms)}&only="
             rows.append(MeanwhileRow(Cell(slide_title(slide)), query_start, situations))

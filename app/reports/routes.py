@@ -14,11 +14,12 @@ from app.lectures.access import ShownAnalysis, is_visible_to
 from app.lectures.downloads import attachment
 from app.lectures.library import course_spellings
 from app.notes.service import load_notes
+from app.reports import editing_routes
 from app.reports.blocks import Cell
 from app.reports.comparison import Compared, compare
 from app.reports.content import About, build_report
+from app.reports.edits import load_edits
 from app.reports.pdf import render_report
-from app.reports.strips import strips, ticks
 from app.reports.turns import pdf_turn
 from app.review.player import placed_recordings, player_data
 from app.store.results import load_timeline
@@ -27,7 +28,7 @@ from app.timeline.model import Timeline
 from app.web.dependencies import Database, Line, SiteAddress, Storage
 from app.web.pages import page
 
-router = APIRouter()
+router = APIRouter(routes=list(editing_routes.router.routes))
 EARLIER_LECTURES = 5
 COURSE_LECTURES = 60
 PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]
@@ -37,12 +38,8 @@ PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]
 def report_page(request: Request, db: Database, user: CurrentUser, analysis: ShownAnalysis) -> Response:
     timeline = load_timeline(db, analysis)
     report = build_report(timeline, _about(db, user, analysis.lecture, timeline, ""))
-    values = {
-        "strips": strips(timeline),
-        "ticks": ticks(timeline),
-        "player": player_data(timeline, placed_recordings(analysis, timeline)),
-    }
-    return page(request, "reports/report.html", 200, lecture=analysis.lecture, report=report, **values)
+    player = player_data(timeline, placed_recordings(analysis, timeline))
+    return page(request, "reports/report.html", 200, lecture=analysis.lecture, report=report, player=player)
 
 
 @router.get("/lectures/{lecture_id}/report.pdf")
@@ -60,14 +57,14 @@ def course_page(request: Request, db: Database, user: CurrentUser, name: Line = 
         raise HTTPException(404, "Only lectures of one course are compared. Give these lectures a course first.")
     if not (lectures := db.execute(_latest(db, user.id, name).limit(COURSE_LECTURES)).all()):
         raise HTTPException(404, "None of your lectures in that course has been analysed.")
-    blocks = compare(_compared([(lecture, analysis) for lecture, analysis in lectures], ""))
+    sections = compare(_compared([(lecture, analysis) for lecture, analysis in lectures], ""))
     return page(
         request,
         "reports/course.html",
         name=lectures[0][0].course,
         count=len(lectures),
         is_cut=len(lectures) == COURSE_LECTURES,
-        blocks=blocks,
+        sections=sections,
     )
 
 
@@ -83,6 +80,8 @@ def _about(db: Session, reader: User, lecture: Lecture, timeline: Timeline, site
         course=lecture.course,
         date=lecture.date,
         url=f"{site}/lectures/{lecture.id}",
+        edits=load_edits(db, lecture, timeline),
+        strengths=lecture.strengths,
         goal=lecture.goal,
         notes=load_notes(db, lecture, timeline),
         earlier=_compared(earlier, site),

@@ -1,10 +1,24 @@
-"""The timeline on the report's first page."""
+"""The timeline in a report: an outline on its first page, and every lane in its appendix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.findings.charts import miniature
-from app.timeline.labels import CAMERA, LANES, SLIDE, Label, Track
-from app.timeline.model import Timeline
+from app.findings.talk import find_exchanges
+from app.timeline.labels import (
+    A_TOPIC,
+    CAMERA,
+    EPISODE,
+    EXCHANGE,
+    LANES,
+    SITUATION,
+    SLIDE,
+    STUDENT_QUESTION,
+    TO_THE_CLASS,
+    TOPIC,
+    Label,
+    Track,
+)
+from app.timeline.model import Span, Timeline
 from app.timeline.spans import time_by_label
 from app.wording import clock
 
@@ -13,6 +27,8 @@ MAX_TICKS = 7
 WIDTH = 1200
 LEGEND_LABELS = 7
 LAST_TICK_SHARE = 0.92  # of the width; a later tick has no room for its time
+QUESTION_MARK_SHARE = 0.005  # of the width, so that a question of two seconds shows
+OUTLINE = (TOPIC, EPISODE, EXCHANGE, SITUATION)
 MARKED_SHARE = 0.018  # a span this long has room for its symbol
 
 
@@ -29,15 +45,25 @@ def strips(timeline: Timeline) -> list[Strip]:
     return [_strip(timeline, track) for track in LANES if track is not CAMERA and timeline.tracks.get(track.key)]
 
 
+def outline_strips(timeline: Timeline) -> list[Strip]:
+    """The few that the first page speaks of. A recording that has none of them shows its other lanes."""
+    questions = find_exchanges(timeline, *TO_THE_CLASS, STUDENT_QUESTION)
+    mark_ms = round(QUESTION_MARK_SHARE * timeline.duration_ms)
+    marks = [Span(asked.start_ms, max(asked.end_ms, asked.start_ms + mark_ms), asked.label.key) for asked in questions]
+    marked = replace(timeline, tracks=timeline.tracks | {EXCHANGE.key: marks})
+    return [_strip(marked, track) for track in OUTLINE if marked.tracks.get(track.key)] or strips(timeline)
+
+
 def _strip(timeline: Timeline, track: Track) -> Strip:
     spans, duration_ms = timeline.tracks[track.key], timeline.duration_ms
     marks = []
-    for span in spans:
+    for number, span in enumerate(spans, 1):
         if span.length_ms > MARKED_SHARE * duration_ms:
             middle = (span.start_ms + span.end_ms) / 2 / duration_ms
-            marks.append((round(middle, 4), track[span.label]))
+            label = replace(A_TOPIC, symbol=str(number)) if track is TOPIC else track[span.label]
+            marks.append((round(middle, 4), label))
     legend = [track[key] for key, _ in time_by_label(spans).most_common(LEGEND_LABELS)]
-    if legend == [SLIDE]:  # it would only repeat the strip's name
+    if legend in ([SLIDE], [A_TOPIC]):  # it would only repeat the strip's name
         legend = []
     return Strip(track.name, miniature(track, spans, duration_ms, WIDTH), marks, legend)
 

@@ -1,25 +1,38 @@
 """The report's sections on links, voices, behaviours and questions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from app.findings.questions import are_students_heard, played_until_ms
 from app.findings.relations import during_each
-from app.findings.speech import question_note
-from app.findings.statistics import Summary, summarise_track
-from app.findings.talk import REAL_WAIT_MS, Question, find_questions, knows_voices, long_runs, longest_monologue
+from app.findings.statistics import Summary, counted_spans, summarise_track
+from app.findings.talk import (
+    Question,
+    find_questions,
+    find_student_questions,
+    knows_voices,
+    long_runs,
+    longest_monologue,
+)
 from app.reports.blocks import Block, Cell, Section, Table, Text, between, heads, only, share_cell, time_cell
 from app.timeline.labels import BEHAVIOUR, LINK, RESPONSES, SPEAKER, Track
+from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Span, Timeline
-from app.timeline.sound_quality import CLEAR, FAINT_VOICES_LOST, WORDS_LOST, misses_students, misses_words, share_of
+from app.timeline.sound_quality import CLEAR, FAINT_VOICES_LOST, WORDS_LOST, misses_words
+from app.timeline.spans import time_by_label
 from app.wording import clock, counted, length, listed, percent, seconds, shortened
 
-RUNS_LISTED, QUESTIONS_LISTED = 8, 20
+RUNS_LISTED = 8
 QUESTION_LETTERS = 160
-ANSWER_PLAYED_MS = 8000  # after a question's wait, so that its link plays the answer's beginning too
 SOUND_WAS = {CLEAR: "clear", FAINT_VOICES_LOST: "too poor to hear students", WORDS_LOST: "not made out"}
-ANSWERED = {True: "yes", False: "no", None: "unknown"}
+INFERRED_QUESTION = "Inferred: these are your words, and the student was not heard."
 
 
 def talk_sections(timeline: Timeline) -> Iterator[Section]:
+    if questions := find_questions(timeline):
+        yield Section("Every question to the class", _question_table(questions))
+    if questions := find_student_questions(timeline):
+        yield Section("Every question from students", _student_questions(questions))
     if links := summarise_track(timeline, LINK):
         yield Section(
             "Teaching links", [Text("The phases of the lecture.", is_small=True), share_table(LINK, links, "phase")]
@@ -30,20 +43,22 @@ def talk_sections(timeline: Timeline) -> Iterator[Section]:
         yield Section("Teaching behaviours: how often, and how long", _frequency_and_duration(timeline, behaviours))
         if len(links) > 1:
             yield Section("Behaviours within each link", _within_links(timeline, behaviours))
-    if runs := long_runs(timeline)[:RUNS_LISTED]:
+    in_lesson = replace(timeline, tracks=timeline.tracks | {BEHAVIOUR.key: counted_spans(timeline, BEHAVIOUR)})
+    if runs := long_runs(in_lesson)[:RUNS_LISTED]:
         yield Section("Long runs", _runs(runs))
-    if questions := find_questions(timeline):
-        yield Section("Your questions and their waits", _questions(timeline, questions))
 
 
 def _voices(timeline: Timeline) -> list[Block]:
     blocks: list[Block] = [share_table(SPEAKER, summarise_track(timeline, SPEAKER), "stretch")]
-    if monologue := longest_monologue(timeline):
+    if not are_students_heard(timeline):
+        blocks.append(Text("The recording carries little or none of the students’ speech.", is_small=True))
+    elif monologue := longest_monologue(timeline):
         name = Cell("Your longest monologue", "No other voice, and no pause of 15 s.", is_strong=True)
         when = f"{length(monologue.length_ms)} from {clock(monologue.start_ms)}"
         row = [name, Cell(when, plays=between(monologue.start_ms, monologue.end_ms))]
         blocks.append(Table([], [row], widths=[8, 3]))
-    shares = {wording: share_of(timeline, quality) for quality, wording in SOUND_WAS.items()}
+    judged_ms = time_by_label(counted_parts(timeline, timeline.sound))
+    shares = {wording: judged_ms[quality] / counted_ms(timeline) for quality, wording in SOUND_WAS.items()}
     if parts := [f"{wording} for {percent(share)}" for wording, share in shares.items() if share]:
         blocks.append(Text(f"The sound was {listed(parts)} of the time.", is_small=True))
     return blocks
@@ -95,7 +110,7 @@ def _missing_behaviours(timeline: Timeline, summaries: list[Summary]) -> list[Bl
     unassessed: list[str] = []
     for label in BEHAVIOUR.labels:
         if label not in found:
-            is_inaudible = misses_words(timeline) or (label in RESPONSES and misses_students(timeline))
+            is_inaudible = misses_words(timeline) or (label in RESPONSES and not are_students_heard(timeline))
             names = unassessed if is_inaudible or label.key in timeline.unassessed_behaviours else absent
             names.append(label.name.lower())
     lists = {"Not found": absent, "Not assessed": unassessed}
@@ -118,24 +133,27 @@ def _within_links(timeline: Timeline, summaries: list[Summary]) -> list[Block]:
     ]
 
 
-def _questions(timeline: Timeline, questions: list[Question]) -> list[Block]:
-    by_interest = sorted(questions, key=lambda question: (not question.is_answered, -(question.wait_ms or 0)))
-    in_order = sorted(by_interest[:QUESTIONS_LISTED], key=lambda question: question.start_ms)
-    rows = [_question_row(question) for question in in_order]
-    rule = (
-        f"A wait runs until anyone speaks again. One under {REAL_WAIT_MS // 1000} s often marks a rhetorical question."
-    )
-    if len(questions) > len(rows):
-        rule += f" Listed here are {len(rows)}: the answered ones first, then the longest waits."
-    table = Table(heads("At", "Question", "Wait", "Answered"), rows, widths=[2, 13, 2, 2])
-    return [Text(question_note(timeline, questions) or ""), Text(rule, is_small=True), table]
+def _question_table(questions: list[Question]) -> list[Block]:
+    rule = "A wait runs until anyone speaks again. An inferred answer was not heard: your next words show it."
+    rows = [_question_row(question) for question in questions]
+    return [Text(rule, is_small=True), Table(heads("At", "Question", "Wait", "Outcome"), rows, widths=[2, 12, 2, 4])]
 
 
 def _question_row(question: Question) -> list[Cell]:
-    until_ms = question.end_ms + (question.wait_ms or 0) + ANSWER_PLAYED_MS
     return [
-        time_cell(question.start_ms, until_ms),
-        Cell(shortened(question.text, QUESTION_LETTERS) or question.label.name, label=question.label),
-        Cell("unknown" if question.wait_ms is None else seconds(question.wait_ms)),
-        Cell(ANSWERED[question.is_answered]),
+        time_cell(question.start_ms, played_until_ms(question)),
+        Cell(shortened(question.text, QUESTION_LETTERS)),
+        Cell(note="unknown") if question.wait_ms is None else Cell(seconds(question.wait_ms)),
+        Cell(question.label.name, "inferred" if question.is_inferred else "", question.label),
     ]
+
+
+def _student_questions(questions: list[Question]) -> list[Block]:
+    rows = [
+        [
+            time_cell(question.start_ms, played_until_ms(question)),
+            Cell(shortened(question.text, QUESTION_LETTERS), INFERRED_QUESTION if question.is_inferred else ""),
+        ]
+        for question in questions
+    ]
+    return [Table([], rows, widths=[1, 9])]

@@ -4,6 +4,7 @@
 #let faint = rgb("#e1e5ea")
 #let paper = rgb("#f5f6f8")
 #let accent = rgb("#3d3fa8")
+#let (side-margin, bottom-margin) = (19mm, 18mm)
 
 #set document(title: report.title)
 #set text(font: "Noto Sans CJK JP", size: 9pt, fill: ink, lang: "en")
@@ -13,9 +14,9 @@
 #set list(marker: text(fill: accent, sym.bullet), spacing: 0.8em)
 #set page(
   paper: "a4",
-  margin: (x: 19mm, top: 17mm, bottom: 20mm),
+  margin: (x: side-margin, top: 15mm, bottom: bottom-margin),
   footer: context text(size: 7.5pt, fill: soft)[
-    Lectern · for the instructor’s own reflection #h(1fr) #counter(page).display("1 / 1", both: true)
+    Lectern · automatic findings, which describe and do not grade #h(1fr) #counter(page).display("1 / 1", both: true)
   ],
 )
 #show heading: it => block(above: 1.6em, below: 0.8em, sticky: true, text(size: 11.5pt, weight: "bold", it.body))
@@ -42,7 +43,7 @@
     block(width: 100%, height: 5pt, radius: 2pt, fill: paper, block(width: 100% * it.bar, height: 100%, radius: 2pt, fill: colour))
   }
   let words = text(weight: if it.is_strong { "bold" } else { "regular" }, it.text)
-  if it.plays != none and report.url != none { words = link(report.url + "?" + it.plays + "&" + report.link_clock, text(fill: accent, words)) }
+  if it.plays != none and report.url != none { words = link(report.url + "?" + it.plays + "&" + report.first.link_clock, text(fill: accent, words)) }
   if it.link != none { words = link(it.link, text(fill: accent, words)) }
   let lines = (if it.text != "" { words }, if it.note != "" { small(it.note) }).filter(line => line != none).join(linebreak())
   if it.label == none { lines } else { grid(columns: (14pt, 1fr), align: top + left, chip(it.label), lines) }
@@ -66,49 +67,91 @@
   ))
 }
 
+#let lanes(strips, height: 11pt) = grid(
+  columns: (46pt, 1fr), row-gutter: 2.5pt, align: horizon,
+  [], block(width: 100%, height: 9pt, for (share, name) in report.first.ticks {
+    place(dx: 100% * share, box(stroke: (left: 0.5pt + soft), inset: (left: 2.5pt, y: 1.5pt), text(size: 7pt, fill: soft, name)))
+  }),
+  ..for strip in strips {
+    let marks = strip.marks.map(((share, label)) => place(horizon, dx: 100% * share - 5pt, box(width: 10pt, align(center, symbol-of(label)))))
+    (small(strip.name), ribbon(strip.svg, height, ..marks))
+    if strip.legend.len() > 0 { ([], pad(top: 1pt, bottom: 2pt, legend(strip.legend))) }
+  },
+)
+
+#let playing(line, body) = if line.plays == "" or report.url == none { body } else {
+  link(report.url + "/report?" + line.plays + "&" + report.first.link_clock, body)
+}
+#let words-of(line, between: linebreak()) = {
+  let opening = (
+    if line.title != "" { text(weight: "bold", line.title) },
+    if line.quotation != "" { "“" + line.quotation + "”" },
+  ).filter(part => part != none).join(h(0.6em))
+  let body = if line.text == "" { none } else if line.time == "" { playing(line, line.text) } else { text(size: 0.92em, fill: soft, line.text) }
+  (opening, body).filter(part => part != none).join(between)
+  if line.credit != "" { text(size: 7pt, fill: soft)[ (#lower(line.credit))] }
+  if line.caveat != "" { linebreak() + text(size: 7.5pt, fill: accent, line.caveat) }
+}
+#let timed(lines, gap: 6pt, ..options) = grid(
+  columns: (32pt, 1fr), row-gutter: gap,
+  ..lines.map(line => (playing(line, text(fill: accent, line.time)), words-of(line, ..options))).flatten(),
+)
+#let has-lines(group) = group.sentences.len() + group.timed.len() > 0
+#let findings(group) = if has-lines(group) {
+  heading(group.title)
+  for line in group.sentences { block(below: 7pt, words-of(line)) }
+  if group.timed.len() > 0 { block(above: 7pt, timed(group.timed)) }
+}
+#let abreast(..parts) = {
+  let filled = parts.pos().filter(part => part != none)
+  if filled.len() > 0 { block(above: 1.5em, grid(columns: (1fr,) * filled.len(), column-gutter: 18pt, ..filled)) }
+}
+
 #let blocks = (
+  lanes: it => lanes(it.strips),
   text: it => block(sticky: true, if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text }),
   table: rows-of,
   legend: it => block(above: 6pt, below: 14pt, legend(it.labels)),
   gallery: it => grid(columns: (1fr, 1fr), gutter: 14pt, ..it.cells.map(own => block(breakable: false, cell(own)))),
 )
 
-#text(size: 8pt, weight: "bold", fill: accent, tracking: 0.08em)[FACULTY DEVELOPMENT REPORT]
-#block(above: 1.1em, below: 1.2em, text(size: if report.title.len() > 50 { 13pt } else { 20pt }, weight: "bold", report.title))
-#text(fill: soft, report.details.join("  ·  "))
+#text(size: 7.5pt, weight: "bold", fill: accent, tracking: 0.08em)[FACULTY DEVELOPMENT REPORT]
+#h(1fr) #small(report.details.join("  ·  "))
+#block(above: 1.1em, below: 1.2em, text(size: if report.title.len() > 50 { 12pt } else { 18pt }, weight: "bold", report.title))
 
-#if report.findings.len() > 0 [
-  = What this lecture was like
-  #block(fill: paper, radius: 5pt, inset: 10pt, width: 100%, list(..report.findings))
-]
-#if report.warnings.len() > 0 { block(stroke: (left: 2pt + faint), inset: (left: 8pt, y: 3pt), small(report.warnings.join(linebreak()))) }
+#let first-page(size) = {
+  set text(size: size)
+  set par(leading: 0.55em)
+  show heading: it => block(above: 1.3em, below: 0.75em, sticky: true, text(size: size + 2pt, weight: "bold", it.body))
+  let first = report.first
+  let (structure, students, questions, room, moments) = first.groups
+  if first.warnings.len() > 0 { block(stroke: (left: 2pt + faint), inset: (left: 8pt, y: 3pt), small(first.warnings.join(linebreak()))) }
+  if has-lines(structure) or first.strips.len() > 0 {
+    heading(structure.title)
+    structure.sentences.map(words-of).join([ ])
+    if first.strips.len() > 0 { block(above: 7pt, below: 8pt, lanes(first.strips, height: 9pt)) }
+    if structure.timed.len() > 0 { timed(structure.timed, gap: 5pt, between: h(0.6em)) }
+  }
+  abreast(findings(students), findings(questions))
+  if has-lines(room) {
+    heading(room.title)
+    room.sentences.map(words-of).join([ ])
+    if room.timed.len() > 0 { timed(room.timed) }
+  }
+  findings(moments)
+  abreast(..(("Strengths", first.strengths), ("Next steps", first.next_steps)).map(((title, words)) => {
+    if words != "" { heading(title) + words }
+  }))
+}
+// In the largest type in which it fits. What the instructor adds beyond that runs on to a second page.
+#context {
+  let room = page.height - bottom-margin - here().position().y - 12pt
+  let fits(size) = measure(first-page(size), width: page.width - 2 * side-margin).height <= room.to-absolute()
+  let size = (9.5pt, 9pt, 8.5pt).find(fits)
+  first-page(if size == none { 8pt } else { size })
+}
 
-#if report.strips.len() > 0 [
-  = Timeline
-  #grid(
-    columns: (48pt, 1fr), row-gutter: 3.5pt, align: horizon,
-    [], block(width: 100%, height: 9pt, for (share, name) in report.ticks {
-      place(dx: 100% * share, box(stroke: (left: 0.5pt + soft), inset: (left: 2.5pt, y: 1.5pt), text(size: 7pt, fill: soft, name)))
-    }),
-    ..for strip in report.strips {
-      let marks = strip.marks.map(((share, label)) => place(horizon, dx: 100% * share - 5pt, box(width: 10pt, align(center, symbol-of(label)))))
-      (small(strip.name), ribbon(strip.svg, if report.strips.len() > 4 { 11pt } else { 16pt }, ..marks), [], pad(top: 1.5pt, bottom: 3pt, legend(strip.legend)))
-    },
-  )
-]
-
-#if report.moments.rows.len() > 0 [
-  = Moments to rewatch
-  #rows-of(report.moments, padding: 4pt)
-]
-
-#if report.reflections.len() > 0 [
-  = Questions for reflection
-  #enum(spacing: 0.8em, ..report.reflections)
-]
-
-#if report.sections.len() > 1 { pagebreak() }
-#for section in report.sections {
+#let draw-section(section) = {
   heading(section.title)
   for (index, it) in section.blocks.enumerate() {
     // Text stays with what it introduces; text that ends a section does not cling to the next.
@@ -117,3 +160,8 @@
     } else { blocks.at(it.kind)(it) }
   }
 }
+
+#if report.first.strips.len() > 0 { pagebreak() }
+#report.sections.map(draw-section).join()
+#block(above: 2.4em, sticky: true, text(size: 16pt, weight: "bold")[Appendix])
+#report.appendix.map(draw-section).join()

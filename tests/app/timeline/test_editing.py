@@ -125,7 +125,8 @@ def test_where_the_teacher_stood_follows_when_they_were_in_view():
     untraced = replace(timeline, stance=replace(timeline.stance, trace=None))
     assert corrected(untraced, gone).stance == Stance([], 50_000, None)
     assert (
-        teacher_findings(corrected(timeline, [stroke("teacher", 0, 100, "out_of_view")]))[0] == "You were not in view."
+        teacher_findings(corrected(timeline, [stroke("teacher", 0, 100, "out_of_view")]))[0].text
+        == "You were not in view."
     )
 
 
@@ -273,6 +274,6 @@ def test_a_fix_stored_by_the_last_version_fits_the_sentences_of_a_new_analysis(s
 
 def test_a_report_cuts_a_table_of_thousands_short():
     slides = [Span(50 * number, 50 * number + 50, "slide") for number in range(1200)]
-    sections = build_report(minute_and_more(slide=slides), About("Optics")).sections
+    sections = build_report(minute_and_more(slide=slides), About("Optics")).appendix
     table, note = next(section.blocks for section in sections if section.title == "Your slides")
     assert (len(table.rows), note.text[:12]) == (1000, "And 200 more")

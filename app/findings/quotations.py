@@ -1,0 +1,73 @@
+"""Which of a lecture's words are fit to quote, and which of its labels are sure enough to state."""
+
+from app.findings.talk import SURE_FROM, Question
+from app.timeline.labels import BY_STUDENT, TRANSCRIPT
+from app.timeline.model import Span, Timeline
+from app.timeline.sentences import QUESTION, ending, joined, tokens
+from app.timeline.sound_quality import WORDS_LOST
+from app.timeline.spans import clipped, touching, with_label
+from app.wording import shortened
+
+QUOTED_LETTERS = 150  # two lines of the page
+MIN_WORD_CONFIDENCE = 0.75  # below it, a recognised sentence often has a wrong word
+LONG_WORD_LETTERS = 5  # shorter words are mostly grammar
+CHARACTERS_PER_WORD = 3  # of Japanese or Chinese, particles included
+MIN_SUBSTANCE = 2  # "What about that one?" tells a reader nothing
+OPENING_MS = 20_000  # within which a moment's first quotable sentence begins
+
+
+def is_sure(span: Span) -> bool:
+    return bool(span.corrected) or (span.confidence or 0) >= SURE_FROM
+
+
+def substance(text: str) -> float:
+    """About how many different words of content a text has."""
+    words = set(tokens(text))
+    characters = sum(len(word) == 1 and not word.isascii() for word in words)
+    return sum(len(word) >= LONG_WORD_LETTERS for word in words) + characters / CHARACTERS_PER_WORD
+
+
+def sentences_within(timeline: Timeline, start_ms: int, end_ms: int) -> list[Span]:
+    sentences = timeline.tracks.get(TRANSCRIPT.key, [])
+    near = sentences[touching(sentences, start_ms, end_ms)]
+    return [sentence for sentence in near if sentence.text and start_ms <= sentence.middle_ms < end_ms]
+
+
+def is_made_out(timeline: Timeline, start_ms: int, end_ms: int) -> bool:
+    """Whether the words of a stretch can be trusted. Captions and corrected words state no confidence."""
+    recognised = [
+        sentence.confidence
+        for sentence in sentences_within(timeline, start_ms, end_ms)
+        if sentence.confidence is not None and not sentence.corrected
+    ]
+    if recognised and with_label(clipped(timeline.sound, start_ms, end_ms), WORDS_LOST):
+        return False
+    return all(confidence >= MIN_WORD_CONFIDENCE for confidence in recognised)
+
+
+def quoted(text: str) -> str:
+    return shortened(text, QUOTED_LETTERS)
+
+
+def words_of(timeline: Timeline, question: Question) -> str:
+    """The question as it can be quoted, or nothing. Of a long one, the phrasing that says the most."""
+    if not is_made_out(timeline, question.start_ms, question.end_ms):
+        return ""
+    text = question.text
+    if len(text) > QUOTED_LETTERS:
+        phrasings = [sentence.text or "" for sentence in sentences_within(timeline, question.start_ms, question.end_ms)]
+        asking = [phrasing for phrasing in phrasings if ending(phrasing) == QUESTION]
+        text = max(asking, key=lambda phrasing: (len(phrasing) <= QUOTED_LETTERS, substance(phrasing)), default=text)
+    return quoted(text) if substance(text) >= MIN_SUBSTANCE else ""
+
+
+def words_from(timeline: Timeline, time_ms: int) -> str:
+    """What the teacher says from a moment on, up to the first sentence that says something. Empty if unclear."""
+    sentences = timeline.tracks.get(TRANSCRIPT.key, [])
+    said: list[str] = []
+    for sentence in sentences[touching(sentences, time_ms, time_ms + OPENING_MS)]:
+        if sentence.label == BY_STUDENT.key or not is_made_out(timeline, sentence.start_ms, sentence.end_ms):
+            said = []
+        elif substance(joined(said := [*said[-1:], sentence.text or ""])) >= MIN_SUBSTANCE:
+            return quoted(joined(said))
+    return ""

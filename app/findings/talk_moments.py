@@ -1,0 +1,128 @@
+"""Moments of talk that are worth watching again. Each finder gives those of one kind, the best first."""
+
+from app.findings.moments import MAX_PLAYED_MS, Moment
+from app.findings.questions import best_first, outcome_of, played_until_ms, reply_to
+from app.findings.quotations import is_made_out, is_sure, quoted, sentences_within, substance, words_from, words_of
+from app.findings.statistics import counted_spans
+from app.findings.talk import Question, find_checks, find_questions, find_student_questions
+from app.timeline.labels import BEHAVIOUR, EMPHASIS, LINK, SUMMARY
+from app.timeline.model import Timeline
+from app.timeline.spans import stretches_by_label, with_label
+from app.wording import length, seconds
+
+LONG_WAIT_MS = 3000  # the wait from which studies of wait time find longer answers
+RUN_GAP_MS = 60_000  # answered questions this close together are one run
+MIN_RUN = 3  # questions
+INVITED_WITHIN_MS = 15_000  # a student's question this soon after a check follows from it
+ANSWER_PLAYED_MS = 45_000  # of the teacher's answer to a student
+MIN_POINT_SUBSTANCE = 5  # "This is important." names no point
+POINT_PLAYED_MS = 30_000
+
+
+def waits_that_drew_answers(timeline: Timeline) -> list[Moment]:
+    """Only answers that were heard: where one is inferred, it took up some of the pause."""
+    waited = [
+        question
+        for question in best_first(timeline, find_questions(timeline))
+        if question.is_answered and not question.is_inferred and (question.wait_ms or 0) >= LONG_WAIT_MS
+    ]
+    moments = []
+    for question in sorted(waited, key=lambda question: -(question.wait_ms or 0)):
+        reply = reply_to(timeline, question) if question.reply and question.reply.is_students else ""
+        reason = f"You left {seconds(question.wait_ms or 0)}, and a student answered" + (f": {reply}" if reply else ".")
+        moments.append(_at(timeline, question, "A wait that ended in an answer", reason))
+    return moments
+
+
+def runs_of_answers(timeline: Timeline) -> list[Moment]:
+    runs: list[list[Question]] = []
+    for question in find_questions(timeline):
+        if not (question.is_answered and question.is_sure):
+            continue
+        if not runs or question.start_ms - runs[-1][-1].end_ms > RUN_GAP_MS:
+            runs.append([])
+        if runs[-1] or words_of(timeline, question):  # a run opens with a question that can be quoted
+            runs[-1].append(question)
+        else:
+            runs.pop()
+    return [_run(timeline, run) for run in sorted(runs, key=len, reverse=True) if len(run) >= MIN_RUN]
+
+
+def _run(timeline: Timeline, run: list[Question]) -> Moment:
+    end_ms = played_until_ms(run[-1])
+    inferred = sum(question.is_inferred for question in run)
+    reason = f"From this one on, at least {len(run)} questions drew answers within {length(end_ms - run[0].start_ms)}."
+    if inferred:
+        reason += f" {'All' if inferred == len(run) else inferred} of the answers "
+        reason += f"{'is' if inferred == 1 else 'are'} inferred from your next words."
+    return _at(timeline, run[0], "Back and forth with the class", reason, end_ms)
+
+
+def invitations_taken_up(timeline: Timeline) -> list[Moment]:
+    checks = [check for check in find_checks(timeline) if check.is_sure]
+    moments = []
+    for question in best_first(timeline, find_student_questions(timeline)):
+        before = [check for check in checks if 0 <= question.start_ms - check.end_ms <= INVITED_WITHIN_MS]
+        if before and not question.is_inferred:
+            check = before[-1]
+            reason = f"A student asked this just after your “{quoted(check.text)}”"
+            title, end_ms = "A check that drew a question", question.end_ms + ANSWER_PLAYED_MS
+            moments.append(Moment(check.start_ms, end_ms, question.label, title, reason, words_of(timeline, question)))
+    return moments
+
+
+def student_questions(timeline: Timeline) -> list[Moment]:
+    moments = []
+    for question in best_first(timeline, find_student_questions(timeline)):
+        reason = f"{outcome_of(timeline, question)} Hear how you answered it.".strip()
+        if not question.is_inferred:
+            reason = "It shows what a student still wanted to know at this point. Hear how you answered."
+        moments.append(_at(timeline, question, "A student’s question", reason, question.end_ms + ANSWER_PLAYED_MS))
+    return moments
+
+
+def questions_left_unanswered(timeline: Timeline) -> list[Moment]:
+    return [
+        _at(
+            timeline, question, "A question that drew no answer", f"{outcome_of(timeline, question)} Hear what you did."
+        )
+        for question in best_first(timeline, find_questions(timeline))
+        if question.is_answered is False
+    ]
+
+
+def questions_answered(timeline: Timeline) -> list[Moment]:
+    return [
+        _at(timeline, question, "A question that drew an answer", outcome_of(timeline, question))
+        for question in best_first(timeline, find_questions(timeline))
+        if question.is_answered
+    ]
+
+
+def summaries(timeline: Timeline) -> list[Moment]:
+    links = stretches_by_label([link for link in counted_spans(timeline, LINK) if is_sure(link)])
+    moments = []
+    for link in sorted(with_label(links, SUMMARY.key), key=lambda link: -link.length_ms):
+        if words := words_from(timeline, link.start_ms):
+            reason = "You go over what has been covered. Is this what you want students to take away?"
+            end_ms = min(link.end_ms, link.start_ms + MAX_PLAYED_MS)
+            moments.append(Moment(link.start_ms, end_ms, SUMMARY, "Drawing it together", reason, words))
+    return moments
+
+
+def stressed_points(timeline: Timeline) -> list[Moment]:
+    stressed = [span for span in with_label(counted_spans(timeline, BEHAVIOUR), EMPHASIS.key) if is_sure(span)]
+    moments = []
+    for span in sorted(stressed, key=lambda span: -(span.confidence or 1)):
+        for sentence in sentences_within(timeline, span.start_ms, span.end_ms)[:1]:
+            words = quoted(sentence.text or "")
+            if substance(words) >= MIN_POINT_SUBSTANCE and is_made_out(timeline, sentence.start_ms, sentence.end_ms):
+                reason = "You mark this as something to remember or to watch out for. Hear how you back it up."
+                end_ms = sentence.end_ms + POINT_PLAYED_MS
+                moments.append(Moment(sentence.start_ms, end_ms, EMPHASIS, "A point that you stressed", reason, words))
+    return moments
+
+
+def _at(timeline: Timeline, question: Question, title: str, reason: str, end_ms: int | None = None) -> Moment:
+    until_ms = end_ms or played_until_ms(question)
+    return Moment(question.start_ms, until_ms, question.label, title, reason, words_of(timeline, question))
