@@ -37,6 +37,22 @@ NOT_ASSESSED = {
     "only_some_coded": "{cause} Only {codes:behaviours} could be coded.",
 }
 
+EPISODES_AND_TOPICS = {
+    "episodes": "Exercises, polls and breaks",
+    "episode_words": "You say “{quote}”",
+    "episode_lull": "Nobody has the floor for {length_ms:length}.",
+    "episode_many_voices": "Many talk at once.",
+    "episode_heads_down": "Heads are down.",
+    "episode_hands_up": "Hands go up.",
+    "topics": "Topics",
+    "topics_need_words": "They need the spoken words, or slides with titles.",
+    "topic_from_slide": "The title is that of a slide.",
+    "topic_announced": "You announce it: “{quote}”",
+    "topic_repeated": "You say these words {count} times here.",
+    "topic_untitled": "The words change here, but no phrase stands out as a title.",
+}
+NOT_ASSESSED |= EPISODES_AND_TOPICS
+
 WARNINGS = {
     "not_measured": "{what} could not be measured from {stretches:commas}.",
     "kept_from_earlier": "{what}: the new analysis failed in this part, so it is shown as it was before.",

@@ -44,7 +44,9 @@ def label(work: Work) -> None:
         earlier = delayed(
             earlier, shift_between(earlier.timeline.first_clock, timeline.first_clock), timeline.duration_ms
         )
-    result, by_products, _ = label_lecture(joined.result, joined.labels, [work.models, history], earlier)
+    result, by_products, _ = label_lecture(
+        joined.result, joined.labels, [work.models, history], earlier, history.corrections
+    )
     result.save_pictures(work.scratch / work.store.media.pictures(analysis).name)
     keep_moves(by_products, work.scratch / work.store.media.described_moves(analysis).name)
 
@@ -72,7 +74,9 @@ def code(work: Work) -> None:
         history = read_history(db, work.store, analysis.lecture, media.described_moves(analysis))
     folders = [media.analysis(analysis) / recording_id for recording_id in analysis.recording_ids]
     labels = [RecordingLabels(folder, AnalysisOptions()) if folder.is_dir() else None for folder in folders]
-    result, by_products, has_failed = label_lecture(Result(timeline), labels, [work.models, history])
+    result, by_products, has_failed = label_lecture(
+        Result(timeline), labels, [work.models, history], corrections=history.corrections
+    )
     keep_moves(by_products, work.scratch / media.described_moves(analysis).name)
 
     with work.lease.ending(state=State.DONE) as (db, job):

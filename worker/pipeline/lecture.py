@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from app.timeline.clocks import LectureMs
 from app.timeline.contents import without
+from app.timeline.corrections.applying import Correction, with_corrections
 from app.timeline.model import Result, Timeline
 from worker.pipeline.earlier import or_earlier
 from worker.pipeline.joining import with_output
@@ -22,18 +23,22 @@ class LectureLabels(NamedTuple):
 
 
 def label_lecture(
-    joined: Result, labels: Sequence[RecordingLabels | None], given: Sequence[object], earlier: Result | None = None
+    joined: Result,
+    labels: Sequence[RecordingLabels | None],
+    given: Sequence[object],
+    earlier: Result | None = None,
+    corrections: Sequence[Correction] = (),
 ) -> LectureLabels:
     """Replaces whatever these stages have put in the timeline before.
 
     `labels` are those of the timeline's recordings, or None where one's measurements are gone. `given` are further
-    inputs, such as the models and people's corrections. `earlier` is the analysis before, on this one's clock.
+    inputs, such as the models. `earlier` is the analysis before, on this one's clock.
     """
     result = replace(joined, timeline=_without_lecture_stages(joined.timeline))
     by_products: list[object] = []
     has_failed = False
     for stage in lecture_stages():
-        inputs = _inputs(stage, result.timeline, labels, [*given, *by_products])
+        inputs = _inputs(stage, _as_read_by(stage, result.timeline, corrections), labels, [*given, *by_products])
         outcome = or_earlier(stage, run_stage(stage, inputs), earlier)
         result = with_output(result, outcome.output, LectureMs(0))
         warnings = [*result.timeline.warnings, *outcome.output.warnings]
@@ -41,6 +46,11 @@ def label_lecture(
         by_products += outcome.output.results
         has_failed |= outcome.has_failed
     return LectureLabels(result, by_products, has_failed)
+
+
+def _as_read_by(stage: Stage, timeline: Timeline, corrections: Sequence[Correction]) -> Timeline:
+    of_others = [correction for correction in corrections if correction.track not in stage.tracks]
+    return with_corrections(timeline, of_others) if stage.follows_corrections and of_others else timeline
 
 
 def _without_lecture_stages(timeline: Timeline) -> Timeline:

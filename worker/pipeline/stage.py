@@ -127,6 +127,7 @@ class Stage:
     measures: Watching | Listening | None = None
     reads: tuple[type, ...] = ()  # other stages' results, without which it is not assessed
     may_read: tuple[type, ...] = ()
+    follows_corrections: bool = False  # whether its Timeline has people's corrections of the other stages' tracks
 
     # What it gives.
     tracks: tuple[str, ...] = ()

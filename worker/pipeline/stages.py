@@ -8,6 +8,7 @@ from worker.pipeline.survey import Survey
 from worker.stages.boards import BOARDS
 from worker.stages.camera import AUTO_CAMERA
 from worker.stages.coding import CODING
+from worker.stages.episodes import EPISODES
 from worker.stages.slides import SLIDE_SHOW
 from worker.stages.speech import SPEECH
 from worker.stages.students import STUDENTS
@@ -22,6 +23,7 @@ STAGES: list[Stage] = [
     AUTO_CAMERA,
     SLIDE_SHOW,
     SPEECH,
+    EPISODES,
     CODING,
 ]
 
