@@ -13,6 +13,7 @@ from worker.stages.slides import SLIDE_SHOW
 from worker.stages.speech import SPEECH
 from worker.stages.students import STUDENTS
 from worker.stages.teacher import ACTIONS, TRACKING
+from worker.stages.topics import TOPICS
 
 # A stage stands after those whose results it reads.
 STAGES: list[Stage] = [
@@ -24,6 +25,7 @@ STAGES: list[Stage] = [
     SLIDE_SHOW,
     SPEECH,
     EPISODES,
+    TOPICS,
     CODING,
 ]
 

@@ -17,7 +17,7 @@ SHORTEST_REST_MS = 20_000  # less of an episode beside one that prevails is only
 
 def find_episodes(timeline: Timeline) -> list[Span]:
     scene = Scene.of(timeline)
-    found = [span for finder in FINDERS for span in finder(scene)]
+    found = [span for finder in FINDERS for span in finder(scene) if span.length_ms > 0]
     episodes: list[Span] = []
     for span in found:
         paint(episodes, span.start_ms, span.end_ms, span)

@@ -41,7 +41,7 @@ OPENING = Cue(
     r"始めま(?:す|しょう)|はじめま(?:す|しょう)|おはようございます|こんにちは|开始上课|上课了|我们开始|同学们好|大家好",
 )
 FAREWELL = Cue(
-    r"\bsee you (?:all |guys )?(?:next|on|tomorrow|then|in|\w+day)\b|\bhave a (?:good|nice|great) (?:week|day|evening)",
+    r"\bsee you (?:all |guys )?(?:next|on|tomorrow|then|in|\w+day)\b|\bhave a (?:good|nice|great) (?:week|day)",
     r"\b(?:that's (?:it|all)|(?:we're|we are) done|enough|all I have) for (?:today|this week)\b|\bclass dismissed\b",
     rf"{_LET_US} (?:stop|end|finish|leave it) (?:here|there)(?: for today)?[.,!]|\bthanks?(?: you)?,? every(?:one|body)",
     r"(?:今日|本日)は(?:ここまで|これで|以上)|(?:授業|講義)を終わ|また来週|お疲れ(?:様|さま)でした|下课|今天就(?:讲|上)?到这|下[周次]见",
@@ -52,7 +52,7 @@ BREAK_CALLED = Cue(
     r"\bbreak (?:time|until|till|now|for (?:lunch|coffee|\w+ minutes))\b|\blet's take (?:five|ten)[.!]",
     r"休憩(?:に|を)?(?:し|と|取|入|はさ|挟)|分間?の?休憩|休息(?:一下|一会|.{1,3}分钟)|课间休息",
     unless=rf"\b(?:after|before|during|no|without) (?:the |a |our )?(?:\w+ )?break|n't\b.{{0,20}}break|{_ANOTHER_TIME}"
-    r"|休憩(?:の[後前]|なし)|不休息",
+    r"|\b(?:exercises?|try|work on|practi[sc]e|coding|solve|quiz)\b|休憩(?:の[後前]|なし)|不休息",
 )
 BACK_FROM_BREAK = Cue(
     r"\bwelcome back\b|\b(?:we're|we are) back\b|\b(?:before|during|had a (?:good|nice)(?: \w+)?) (?:the )?break\b",
@@ -64,20 +64,22 @@ RESUMING = Cue(
 )
 
 TASK_SET = Cue(
-    rf"\b(?:take|spend|give you(?: guys| all)?|you have|you've got|you get) {_A_WHILE}(?: or two)?(?: to| and| on| for|[.,]|$)",
+    rf"\b(?:take|spend|give you(?: guys| all)?) {_A_WHILE}(?: or two)?(?: to| and| on| for|[.,]|$)",
+    rf"\b(?:you have|you've got|you get) {_A_WHILE} (?:to|for)\b|\bwant you to do (?:it|this) in {_A_WHILE}",
     r"\b(?:talk|turn|discuss|chat|compare|check|work|share)\b.{0,30}\b(?:to|with) (?:your|a|the) "
     r"(?:neighbou?rs?|partners?|groups?|tables?|(?:person|people) (?:next|beside|around|sitting))",
     r"\b(?:work|discuss|do (?:this|it)|get)\b.{0,20}\bin(?:to)? (?:pairs|(?:small |your )?groups|twos|threes)\b",
-    r"\b(?:among(?:st)? yourselves|think.pair.share|your turn|you try (?:it|this|one)|off you go|have a go)\b",
+    r"\b(?:among(?:st)? yourselves|think.pair.share|your turn|you try (?:it|this|these|one)|off you go|have a go)\b",
     r"\b(?:try|do|work|solve)\b.{0,25}\b(?:on your own|(?:by |for )?yoursel(?:f|ves))\b|\bgo ahead and (?:try|work)\b",
     r"\b(?:want|like) you(?: all| guys)? to (?:try|work|solve|discuss|write down|practi[sc]e|figure out)\b",
     r"(?:^|\b(?:so|now|right|okay|ok|please),? )(?:try|work on|work through) (?:these|this (?:one|problem|exercise))\b",
-    r"\b(?:here's|here is|this is|time for|go to) (?:an?|the|our|your) (?:\w+ )?(?:exercises?|board question|worksheet)",
-    r"\bexercises? (?:time|session|until)\b|\byou're going to (?:do|try) (?:this|it|these)\b",
+    r"\b(?:here's|this is|time for|go to) (?:an?|the|our|your) (?:\w+ )?(?:exercise|board question|worksheet)",
+    r"\bexercises? (?:time|session|until)\b|\byou're (?:going to (?:do|try) (?:this|these)|on your own)\b",
+    r"\b(?:that's|it's) your (?:job|task)\b|\bwant (?:each|every one|all) of you to\b",
     r"(?:解いて|やって|考えて|話し合って|相談して|書いて)(?:みて)?(?:ください|下さい)|(?:ペア|グループ|隣の人)[でと]|分間?(?:時間を|差し上げ|あげ)",
     r"(?:大家|你们|同学们|自己).{0,8}(?:做一下|算一下|试一[下试]|练习|讨论)|给(?:大家|你们).{1,4}分钟|小组讨论|同桌",
     unless=rf"\b(?:I|it|that|this|me)(?:'ll| will| would| might| may| can| to)? (?:take|spend)\b|{_ANOTHER_TIME}"
-    r"|\b(?:let's|we'll) (?:take|spend)\b|\bbreak\b",
+    r"|\b(?:let's|we'll)\b.{0,20}\b(?:take|spend)\b|(?<!exercise )\bbreak\b(?! down)",
 )
 RECONVENING = Cue(
     r"\b(?:come|bring it|get|bring you) back together\b|\btime(?:'s| is) up\b|\b(?:pens|pencils) down\b",
@@ -87,6 +89,7 @@ RECONVENING = Cue(
 )
 COUNTDOWN = Cue(
     rf"\b(?:{_COUNT} more seconds|another {_COUNT} seconds|{_COUNT} seconds left|last chance to (?:vote|click))\b",
+    r"^(?:(?:ok|okay|all right|alright|so),? )?(?:5|10|five|ten) seconds[.,!]",
     r"あと.{1,3}秒|締め切ります|还有.{1,3}秒",
 )
 
@@ -104,20 +107,22 @@ HANDS_ASKED = Cue(
     unless=r"\b(?:questions?|stuck|help)\b|質問|问题",
 )
 
+NEXT_OPTION = Cue(r"^(?:and |ok,? )?(?:how about|what about|who)\b.{0,40}\?|\bhow many (?:of you|for)\b")
+
 _SHOWN = r"(?:demo|demonstration|simulation|animation|experiment)"
 SHOWING_BEGUN = Cue(
     rf"(?:{_I_WILL}|{_LET_US}){_FEW_WORDS} (?:show you|do|run|start|finish|try|look at|see)\b.{{0,25}}\b{_SHOWN}\b",
-    r"\b(?:here's|here is|this is|there's|time for|I have|we have) (?:an?|another|the|our) (?:\w+ )?(?:demo|demonstration)\b",
-    rf"(?:{_I_WILL}|{_LET_US}){_FEW_WORDS} (?:run (?:it|this|that|the (?:code|program))\b(?! through)|demo\b)",
+    r"\b(?:here's|here is|this is|there's|time for|have) (?:an?|another|the|our) (?:\w+ )?demo(?:nstration)?\b",
+    rf"(?:{_I_WILL}|{_LET_US}){_FEW_WORDS} (?:run (?:it|this|that|the|our)\b(?! through)|demo\b)",
     r"\bI(?:'m going to| will)? need (?:an?|one|two|some) volunteers?\b",
     r"(?:実演|実験|デモ|実行)を?(?:して|やって|お見せ)(?:み|し)ま|演示一下|做个实验|运行一下|给大家演示",
-    unless=rf"\b(?:thought experiment|before|after|suppose|imagine|if)\b|{_ANOTHER_TIME}",
+    unless=rf"\b(?:thought experiment|(?:before|after) we|suppose|imagine|so I can)\b|{_ANOTHER_TIME}",
 )
 WATCHING = Cue(
-    r"\b(?:you (?:can |will |should )?(?:clearly |actually )?(?:see|hear)|(?:can|do) you (?:see|hear)|watch|listen)\b",
-    r"\b(?:see what happens|see how it goes|look at (?:that|this)[.!]|there (?:it|we|you) go(?:es)?|here (?:we go|it goes))",
+    r"\byou (?:can |will |should )?(?:clearly |actually )?(?:see|hear)\b|\b(?:watch|listen|whoa|wow|oops)\b",
+    r"\b(?:see (?:what happens|how it goes|it\.)|look at (?:that|this)[.!]|t?here (?:it|we|you) go|it work(?:s|ed)[.!])",
     r"\b(?:switch|turn)(?:ed)? (?:it |this )?(?:on|off)\b|\b(?:run|try|do) (?:it|this|that)(?: \w+)? again\b",
-    r"\b(?:I|we|let's|let me)(?:'ll| will)? (?:run|click|press|type|pour|shake|let (?:it|this) go)\b",
+    r"\b(?:I|we|let's|let me)(?:'ll| will)? (?:run|rerun|click|press|type|pour|shake|let (?:it|this) go)\b",
     rf"\b(?:it prints|it's running|{_SHOWN})\b",
     r"見てください|ご覧|見えます|聞こえます|動きま|表示され|大家看|可以看到|听到|你们看",
 )

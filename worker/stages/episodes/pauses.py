@@ -36,8 +36,7 @@ def _before(scene: Scene) -> Iterator[Span]:
     lull_end_ms = _lull_end_ms(scene, 0)
     openings = cues.OPENING.among(scene.said(lull_end_ms - NEAR_MS, lull_end_ms + NEAR_MS))
     if openings and _is_outside(scene, 0, end_ms := min(lull_end_ms, openings[0].start_ms)):
-        first_words = scene.said(end_ms, scene.duration_ms)[0]
-        yield episode(scene, OUTSIDE, 0, min(end_ms, first_words.start_ms), openings[0])
+        yield episode(scene, OUTSIDE, 0, end_ms, openings[0])
 
 
 def _after(scene: Scene) -> Iterator[Span]:
@@ -56,7 +55,7 @@ def _is_outside(scene: Scene, start_ms: int, end_ms: int) -> bool:
 
 
 def _called_breaks(scene: Scene) -> Iterator[Span]:
-    lull_starts_ms = [start_ms for start_ms, _ in stretches(scene.lull)]
+    lull_starts_ms = [lull.start_ms for lull in stretches(scene.lull)]
     done_ms = 0
     for call in cues.BREAK_CALLED.among(scene.sentences):
         following = bisect_left(lull_starts_ms, call.middle_ms)
@@ -84,8 +83,9 @@ def _return_ms(scene: Scene, start_ms: int, lull_end_ms: int) -> int:
 
 def _unannounced_breaks(scene: Scene) -> Iterator[Span]:
     """A long lull, after which the teacher speaks of the break."""
-    for start_ms, end_ms in stretches(scene.lull):
-        if end_ms - start_ms < UNANNOUNCED_BREAK_MS or not scene.said(0, start_ms):
+    for lull in stretches(scene.lull):
+        start_ms, end_ms = lull.start_ms, lull.end_ms
+        if lull.length_ms < UNANNOUNCED_BREAK_MS or not scene.said(0, start_ms):
             continue
         returns = cues.BACK_FROM_BREAK.among(scene.said(end_ms, end_ms + NEAR_MS))
         # "Welcome back" also ends an exercise, which may have been set minutes before the class fell quiet.

@@ -11,7 +11,7 @@ from app.timeline.labels import Label, Track
 from app.timeline.model import Span, Timeline
 from app.timeline.segmentation import runs
 from app.timeline.sound_quality import WORDS_LOST
-from app.timeline.spans import time_until, touching
+from app.timeline.spans import time_until, touching, with_label
 
 SECOND_MS = 1000
 SHORTEST_LULL_S = 6  # lecturers stop for less to think, or to find their place
@@ -23,6 +23,7 @@ class Scene:
 
     duration_ms: int
     sentences: list[Span]  # the teacher's
+    others: list[Span]  # sentences of students and assistants
     lecturing: np.ndarray  # the teacher speaks, or stops for less than a lull
     student_speaks: np.ndarray
     lull: np.ndarray  # nobody has the floor, as far as the recording would have shown it
@@ -56,6 +57,7 @@ class Scene:
         return cls(
             duration_ms=timeline.duration_ms,
             sentences=[span for span in timeline.tracks.get(labels.TRANSCRIPT.key, []) if span.label in keys],
+            others=with_label(timeline.tracks.get(labels.TRANSCRIPT.key, []), labels.BY_STUDENT.key),
             lecturing=~(lull | student),
             student_speaks=student,
             lull=lull,
@@ -90,9 +92,9 @@ def share(holds: np.ndarray, start_ms: int, end_ms: int) -> float:
     return time_ms(holds, start_ms, end_ms) / max(SECOND_MS, end_ms - start_ms)
 
 
-def stretches(holds: np.ndarray) -> list[tuple[int, int]]:
-    """In milliseconds."""
-    return [(start * SECOND_MS, end * SECOND_MS) for start, end in runs(holds) if holds[start]]
+def stretches(holds: np.ndarray) -> list[Span]:
+    """The times in which something holds, as spans without a label."""
+    return [Span(start * SECOND_MS, end * SECOND_MS, "") for start, end in runs(holds) if holds[start]]
 
 
 def reach_ms(gains: np.ndarray, start_ms: int, patience: float) -> int:

@@ -8,7 +8,8 @@ from worker.stages.episodes import cues
 from worker.stages.episodes.evidence import chains, episode
 from worker.stages.episodes.scene import Scene, stretches
 
-WATCHING_GAP_MS = 45_000  # between signs that the class is still being shown something
+WORDLESS_MS = range(8000, 60_000)  # while something runs; a longer lull is the class at work
+WATCHING_GAP_MS = 50_000  # between signs that the class is still being shown something
 MIN_SIGNS = 3  # after the announcement
 SHORTEST_SHOWING_MS = 30_000
 MATTER_GAP_MS = 30_000  # between sentences about the course
@@ -17,8 +18,9 @@ MIN_MATTERS, MIN_DETAILS = 3, 2  # sentences that name an exam or the like, and 
 
 def find_demonstrations(scene: Scene) -> Iterator[Span]:
     announcements = set(cues.SHOWING_BEGUN.among(scene.sentences))
-    moving = [Span(*stretch, "") for stretch in stretches(scene.screen_moves)]
-    signs = sorted({*announcements, *cues.WATCHING.among(scene.sentences), *moving}, key=lambda span: span.start_ms)
+    commentary = cues.WATCHING.among([*scene.sentences, *scene.others])
+    wordless = [each for each in stretches(scene.screen_moves | scene.idle) if each.length_ms in WORDLESS_MS]
+    signs = sorted({*announcements, *commentary, *wordless}, key=lambda span: (span.start_ms, span.end_ms))
     for chain in chains(signs, WATCHING_GAP_MS):
         first = next((index for index, sign in enumerate(chain) if sign in announcements), len(chain))
         if len(chain) - first <= MIN_SIGNS:
