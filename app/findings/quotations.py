@@ -17,7 +17,8 @@ OPENING_MS = 20_000  # within which a moment's first quotable sentence begins
 
 
 def is_sure(span: Span) -> bool:
-    return bool(span.corrected) or (span.confidence or 0) >= SURE_FROM
+    """A stage that states no confidence gives a span only on strong evidence."""
+    return bool(span.corrected) or span.confidence is None or span.confidence >= SURE_FROM
 
 
 def substance(text: str) -> float:

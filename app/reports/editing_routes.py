@@ -89,20 +89,19 @@ def add_entry(
     return _first_page(request, db, lecture, timeline)
 
 
-@router.post("/conclusions")
-def write_conclusions(
+@router.post("/strengths")
+def write_strengths(
     request: Request,
     db: Database,
     store: Storage,
     lecture: OwnLecture,
     analysis: ShownAnalysis,
     strengths: Annotated[Paragraph, Form()] = "",
-    next_steps: Annotated[Paragraph, Form()] = "",
     seen: Seen = "",
 ) -> Response:
     with changing(db, store, lecture):
-        require_unchanged(seen, "the strengths or next steps", lecture.strengths, lecture.goal)
-        lecture.strengths, lecture.goal = strengths, next_steps
+        require_unchanged(seen, "the strengths", lecture.strengths)
+        lecture.strengths = strengths
         timeline = load_timeline(db, lecture.shown or analysis)
     return _first_page(request, db, lecture, timeline)
 

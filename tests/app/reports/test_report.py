@@ -9,13 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from app.findings.summary import main_findings, moments_to_rewatch, reflections
+from app.findings.finding import Heading
+from app.findings.summary import find_all, main_findings, moments_to_rewatch
 from app.reports.content import About
 from app.reports.pdf import render_report
 from app.timeline.labels import SITUATION
 from app.timeline.model import Result, Span, Timeline
 from app.wording import clock, length, percent
 from simulation.talks import everything, talk
+from tests.helpers.lessons import built_lesson
 
 
 def read(timeline, about):
@@ -28,7 +30,7 @@ def test_the_report_tells_the_lecture_links_its_moments_and_shows_no_face(lesson
     assert "Most students looked ahead for 9 min (60%)" in text
     assert "Lectern found 20 seats" in text
     links = {note.get_object()["/A"]["/URI"] for page in pdf.pages for note in page.get("/Annots", [])}
-    assert "http://site/lectures/1?t=490&first=0" in links  # just before the hands go up
+    assert "http://site/lectures/1/report?clips=490-540&first=0" in links  # just before the hands go up
     assert not any(page.images for page in pdf.pages)
     assert not re.search("attention|engage|interest|bored|understand", text, re.IGNORECASE)
 
@@ -41,15 +43,16 @@ def test_japanese_and_chinese_titles_have_their_glyphs(title):
     assert all("NotoSansCJK" in font for font in fonts)
 
 
-def test_the_first_page_stands_alone_for_the_fullest_lecture(lesson):
-    timeline = everything(lesson)
-    pdf, text = read(
-        timeline, About("A long title, as lecturers write them " * 4, "Optics", datetime.date(2026, 10, 5))
-    )
-    first = " ".join(pdf.pages[0].extract_text().split())
-    assert all(" ".join(question.split())[-20:] in first for question in reflections(timeline))
-    assert (len(reflections(timeline)), len(moments_to_rewatch(timeline))) == (3, 5)
-    assert pdf.pages[1].extract_text().startswith("Teaching links")
+def test_the_first_page_stands_alone_for_the_fullest_lecture():
+    timeline = built_lesson()
+    title, words = "A long title, as lecturers write them " * 4, "A sentence of the instructor’s own. " * 5
+    pdf, text = read(timeline, About(title, "Optics", datetime.date(2026, 10, 5), strengths=words, goal="Wait longer"))
+    first = "".join(pdf.pages[0].extract_text().split())
+    shown = [finding for finding in find_all(timeline) if not finding.is_spare]
+    assert {finding.heading for finding in shown} == set(Heading)
+    assert all("".join(finding.text.split()) in first for finding in shown)
+    assert "Waitlonger" in first
+    assert text.index("Wait longer") < text.index("Appendix") < text.index("COPUS") < text.index("S-T analysis")
     assert not re.search("attention|engage|interest|bored|understand", text, re.IGNORECASE)
 
 
@@ -60,9 +63,11 @@ def test_the_page_and_the_pdf_say_the_same(site, owner, lesson):
     owner.submit(f"{url}/notes", text="Too fast here", start_ms=5000)
     pdf = PdfReader(io.BytesIO(owner.get(f"{url}/report.pdf").content))
     printed = "".join("".join(page.extract_text() for page in pdf.pages).split())
-    page = owner.get(f"{url}/report").text.partition('class="pages"')[2]
-    shown = re.findall(r"<(?:h2|li|small|p class=.prose[^>]*)>([^<]+)<|data-plays>([^<]+)<", page)
-    texts = {"".join(html.unescape(one or other).split()) for one, other in shown} - {"itgoesintothisreportandthenext"}
+    colleague = site.new_user("b@example.edu")
+    owner.submit(f"{url}/shares", email="b@example.edu", role="viewer")
+    page = colleague.get(f"{url}/report").text.partition('class="pages"')[2]
+    shown = re.findall(r"<(?:h2|q|strong|small|p class=.prose[^>]*)>([^<]+)<|data-plays>([^<]+)<", page)
+    texts = {"".join(html.unescape(one or other).split()) for one, other in shown}
     assert len(texts) > 100
     assert [text for text in texts if text not in printed] == []
     assert all(part in printed for part in ("Week1", "Waitlonger", "Toofasthere", "COPUS", "S-Tanalysis"))
