@@ -129,6 +129,32 @@ EVIDENCE = {
     "link_announced": "Its first words announce it.",
 }
 
+EXCHANGES = {
+    "exchanges": "Questions and answers",
+    "answer_heard": "A student answers: “{quote}”",
+    "answer_heard_wordless": "A student speaks next, though the words were not made out.",
+    "answer_inferred": "No student was heard, so the answer is inferred. {signs:spaces}",
+    "uptake_call": "You call on someone, and pause: “{quote}”",
+    "uptake_pardon": "You ask to hear it again: “{quote}”",
+    "uptake_verdict": "Your next words respond to an answer: “{quote}”",
+    "uptake_echo": "Your next words sound like an answer repeated for the room: “{quote}”",
+    "uptake_statement": "After a pause you state an answer: “{quote}”",
+    "nobody_answers": "Your own words show that nobody answered: “{quote}”",
+    "silence_heard": "You invite an answer and wait. Students are heard at other times, but not here.",
+    "answer_not_shown": "You seem to leave it to the class. No answer was heard, and your next words do not show one.",
+    "pause_occupied": "What follows is no wait for one answer, but a task, a break or a long pause.",
+    "asked_back": "A student replies with a question.",
+    "show_of_hands": "It asks for a show of hands, which cannot be heard.",
+    "check_phrase": "It asks whether the class has questions, or is following.",
+    "goes_straight_on": "You go straight on, and nothing shows an answer.",
+    "not_addressed": "Nothing in the words puts it to the class, and nothing shows an answer.",
+    "student_asks": "A student asks it.",
+    "question_restated": "The student was not made out, so the question is inferred: after a pause, you restate it.",
+    "question_praised": "The student was not made out, so the question is inferred from your reply: “{quote}”",
+    "question_called": "The student was not made out, so the question is inferred from “{quote}” and the pause after it.",
+}
+EVIDENCE |= EXCHANGES
+
 # What a sentence of each behaviour reads as.
 READINGS = {
     "reading_asking_questions": "a question",

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
 from app.timeline.clocks import FirstRecordingClock, LectureMs, RecordingClock, RecordingMs
-from app.timeline.labels import SITUATION, TRACKS, Track, plain_track
+from app.timeline.labels import EXCHANGE, SITUATION, TRACKS, Track, plain_track
 from app.timeline.messages import AS_STORED, Message, Subject
 
 FORMAT = 1
@@ -31,7 +31,7 @@ class Span:
     confidence: float | None = None  # from 0 to 1
     why: Message | None = None  # the evidence for the label, in a sentence or two
     evidence: Literal["heard", "inferred"] | None = None  # of an exchange: whether the student's part was heard
-    wait_ms: int | None = None  # of an exchange: until anyone spoke again; None where the timing cannot show it
+    wait_ms: int | None = None  # of an exchange: the longest pause for an answer; None where the timing cannot show it
     corrected: bool | None = None  # by a person
 
     @property
@@ -211,7 +211,10 @@ class Timeline:
     def to_json(self) -> dict[str, Any]:
         """As analysis.json has it: with its messages worded, and without what only Lectern needs."""
         internal: dict[str, Any] = {"link_cues": True, "recordings": {"__all__": {"fields"}}}
-        return self._dump(exclude=internal)
+        content = self._dump(exclude=internal)
+        for span in content["tracks"].get(EXCHANGE.key, []):
+            span.setdefault("wait_ms", None)  # said outright, so that no reader takes an unknown wait for none
+        return content
 
     def to_stored(self) -> dict[str, Any]:
         return self._dump(context=AS_STORED)

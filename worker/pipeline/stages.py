@@ -9,6 +9,7 @@ from worker.stages.boards import BOARDS
 from worker.stages.camera import AUTO_CAMERA
 from worker.stages.coding import CODING
 from worker.stages.episodes import EPISODES
+from worker.stages.exchanges import EXCHANGES
 from worker.stages.slides import SLIDE_SHOW
 from worker.stages.speech import SPEECH
 from worker.stages.students import STUDENTS
@@ -24,6 +25,7 @@ STAGES: list[Stage] = [
     SLIDE_SHOW,
     SPEECH,
     EPISODES,
+    EXCHANGES,
     CODING,
 ]
 

@@ -1,0 +1,76 @@
+"""From a timeline's words, speakers and timing to its exchange track."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from app.timeline.labels import ANSWERED, CHECK, RHETORICAL
+from app.timeline.model import Span, Timeline
+from app.timeline.spans import paint, span_at, touching, with_label
+from worker.stages.exchanges import phrases
+from worker.stages.exchanges.outcomes import find_answer, judge_askings
+from worker.stages.exchanges.questions import asking_of, find_askings
+from worker.stages.exchanges.student_questions import heard_questions, inferred_questions, repeats_student
+from worker.stages.exchanges.uptake import AMPLE_MS
+from worker.stages.exchanges.utterances import Utterance, find_utterances
+
+NEXT_ITEM_MS = 15_000  # after an answered question, within which "And this one." is a question too
+NEXT_ITEM_WORDS = 10  # at most
+
+
+def find_exchanges(timeline: Timeline) -> list[Span]:
+    """The spans in order. None overlaps another."""
+    utterances = find_utterances(timeline)
+    teachers = judge_askings(list(find_askings(utterances)))
+    teachers = _in_order(teachers, _further_items(utterances, teachers))
+    answered = with_label(teachers, ANSWERED.key)
+    heard = list(heard_questions(utterances, answered))
+    inferred = list(inferred_questions(utterances, _in_order(answered, heard)))
+    exchanges = _in_order(_without_echoes(teachers, utterances), heard)
+    for question in inferred:
+        _lay_over(exchanges, question)
+    return exchanges
+
+
+def _in_order(spans: Sequence[Span], others: Sequence[Span] | Iterator[Span]) -> list[Span]:
+    return sorted([*spans, *others], key=lambda span: span.start_ms)
+
+
+def _further_items(utterances: Sequence[Utterance], questions: Sequence[Span]) -> Iterator[Span]:
+    """In a round of questions, the later ones shrink to "And the second one.", and only their answers show them."""
+    answered_at_ms = -NEXT_ITEM_MS
+    for index, utterance in enumerate(utterances):
+        if question := span_at(questions, utterance.start_ms):
+            answered_at_ms = question.end_ms if question.label == ANSWERED.key else -NEXT_ITEM_MS
+        elif utterance.start_ms - answered_at_ms < NEXT_ITEM_MS and _may_be_next_item(utterance):
+            asking = asking_of(utterances, index, index)
+            is_confirmed = any(not each.is_students and each.has(phrases.VERDICT) for each in asking.following[:2])
+            if is_confirmed and (answer := find_answer(asking, follows_answer=True)):
+                answered_at_ms = answer.end_ms
+                yield answer
+
+
+def _may_be_next_item(utterance: Utterance) -> bool:
+    is_short = utterance.words <= NEXT_ITEM_WORDS
+    is_left_open = utterance.pause.room_ms >= AMPLE_MS
+    return not utterance.is_students and is_short and is_left_open and utterance.has(phrases.NEXT_ITEM)
+
+
+def _without_echoes(questions: Sequence[Span], utterances: Sequence[Utterance]) -> list[Span]:
+    """A student's words that the teacher repeats for the room are no question of the teacher's."""
+    echo_starts = {
+        after.start_ms for said, after in pairwise(utterances) if said.is_students and repeats_student(after, said)
+    }
+    return [span for span in questions if span.start_ms not in echo_starts or span.label not in (RHETORICAL.key,)]
+
+
+def _lay_over(exchanges: list[Span], question: Span) -> None:
+    """A student's question takes the place of the teacher's sentence that restates it. A check keeps its first part."""
+    where = touching(exchanges, question.start_ms, question.end_ms)
+    under = exchanges[where]
+    if under and under[0].label in (CHECK.key, ANSWERED.key):
+        paint(exchanges, question.start_ms, question.end_ms, question)
+    elif under:
+        exchanges[where] = [replace(question, end_ms=max(question.end_ms, under[-1].end_ms))]
+    else:
+        exchanges[where] = [question]
