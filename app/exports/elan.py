@@ -8,12 +8,13 @@ from pympi.Elan import Eaf, to_string
 
 from app.exports.origin import ORIGIN_PROPERTY, Origin
 from app.timeline.clocks import FIRST_RECORDING_EXPORT
-from app.timeline.labels import LANES, SLIDES, TRACKS, TRANSCRIPT, Track
+from app.timeline.labels import EXCHANGE, LANES, SLIDES, TOPIC, TRACKS, TRANSCRIPT, Track
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, on_clock
 
 AUTHOR = "Lectern"
-SLIDE_TEXT = "slide text"  # the tier of the slides' words
+SLIDE_TEXT = "slide text"
+TEXT_TIERS = {SLIDE_TEXT: SLIDES, "topic title": TOPIC, "question text": EXCHANGE}  # hold the words of a track's spans
 FREE_TEXT = "default-lt"  # pympi's type of tier without a vocabulary
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -33,7 +34,7 @@ def as_elan(timeline: Timeline, recording: str) -> bytes:
         document.add_tier(track.key, track.key)
         for span in tracks[track.key]:
             document.add_annotation(track.key, span.start_ms, span.end_ms, span.label)
-    for tier, track in ((TRANSCRIPT.key, TRANSCRIPT), (SLIDE_TEXT, SLIDES)):
+    for tier, track in ((TRANSCRIPT.key, TRANSCRIPT), *TEXT_TIERS.items()):
         document.add_tier(tier, FREE_TEXT)
         for span in tracks[track.key]:
             if span.text:

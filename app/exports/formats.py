@@ -12,13 +12,14 @@ from app.exports.elan import as_elan
 from app.exports.origin import ORIGIN_COLUMN, Origin
 from app.findings.statistics import span_names
 from app.timeline.clocks import ExportClock
-from app.timeline.labels import LINK, SITUATION, SLIDES, TEACHER, TRACKS, TRANSCRIPT, UNKNOWN_VOICE
+from app.timeline.labels import LINK, SITUATION, SLIDES, TEACHER, TOPIC, TRACKS, TRANSCRIPT, UNKNOWN_VOICE
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import on_clock
 
 COLUMNS = ("track", "start", "end", "start_ms", "end_ms", "label", "name", "text", "confidence", "source")
 FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
-CHAPTERS = (LINK, SLIDES, SITUATION, TEACHER)  # the first of these that divides the lecture
+EXCHANGE_COLUMNS = ("evidence", "wait_ms")
+CHAPTERS = (TOPIC, LINK, SLIDES, SITUATION, TEACHER)  # the first of these that divides the lecture
 MIN_CHAPTERS = 2  # spans, with which a track divides it
 
 
@@ -39,7 +40,7 @@ def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
     clock = ExportClock.of_lecture(timeline.first_clock)
     sheet = io.StringIO()
     rows = csv.writer(sheet)
-    rows.writerow([*COLUMNS, ORIGIN_COLUMN])
+    rows.writerow([*COLUMNS, *EXCHANGE_COLUMNS, ORIGIN_COLUMN])
     for track in (*TRACKS.values(), *timeline.further_tracks):
         key = track.key
         for span in timeline.tracks.get(key, []):
@@ -48,7 +49,7 @@ def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
             words = [_inert(name), _inert(span.text or "")]
             source = "person" if span.corrected else "lectern"
             cells = [key, *times, span.start_ms, span.end_ms, span.label, *words, span.confidence, source]
-            rows.writerow([*cells, Origin.of(key, span, clock, name)])
+            rows.writerow([*cells, span.evidence, span.wait_ms, Origin.of(key, span, clock, name)])
     return sheet.getvalue().encode("utf-8-sig")
 
 
@@ -61,9 +62,10 @@ def as_captions(timeline: Timeline, _recording: str = "") -> bytes:
 def as_chapters(timeline: Timeline, _recording: str = "") -> bytes:
     """WebVTT, on the first recording's clock."""
     track = max(CHAPTERS, key=lambda track: min(MIN_CHAPTERS, len(timeline.tracks.get(track.key, []))))
-    chapters = on_clock(timeline.tracks.get(track.key, []), timeline.first_clock)
+    chapters = timeline.tracks.get(track.key, [])
     name_of = span_names(timeline)
-    return _webvtt((chapter, _escaped(name_of(track, chapter))) for chapter in chapters)
+    names = (_escaped(name_of(track, chapter)) for chapter in chapters)
+    return _webvtt(zip(on_clock(chapters, timeline.first_clock), names, strict=True))
 
 
 def _voice_tag(sentence: Span) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.timeline.corrections.applying import Correction, with_corrections
-from app.timeline.labels import TRACKS, Label, Track
+from app.timeline.labels import TOPIC, TRACKS, Label, Track
 from app.timeline.model import Timeline
 from app.timeline.spans import time_within
 
@@ -42,7 +42,8 @@ def agreements(machine: Timeline, corrections: Sequence[Correction]) -> list[Agr
     """One for each track, over the time that both have labelled."""
     blank = Timeline(None, machine.duration_ms, recordings=machine.recordings)
     found = []
-    for key, spans in with_corrections(blank, corrections).tracks.items():
+    codes = [correction for correction in corrections if correction.track != TOPIC.key]  # one label always agrees
+    for key, spans in with_corrections(blank, codes).tracks.items():
         track = TRACKS[key]
         keys = [label.key for label in track.labels]
         times = np.zeros((len(keys), len(keys)))

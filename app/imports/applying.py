@@ -8,7 +8,7 @@ from app.imports.coding import Coded, Edit
 from app.imports.mapping import Targets, target_of
 from app.timeline.clocks import FirstRecordingMs
 from app.timeline.corrections.applying import Correction
-from app.timeline.labels import TRANSCRIPT
+from app.timeline.labels import SLIDES, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, on_clock, span_at
 from app.wording import one_line
@@ -95,7 +95,8 @@ def _strokes(edit: MappedEdit, current: list[Span], gained: list[Span]) -> Itera
         spared += _without(edit.kept, map(_stretch, intact))
         text = text or next((span.text for span in intact if span.text), "")
     for start_ms, end_ms in _without(_stretch(edit.after), spared):
-        yield Correction(edit.track, start_ms, end_ms, edit.label, text or None)
+        words = text if edit.track == SLIDES.key else one_line(text)
+        yield Correction(edit.track, start_ms, end_ms, edit.label, words or None)
 
 
 def _sentence(edit: MappedEdit, current: list[Span]) -> Iterator[Correction]:

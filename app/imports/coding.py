@@ -22,7 +22,7 @@ class Coded:
     start_ms: FirstRecordingMs
     end_ms: FirstRecordingMs
     value: str
-    text: str = ""  # the words of a sentence or a slide, where the person wrote them
+    text: str = ""  # the words of a sentence or another span, where the person wrote them
 
     @property
     def middle_ms(self) -> FirstRecordingMs:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from dataclasses import replace
 from xml.etree import ElementTree
 
-from app.exports.elan import AUTHOR, SLIDE_TEXT, elan_origins, elan_tracks
+from app.exports.elan import AUTHOR, TEXT_TIERS, elan_origins, elan_tracks
 from app.exports.origin import ORIGIN_PROPERTY, Origin, checksum
 from app.imports.coding import MAX_ROWS, TOO_MANY_ROWS, Coded, Coding, Edit, NotACoding
 from app.imports.history import History
 from app.imports.mapping import find_label
 from app.timeline.clocks import FirstRecordingMs
-from app.timeline.labels import SLIDES, TRACKS, TRANSCRIPT
+from app.timeline.labels import TRACKS, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at, touching
 from app.wording import one_line
@@ -70,16 +70,18 @@ def _timed_ancestor(element: ElementTree.Element, by_id: dict[str, ElementTree.E
 
 
 def _as_spans(annotations: list[Coded]) -> list[Coded]:
-    """As Lectern's tiers mean them: a sentence has words and no label, and a slide has the words of its own tier."""
-    texts = [Span(each.start_ms, each.end_ms, "", text=each.value) for each in annotations if each.tier == SLIDE_TEXT]
-    texts.sort(key=lambda span: span.start_ms)
+    """As Lectern's tiers mean them: a sentence has words and no label, and other words have tiers of their own."""
+    texts: dict[str, list[Span]] = defaultdict(list)  # by track
+    for each in sorted(annotations, key=lambda annotation: annotation.start_ms):
+        if each.tier in TEXT_TIERS:
+            texts[TEXT_TIERS[each.tier].key].append(Span(each.start_ms, each.end_ms, "", text=each.value))
     spans = []
     for annotation in annotations:
         if annotation.tier == TRANSCRIPT.key:
             spans.append(replace(annotation, value="", text=annotation.value))
-        elif annotation.tier != SLIDE_TEXT:
+        elif annotation.tier not in TEXT_TIERS:
             label = find_label(TRACKS.get(annotation.tier), annotation.value)
-            words = span_at(texts, annotation.middle_ms) if annotation.tier == SLIDES.key else None
+            words = span_at(texts[annotation.tier], annotation.middle_ms)
             value = label.key if label else one_line(annotation.value)
             spans.append(replace(annotation, value=value, text=(words and words.text) or ""))
     return spans
@@ -110,9 +112,9 @@ def _edits(spans: list[Coded], origins: list[Origin]) -> list[Edit]:
         if match := _most_alike(after, exported[after.tier]):
             before = Coded(after.tier, FirstRecordingMs(match.start_ms), FirstRecordingMs(match.end_ms), match.label)
             removed.pop(before, None)
-            # A slide that was moved in one tier only may lie over its neighbour's words.
+            # A span that was moved in one tier only may lie over its neighbour's words.
             is_neighbours = not _has_times_of(after, match) and (after.tier, checksum(after.text)) in checksums
-            if checksum(after.text) == match.text or (after.tier == SLIDES.key and is_neighbours):
+            if checksum(after.text) == match.text or (after.tier != TRANSCRIPT.key and is_neighbours):
                 after = replace(after, text="")
         if after != before:
             edits.append(Edit(before, after))

@@ -2,14 +2,26 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from app.exports.elan import SLIDE_TEXT
 from app.imports.coding import Coded
 from app.timeline.corrections.applying import Correction
-from app.timeline.labels import BEHAVIOUR, LANES, LINK, TRACKS, TRANSCRIPT, Label, Track
+from app.timeline.labels import (
+    A_TOPIC,
+    BEHAVIOUR,
+    EPISODE,
+    EXCHANGE,
+    LANES,
+    LINK,
+    TOPIC,
+    TRACKS,
+    TRANSCRIPT,
+    Label,
+    Track,
+)
 from app.wording import folded
 
 MAX_VALUES = 40  # a tier with more holds free text
@@ -46,13 +58,25 @@ def list_choices(rows: Sequence[Coded]) -> list[Choice]:
     choices = []
     for tier, counts in code_tiers(rows).items():
         named = find_track(tier)
-        track = named if named in LANES else None
-        track = track or max(LANES, key=lambda lane: sum(find_label(lane, value) is not None for value in counts))
+        track = _likeliest_lane(named, counts)
         codes = PAPERS_CODES.get(track, []) if track is named else []  # a number says nothing without its track
         for value, count in sorted(counts.items()):
             label = track.labels[codes.index(value)] if value in codes else find_label(track, value)
+            label = A_TOPIC if track is TOPIC else label
             choices.append(Choice(tier, value, count, f"{track.key}:{label.key}" if label else ""))
     return choices[:MAX_CHOICES]
+
+
+def _likeliest_lane(named: Track | None, values: Collection[str]) -> Track:
+    """The one that the tier is named for, or else the one that knows most of its values."""
+
+    def count_known(lane: Track) -> int:
+        return sum(find_label(lane, value) is not None for value in values)
+
+    if named in LANES and (named not in (EXCHANGE, EPISODE) or count_known(named)):  # these names are common words
+        return named
+    coded_lanes = (lane for lane in LANES if lane is not TOPIC)
+    return max(coded_lanes, key=lambda lane: (count_known(lane), lane is BEHAVIOUR))
 
 
 def target_of(row: Coded, targets: Targets) -> tuple[str, str] | None:
@@ -69,7 +93,8 @@ def as_corrections(rows: Sequence[Coded], targets: Targets) -> list[Correction]:
     for row in sorted(rows, key=lambda row: (row.start_ms, -row.end_ms)):
         if row.tier != TRANSCRIPT.key and (target := target_of(row, targets)):
             track, label = target
-            corrections.append(Correction(track, row.start_ms, row.end_ms, label))
+            is_title = track == TOPIC.key and not find_label(TOPIC, row.value)
+            corrections.append(Correction(track, row.start_ms, row.end_ms, label, row.value if is_title else None))
     return corrections
 
 

@@ -12,7 +12,7 @@ from app.imports.inferred_origins import with_inferred_origins
 from app.imports.mapping import find_label
 from app.imports.sheet import Sheet
 from app.timeline.clocks import ExportClock, ExportMs
-from app.timeline.labels import SLIDES, TRACKS, TRANSCRIPT
+from app.timeline.labels import TITLED, TRACKS, TRANSCRIPT, WORDED
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at
 from app.wording import folded
@@ -89,11 +89,12 @@ def _value(row: ExportedRow, names: Names) -> str:
     """A label's key, or else what the person wrote, for them to map."""
     by_label = _key(row.track, row.label, names)
     by_name = _key(row.track, _new_name(row), names)
-    if row.track == SLIDES.key and not find_label(SLIDES, row.name):  # a slide's name is its title
-        by_name = SLIDES.labels[0].key if row.name and not (by_label or row.origin) else ""
+    track = TRACKS.get(row.track)
+    if track in TITLED and not find_label(track, row.name):  # the name is a title
+        by_name = track.labels[0].key if row.name and not (by_label or row.origin) else ""
     if row.origin and by_label in ("", row.origin.label) and (row.label or row.name):
         return by_name or row.origin.label
-    if by_label and by_name and by_label != by_name and find_label(TRACKS.get(row.track), by_name):
+    if by_label and by_name and by_label != by_name and find_label(track, by_name):
         raise NotACoding(f"line {row.line} has different labels under “label” and “name”. Empty one of them.")
     return by_label or by_name
 
@@ -109,14 +110,15 @@ def _new_name(row: ExportedRow) -> str:
 
 
 def _new_text(row: ExportedRow, current: Span | None) -> str:
-    """The words of a sentence or a slide, if the person changed them."""
-    if row.track not in (TRANSCRIPT.key, SLIDES.key):
+    """The words of a sentence, a slide, a topic or a question, if the person changed them."""
+    track = TRACKS.get(row.track)
+    if track not in (TRANSCRIPT, *WORDED):
         return ""
     text = _without_apostrophe(row.text)
     if text and not (row.origin and is_unedited(text, row.origin.text_checksum)):
         return text
     title = _without_apostrophe(_new_name(row))
-    if row.track != SLIDES.key or not title or find_label(SLIDES, title):
+    if track not in TITLED or not title or find_label(track, title):
         return ""
     other_lines = (current.text or "" if current else text).splitlines()[1:]
     return "\n".join([title, *other_lines])

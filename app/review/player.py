@@ -5,10 +5,10 @@ from typing import Any
 from app.findings.statistics import span_names
 from app.store.tables import Analysis, Recording
 from app.timeline import previews
-from app.timeline.labels import CAMERA_MOVE_MS, TRACKS, TRANSCRIPT, Track
+from app.timeline.labels import CAMERA_MOVE_MS, EXCHANGE, TOPIC, TRACKS, TRANSCRIPT, Track
 from app.timeline.model import Placement, Span, Timeline
 
-DETAILS = ("cluster", "box", "confidence", "corrected")
+DETAILS = ("cluster", "box", "confidence", "corrected", "evidence", "wait_ms")
 
 
 def placed_recordings(analysis: Analysis, timeline: Timeline) -> dict[Recording, Placement]:
@@ -25,6 +25,8 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
         extras = {key: value for key in DETAILS if (value := getattr(span, key)) is not None}
         if span.why:
             extras["why"] = str(span.why)
+        if track in (TOPIC, EXCHANGE):  # whose words the editor offers
+            extras["text"] = span.text or ""
         name = span.text if track is TRANSCRIPT else name_of(track, span)
         return {"start": span.start_ms, "end": span.end_ms, "label": span.label, "name": name} | extras
 

@@ -18,6 +18,7 @@ from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
 from app.reports.content import learning_note
 from app.reports.strips import strips, ticks
+from app.review.chapters import list_chapters
 from app.review.correcting import correcting
 from app.review.history import History
 from app.review.player import placed_recordings, player_data
@@ -105,6 +106,7 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
         "timeline": timeline,
         "version": situations_version(timeline),
         "situations": situations,
+        "chapters": list_chapters(timeline),
         "figures": {situation.cluster: class_figure(situation, aspect) for situation in timeline.situations},
         "count": count_situations(timeline),
         "can_divide": can_divide(db, analysis),

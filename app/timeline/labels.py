@@ -238,6 +238,8 @@ TOPIC = Track("topic", "Topic", (A_TOPIC,))
 # The tracks of the timeline, from the top.
 LANES = (TOPIC, EPISODE, LINK, EXCHANGE, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)
 TRACKS = {track.key: track for track in (*LANES, TRANSCRIPT)}
+WORDED = (SLIDES, TOPIC, EXCHANGE)  # the lanes whose spans have a text
+TITLED = (SLIDES, TOPIC)  # and those whose spans are named by it
 VIEWS = {"students": "Students", "teacher": "Teacher", "both": "Teacher and students", "screen": "Screen capture"}
 LANGUAGES = ("en", "ja", "zh")  # in which words are coded
 

@@ -6,6 +6,7 @@ const SHORTEST_MS = 200;
 const ADDED_MS = 10_000;
 const DRAG_PIXELS = 6;
 const TYPING_MS = 350; // arrow keys and letters pass through several labels on the way to one
+const WORDS = { topic: "Title", exchange: "Question" }; // what the text of a track's spans is called
 
 export function connectEditor(player, selection, timeline, corrections) {
   const form = one(".editor");
@@ -47,9 +48,22 @@ export function connectEditor(player, selection, timeline, corrections) {
   };
 
   async function add(start, end) {
-    const label = data.labels[selection.track].find(({ key }) => key !== spanAt(selection.spans, start)?.label).key;
+    const labels = data.labels[selection.track];
+    const label = (labels.find(({ key }) => key !== spanAt(selection.spans, start)?.label) ?? labels[0]).key;
     await change(() => ({ strokes: [stroke(start, Math.min(end, data.duration), label)], time: start }));
-    form.elements.label.focus();
+    focusFirstField();
+  }
+
+  // A topic has only one label, so its title stands in that place.
+  function focusFirstField() {
+    form.elements[selection.track === "topic" ? "text" : "label"].focus();
+  }
+
+  // The span is named now: a click elsewhere ends the typing, and chooses another before this is sent.
+  function reword(words) {
+    const { span } = selection;
+    const strokes = [{ ...stroke(span.start, span.end, span.label), text: words.trim() || null }];
+    return change(() => ({ strokes }));
   }
 
   const actions = {
@@ -83,11 +97,18 @@ export function connectEditor(player, selection, timeline, corrections) {
   function fill() {
     if (form.hidden) return;
     const { span, track } = selection;
-    const { label, start, end } = form.elements;
+    const { label, text, start, end } = form.elements;
     label.replaceChildren(...data.labels[track].map(({ key, name }) => new Option(name, key)));
     label.value = span?.label ?? "";
     for (const field of [start, end]) field.value = span ? clock(span[field.name], true) : "";
-    for (const field of [label, start, end]) field.disabled = !span;
+    label.parentElement.hidden = data.labels[track].length === 1;
+    text.parentElement.hidden = !WORDS[track];
+    one("[data-words-name]").textContent = WORDS[track] ?? "";
+    // A refresh, as after a recoding, must not wipe what is being typed.
+    const place = `${track} ${span?.start}`;
+    if (text !== document.activeElement || text.dataset.place !== place) text.value = span?.text ?? "";
+    text.dataset.place = place;
+    for (const field of [label, text, start, end]) field.disabled = !span;
   }
 
   function describeButtons() {
@@ -100,6 +121,7 @@ export function connectEditor(player, selection, timeline, corrections) {
   }
 
   form.addEventListener("change", ({ target: { name, value } }) => {
+    if (name === "text") return reword(value);
     if (name !== "label") return change(moveEdge(name, parseClock(value)));
     const { span } = selection;
     const strokes = [stroke(span.start, span.end, value)];
@@ -117,7 +139,8 @@ export function connectEditor(player, selection, timeline, corrections) {
   connectDragging(timeline, selection, add, (edge, to) => change(moveEdge(edge, to)));
 
   const whileCorrecting = {
-    r: () => form.elements.label.focus(),
+    r: focusFirstField,
+    t: () => form.elements.text.focus(),
     "[": () => change(moveEdge("start", player.time)),
     "]": () => change(moveEdge("end", player.time)),
     ...{ s: actions.split, m: actions.merge, a: actions.add, x: actions.clear, z: actions.undo, y: actions.redo },

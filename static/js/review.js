@@ -20,6 +20,7 @@ import { connectViews } from "./views.js";
 
 const SKIP_MS = 10_000;
 const NUDGE_MS = 500;
+const NAMED_NOW = ["topic", "episode", "link", "situation", "teacher", "slide"]; // beside the clock
 const data = readData(document);
 const player = new Player(one("video"), data);
 const selection = new Selection(player);
@@ -51,7 +52,7 @@ const timelineKeys = {
 
 function showNow() {
   one("[data-clock]").value = clock(player.time);
-  const names = ["link", "situation", "teacher", "slide"].map((track) => spanAt(data.tracks[track], player.time)?.name);
+  const names = NAMED_NOW.map((track) => spanAt(data.tracks[track], player.time)?.name);
   one("[data-now]").textContent = names.filter(Boolean).join(" · ");
   if (!data.band) return;
   const step = Math.floor(player.time / data.band.step);

@@ -11,6 +11,12 @@ function surenessOf(span) {
   return span?.confidence && `${Math.round(100 * span.confidence)}% sure`;
 }
 
+// A question's words, with what is known of the pause and the answer.
+function aboutQuestion({ text, evidence, wait_ms }) {
+  const wait = wait_ms !== undefined && `Wait: ${(wait_ms / 1000).toFixed(1)} s`;
+  return [text && `“${text}”`, wait, evidence === "inferred" && "Inferred, not heard"].filter(Boolean).join(" · ");
+}
+
 export class Selection extends EventTarget {
   isHeld = false;
 
@@ -63,6 +69,8 @@ export class Selection extends EventTarget {
     one("[data-extent]", root).textContent = span ? `${clock(span.start)} to ${clock(span.end)}` : "";
     const sureness = surenessOf(span);
     Object.assign(one("[data-sureness]", root), { textContent: sureness, hidden: !sureness });
+    const question = span && track === "exchange" ? aboutQuestion(span) : "";
+    Object.assign(one("[data-question]", root), { textContent: question, hidden: !question });
     one("[data-why]", root).textContent = span?.why ?? label?.meaning ?? "";
     for (const name of all("[data-name-of]")) name.classList.toggle("chosen", name.dataset.nameOf === track);
   }

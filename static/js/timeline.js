@@ -6,6 +6,7 @@ const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7
 const TICK_PIXELS = 72;
 const CLOSEST_VIEW_MS = 20_000;
 const LETTER_PIXELS = 7.5;
+const TITLE_LETTERS = 6; // the fewest that are worth showing
 
 export class Timeline {
   zoom = 1;
@@ -106,7 +107,9 @@ export class Timeline {
     for (const { span, symbol, part } of this.segments) {
       const letters = ((span.end - span.start) * pixelsPerMs) / LETTER_PIXELS;
       part.classList.toggle("thin", letters < 0.6);
-      part.textContent = [`${symbol} ${span.name}`, symbol].find((text) => text.length + 1 < letters) ?? "";
+      const fitting = [`${symbol} ${span.name}`, symbol].find((text) => text.length + 1 < letters) ?? "";
+      // The start of a title says more than a symbol that every topic has.
+      part.textContent = span.label !== "topic" ? fitting : letters >= TITLE_LETTERS ? span.name : "";
     }
     this.#drawRuler();
   }

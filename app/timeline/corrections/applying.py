@@ -9,17 +9,20 @@ from app.timeline.corrections.framing import with_frames
 from app.timeline.corrections.sentence_editing import SentenceEditor
 from app.timeline.corrections.situations import joined, with_situations
 from app.timeline.corrections.strokes import Correction, Stroke
+from app.timeline.corrections.worded_editing import ExchangeEditor, TopicEditor
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
     BY_TEACHER,
     BY_VIDEO,
     CAMERA,
+    EXCHANGE,
     LINK,
     PLAYING_VIDEO,
     SITUATION,
     SLIDES,
     SPEAKER,
+    TOPIC,
     TRANSCRIPT,
 )
 from app.timeline.links import with_links
@@ -30,7 +33,7 @@ from app.timeline.stance import with_stance
 __all__ = ["Correction", "corrected", "with_corrections"]
 
 SPEAKERS = (BY_TEACHER.key, BY_STUDENT.key)  # the voices that have sentences
-EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: ShotEditor}
+EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: ShotEditor, TOPIC.key: TopicEditor}
 
 
 def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
@@ -67,13 +70,20 @@ def _edited(timeline: Timeline, strokes: Iterable[Stroke]) -> Timeline:
     editors: dict[str, TrackEditor] = {TRANSCRIPT.key: sentences}
     for stroke in strokes:
         if stroke.track not in editors:
-            editors[stroke.track] = EDITORS.get(stroke.track, TrackEditor)(timeline.tracks.get(stroke.track, []))
+            editors[stroke.track] = _editor(stroke.track, timeline, sentences)
         editors[stroke.track].apply(stroke)
         if stroke.track == SPEAKER.key and stroke.label in SPEAKERS and stroke.action != "split":
             sentences.give(stroke.start_ms, stroke.end_ms, stroke.label)
     edited = {key: editor.finish() for key, editor in editors.items()}
     shown = {key: spans for key, spans in edited.items() if spans or key in timeline.tracks}
     return replace(timeline, tracks=timeline.tracks | shown)
+
+
+def _editor(track: str, timeline: Timeline, sentences: SentenceEditor) -> TrackEditor:
+    spans = timeline.tracks.get(track, [])
+    if track == EXCHANGE.key:
+        return ExchangeEditor(spans, sentences.spans)
+    return EDITORS.get(track, TrackEditor)(spans)
 
 
 def _is_taken_for_student(span: Span) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from app.timeline.corrections.strokes import Stroke
 from app.timeline.model import WHOLE_PICTURE, Span
-from app.timeline.spans import longest_within, nearest_start, repainted, span_at, touching
+from app.timeline.spans import longest_within, nearest_start, overlap_ms, repainted, span_at, touching
 
 DRIFT_MS = 2000  # by which another analysis may move an edge, and still mean the same edge
 
@@ -152,6 +152,10 @@ class ShotEditor(DetailEditor):
     def _index(self, spans: Iterable[Span]) -> None:
         for span in spans:
             insort(self._starts[span.label], span.start_ms)
+
+
+def is_mostly_under(span: Span, stroke: Stroke) -> bool:
+    return 2 * overlap_ms(span, stroke.start_ms, stroke.end_ms) > span.length_ms
 
 
 def _gap_ms(span: Span, stroke: Stroke) -> int:

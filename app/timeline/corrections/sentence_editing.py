@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from app.timeline.corrections.editing import TrackEditor
+from app.timeline.corrections.editing import TrackEditor, is_mostly_under
 from app.timeline.corrections.rewording import words_around
 from app.timeline.corrections.strokes import Stroke
 from app.timeline.labels import BY_TEACHER
 from app.timeline.model import Span
-from app.timeline.spans import longest_within, overlap_ms, paint, span_at, touching
+from app.timeline.spans import longest_within, paint, span_at, touching
 
 
 class SentenceEditor(TrackEditor):
@@ -45,7 +45,7 @@ class SentenceEditor(TrackEditor):
     def _paint(self, stroke: Stroke) -> None:
         model = self._painted_model(stroke) if stroke.label or stroke.text else None
         where = touching(self.spans, stroke.start_ms, stroke.end_ms)
-        self._replace(where, [each for each in self.spans[where] if not _is_mostly_under(each, stroke)])
+        self._replace(where, [each for each in self.spans[where] if not is_mostly_under(each, stroke)])
         self._draw(stroke, model)
 
     def _painted_model(self, stroke: Stroke) -> Span:
@@ -68,7 +68,3 @@ class SentenceEditor(TrackEditor):
         if latest and any(span_at(layer, sentence.middle_ms) for layer in others):
             return replace(sentence, label=latest.label, corrected=True)
         return sentence
-
-
-def _is_mostly_under(sentence: Span, stroke: Stroke) -> bool:
-    return 2 * overlap_ms(sentence, stroke.start_ms, stroke.end_ms) > sentence.length_ms

@@ -20,7 +20,7 @@ class _Change(Generic[Ms]):
     start_ms: Ms
     end_ms: Ms
     label: str | None
-    text: str | None = None  # of a sentence or a slide
+    text: str | None = None  # of a sentence, a slide, a topic or a question
     action: Action = "assign"
     anchor_ms: Ms | None = None  # a moment in the span that was pointed at, which finds it again in any analysis
 

@@ -43,7 +43,8 @@ OPENING = Cue(
 FAREWELL = Cue(
     r"\bsee you (?:all |guys )?(?:next|on|tomorrow|then|in|\w+day)\b|\bhave a (?:good|nice|great) (?:week|day)",
     r"\b(?:that's (?:it|all)|(?:we're|we are) done|enough|all I have) for (?:today|this week)\b|\bclass dismissed\b",
-    rf"{_LET_US} (?:stop|end|finish|leave it) (?:here|there)(?: for today)?[.,!]|\bthanks?(?: you)?,? every(?:one|body)",
+    rf"{_LET_US} (?:stop|end|finish|leave it) (?:here|there)(?: for today)?[.,!]",
+    r"\bthanks?(?: you)?,? every(?:one|body)",
     r"(?:今日|本日)は(?:ここまで|これで|以上)|(?:授業|講義)を終わ|また来週|お疲れ(?:様|さま)でした|下课|今天就(?:讲|上)?到这|下[周次]见",
 )
 BREAK_CALLED = Cue(
@@ -95,7 +96,7 @@ COUNTDOWN = Cue(
 
 POLL_OPENED = Cue(
     r"\bclickers?\b|\bclick(?:ed)? in(?: there| now| yet|[.,]|$)|\b(?:mentimeter|kahoot|slido|poll everywhere)\b",
-    rf"(?:{_LET_US}|{_I_WILL}){_FEW_WORDS} (?:vote|(?:take|do|have|run|open|launch) (?:a|the)(?: \w+)? (?:vote|poll))\b",
+    rf"(?:{_LET_US}|{_I_WILL}){_FEW_WORDS} (?:vote|(?:take|do|have|run|open) (?:a|the)(?: \w+)? (?:vote|poll))\b",
     r"\b(?:please|go ahead and|everyone|everybody) vote\b|\bvote (?:now|again)\b|\bpoll is (?:open|up)\b",
     r"クリッカー|投票して(?:ください|み)|答题器|(?:请|大家)投票|投个票",
     unless=r"\b(?:register|buy|bring|grade|points|credit|last (?:time|week)|next (?:time|week))\b",
@@ -120,7 +121,8 @@ SHOWING_BEGUN = Cue(
 )
 WATCHING = Cue(
     r"\byou (?:can |will |should )?(?:clearly |actually )?(?:see|hear)\b|\b(?:watch|listen|whoa|wow|oops)\b",
-    r"\b(?:see (?:what happens|how it goes|it\.)|look at (?:that|this)[.!]|t?here (?:it|we|you) go|it work(?:s|ed)[.!])",
+    r"\b(?:see (?:what happens|how it goes|it\.)|look at (?:that|this)[.!])",
+    r"\b(?:t?here (?:it|we|you) go|it work(?:s|ed)[.!])",
     r"\b(?:switch|turn)(?:ed)? (?:it |this )?(?:on|off)\b|\b(?:run|try|do) (?:it|this|that)(?: \w+)? again\b",
     r"\b(?:I|we|let's|let me)(?:'ll| will)? (?:run|rerun|click|press|type|pour|shake|let (?:it|this) go)\b",
     rf"\b(?:it prints|it's running|{_SHOWN})\b",
@@ -128,12 +130,14 @@ WATCHING = Cue(
 )
 
 COURSE_MATTER = Cue(
-    r"\b(?:exams?|midterms?|quiz(?:zes)?|problem sets?|p-?sets?|homeworks?|assignments?|coursework|syllabus|deadlines?)\b",
-    r"\b(?:office hours|recitations?|due date|your grades?|grading|lab reports?|attendance|course (?:web ?)?(?:site|page))\b",
+    r"\b(?:exams?|midterms?|quiz(?:zes)?|problem sets?|p-?sets?|homeworks?|assignments?)\b",
+    r"\b(?:coursework|syllabus|deadlines?|course (?:web ?)?(?:site|page))\b",
+    r"\b(?:office hours|recitations?|due date|your grades?|grading|lab reports?|attendance)\b",
     r"試験|テスト|宿題|課題|レポート|成績|出席|シラバス|休講|補講|考试|作业|测验|成绩|考勤|答疑|期[中末]",
 )
 LOGISTICS = Cue(
-    r"\b(?:due(?! to)|posted|submit\w*|hand(?:ed)? in|turn(?:ed)? in|upload\w*|sign up|register|extension|graded|worth)\b",
+    r"\b(?:due(?! to)|posted|submit\w*|hand(?:ed)? in|turn(?:ed)? in|upload\w*)\b",
+    r"\b(?:sign up|register|extension|graded|worth)\b",
     r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|tomorrow|tonight|next week|midnight|[ap]\.m|o'clock|room)\b",
     r"\b(?:percent of|open.book|closed.book|office hours|deadlines?|syllabus|mandatory|optional|website)\b|% of",
     r"提出|締め?切|来週|曜日|までに|範囲|持ち込み|截止|提交|下周|[周期][一二三四五六日]|之前交|范围|[开闭]卷",

@@ -89,7 +89,7 @@ def _shown_question(before: Sequence[Utterance], reply: Sequence[Utterance]) -> 
             return _inferred(sentence, RESTATED, Message("question_restated"))
     if reply[0].has(phrases.RESTATING, phrases.ATTRIBUTING) and not reply[0].plain.startswith(("now", "and", "but")):
         return _inferred(reply[0], SHOWN, Message("question_restated"))
-    if praise and not any(map(is_question, lead_in[-1:])) or praise and is_after_check:
+    if (praise and not any(map(is_question, lead_in[-1:]))) or (praise and is_after_check):
         return _inferred(praise, RESTATED, quoting("question_praised", praise))
     if lead_in and (lead_in[-1].has(phrases.CALL_FOR_QUESTION) or (is_called and (is_for_question or is_after_check))):
         return _inferred(lead_in[-1], SHOWN, quoting("question_called", lead_in[-1]))

@@ -65,7 +65,7 @@ def _signs_in_next_words(asking: Asking) -> Iterator[Sign]:
         yield Sign(3 if is_echo else 2, quoting("uptake_verdict", reply))
     elif reply.has(phrases.OWN_ANSWER):
         yield Sign(-1)
-    elif reply.has(phrases.GOES_ON) or reply.is_interrogative and not is_echo:
+    elif reply.has(phrases.GOES_ON) or (reply.is_interrogative and not is_echo):
         yield Sign(0)
     elif later and not later[0].is_students and later[0].has(phrases.VERDICT, phrases.ASSENT):
         yield Sign(3, quoting("uptake_echo", reply))

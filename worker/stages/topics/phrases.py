@@ -8,10 +8,6 @@ from pathlib import Path
 from app.timeline.sentences import joined
 
 COMMON_WORDS = frozenset(Path(__file__).with_name("common_words.txt").read_text(encoding="utf-8").split())
-COMMON_JAPANESE = frozenset(
-    "今日 今回 前回 次回 場合 説明 問題 意味 部分 最初 最後 時間 自分 本当 一番 大事 重要 必要 質問 授業 講義 先生 "
-    "学生 以上 簡単 実際 全部 一緒 大丈夫 非常 普通 結果 方法 内容 スライド ポイント".split()
-)
 COMMON_CHINESE = re.compile(
     "我们|你们|他们|大家|同学|这个|那个|这些|那些|这样|那么|什么|怎么|为什么|因为|所以|但是|如果|然后|现在|今天|可以|就是|一个|一下|"
     "一些|问题|时候|知道|非常|已经|还是|或者|比如|其实|下面|接下来|首先|东西|例子|需要|应该|没有|"
@@ -63,7 +59,7 @@ def runs_in(text: str, language: str | None) -> list[Run]:
         word = found[0]
         is_unspaced = UNSPACED.match(word) is not None
         is_telling = not is_unspaced and _is_telling(word)
-        if is_unspaced and len(word) > 1 and word not in COMMON_JAPANESE:
+        if is_unspaced and len(word) > 1 and word not in COMMON_WORDS:
             words = tuple(word) if language == "zh" else (word,)
             runs.append(Run(words, True, _is_named(said, found), is_chinese=language == "zh"))
         elif is_telling and bridge is not None:

@@ -23,6 +23,12 @@ MEASURES = ("number", "size", "value", "list", "sum", "set")  # "the size of the
 # For a single word to be a title.
 MIN_NAMED_WORD_USES, MIN_KEY_WORD_USES = 5, 12  # if it was brought in as a term, and if not
 KEY_WORD_LETTERS = 7  # shorter words are seldom terms
+ANY_SUBJECTS = frozenset(  # words that lectures on anything are full of
+    {"solution", "element", "equation", "position", "function", "constant", "process", "probability", "distance"}
+    | {"formula", "quantity", "condition", "operation", "argument", "property", "approach", "difference", "current"}
+    | {"direction", "information", "structure", "program", "message", "character", "minimum", "maximum", "average"}
+)
+PLURAL_SHARE = 0.15  # of a word's uses; with fewer, the plural is a slip
 OWN_SHARE = 0.3  # of its uses in the lecture, which must lie in the topic
 LEAD_MS = 15_000  # by which an announcement may come before its topic's start
 OPENING_SHARE = 0.4  # of a topic, within which an announcement is about it
@@ -63,7 +69,8 @@ class Usage:
         """The commonest. A single word reads better as a heading in the plural, if that was said too."""
         texts = [text for text, _ in self.spellings[key].most_common()]
         plurals = [text for text in texts if len(key) == 1 and text.lower() != key[0]]
-        return (plurals or texts)[0]
+        is_counted = sum(self.spellings[key][text] for text in plurals) >= PLURAL_SHARE * self.uses[key]
+        return plurals[0] if is_counted else texts[0]
 
 
 def slide_title(topic: Span, slides: Sequence[Span]) -> Span | None:
@@ -133,7 +140,8 @@ def _is_a_key_word(key: Key, own: Usage, lecture: Usage) -> bool:
     is_its_own = own.uses[key] >= OWN_SHARE * lecture.uses[key]
     is_long = len(key[0]) >= KEY_WORD_LETTERS or UNSPACED.match(key[0]) is not None
     fewest_uses = MIN_NAMED_WORD_USES if key in own.named else MIN_KEY_WORD_USES
-    return is_its_own and is_long and own.uses[key] >= fewest_uses and lecture.as_noun[key] >= MIN_USES
+    is_frequent = own.uses[key] >= fewest_uses and lecture.as_noun[key] >= MIN_USES
+    return is_its_own and is_long and is_frequent and key[0] not in ANY_SUBJECTS
 
 
 def _is_a_name(key: Key, lecture: Usage) -> bool:
