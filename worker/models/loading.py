@@ -18,6 +18,7 @@ from worker.models.files import Model, fetch_models
 from worker.models.parakeet.models import ParakeetRecogniser, ParakeetVoiceEncoder
 from worker.models.people import PeopleFinder
 from worker.models.pose import PoseReader
+from worker.models.recent_vectors import RecentVectors
 from worker.models.seated import SeatedReader
 from worker.models.sentences import SentenceEncoder
 from worker.models.text import TextReader
@@ -101,7 +102,7 @@ class Models:
 
     @cached_property
     def sentences(self) -> interfaces.SentenceEmbedder:
-        return SentenceEncoder(self.folder, self.threads)
+        return RecentVectors(SentenceEncoder(self.folder, self.threads))
 
     def fetch(self) -> "Models":
         fetch_models(self.folder, starting_models(self._speech_model))
