@@ -16,6 +16,7 @@ from app.timeline.labels import CHATTING, CORRECTING, EXPLANATION, INSTRUCTION, 
 MEETING_DATA = ["discourse/train/ami_acts"]
 TUTOR_DATA = ["discourse/train/bridge", "discourse/train/cima", "discourse/train/uptake"]
 CHINESE_DATA = ["discourse/train/dialogid"]
+TEACHERS_DATA = ["discourse/train/workshops", "discourse/train/fastai"]
 
 SENTENCE_END = re.compile(r"(?<=[.?!])\s+|(?<=[。？！])")
 DIALOG_ID_BEHAVIOURS = {"0": PRAISE.key, "3": CHATTING.key, "4": INSTRUCTION.key, "7": EXPLANATION.key}
@@ -104,3 +105,13 @@ def _cima_turns(folder: Path) -> list[CimaTurn]:
         responses = zip(exercise["tutorResponses"], exercise["tutorActions"], strict=True)
         turns += [CimaTurn(text, *acts) for text, acts in responses if text.strip()]
     return turns
+
+
+def teachers_talk(folder: Path) -> dict[str, list[str]]:
+    """The sentences of real teachers, by set. A sentence's number is its index here."""
+    cues = read_rows(folder / "train/workshops/cues.csv.gz")
+    lessons = read_rows(folder / "train/fastai/lines.csv.gz")
+    return {
+        "workshops": split_sentences(" ".join(row["text"] for row in cues)),
+        "fastai": split_sentences(" ".join(row["text"] for row in lessons)),
+    }
