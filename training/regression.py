@@ -9,7 +9,11 @@ MAX_ITERATIONS = 500
 
 
 def fit_softmax(
-    features: np.ndarray | csr_matrix, truth: np.ndarray, keys: list[str], inverse_penalty: float, weights: np.ndarray | float = 1.0
+    features: np.ndarray | csr_matrix,
+    truth: np.ndarray,
+    keys: list[str],
+    inverse_penalty: float,
+    weights: np.ndarray | float = 1.0,
 ) -> np.ndarray:
     """Weights (features + 1, keys) with the biases in the last row.
 

@@ -1,4 +1,4 @@
-"""Divides a lecture into teaching links, from its behaviours, its class situations, and what its words announce."""
+"""Divides a lecture into teaching links, from its behaviours, exchanges, episodes, class situations and words."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,21 +9,30 @@ import numpy as np
 
 from app.timeline.labels import (
     ANSWER,
+    ANSWERED,
     BEHAVIOUR,
     BY_STUDENT,
     BY_TEACHER,
     DISCUSSION,
+    EPISODE,
+    EXCHANGE,
+    EXERCISE,
     EXPLANATION,
     GROUP_WORK,
     HANDS_RAISED,
     HEADS_DOWN,
+    HEURISTIC,
     INTERACTIVE,
     LINK,
+    POLL,
+    SHOWING,
     SITUATION,
     SPEAKER,
+    STUDENT_QUESTION,
     TEACHING,
     TRAINING,
 )
+from app.timeline.lecture_time import counted_parts
 from app.timeline.messages import Message, paragraph
 from app.timeline.model import LinkCues, Span, Timeline
 from app.timeline.segmentation import best_path, runs
@@ -54,6 +63,17 @@ SITUATION_ODDS = {  # log odds that a class situation adds to links
     HANDS_RAISED.key: {INTERACTIVE.key: 1.5},
     HEADS_DOWN.key: {TRAINING.key: 0.4},
 }
+EPISODE_ODDS = {  # and an episode
+    EXERCISE.key: {TRAINING.key: 8.0, DISCUSSION.key: 6.0},
+    POLL.key: {TRAINING.key: 8.0},
+    SHOWING.key: {TRAINING.key: 8.0},
+}
+DEBRIEF_STEPS = 6  # after an exercise or a poll, in which the teacher goes over it
+# Real dialogue has far longer replies than the written lessons, so the share of its time understates it.
+TURN_REACH = 8  # steps on either side, in which students' turns are counted
+TURN_ODDS = {INTERACTIVE.key: 1.5, HEURISTIC.key: 1.0}  # for each such turn
+MAX_TURNS = 3  # more say no more
+WITH_STUDENT = (ANSWERED.key, STUDENT_QUESTION.key)
 # Where the words are not read, voices stand in for behaviours, and only some links can be told apart.
 STAND_INS = {BY_TEACHER.key: EXPLANATION, BY_STUDENT.key: ANSWER}
 WITHOUT_WORDS = (TEACHING.key, INTERACTIVE.key, DISCUSSION.key, TRAINING.key)
@@ -80,7 +100,7 @@ def with_links(timeline: Timeline, weights: np.ndarray | None = None) -> Timelin
         confidence = round(float(np.exp(log_probabilities[start:end, link]).mean()), 2)
         why = _why(timeline, span, is_announced=announcements[start, link] > CLEAR_ANNOUNCEMENT)
         spans.append(replace(span, confidence=confidence, why=why))
-    return replace(timeline, tracks=timeline.tracks | {LINK.key: spans})
+    return replace(timeline, tracks=timeline.tracks | {LINK.key: counted_parts(timeline, spans)})
 
 
 def link_features(timeline: Timeline) -> np.ndarray:
@@ -96,10 +116,37 @@ def _log_probabilities(timeline: Timeline, cues: LinkCues, weights: np.ndarray |
     if weights is None:
         weights = WEIGHTS.load()["weights"]
     scores = link_features(timeline) @ weights
+    scores += np.outer(_turns_nearby(timeline), [TURN_ODDS.get(key, 0) for key in KEYS])
+    scores += _episode_shares(timeline) @ _table(EPISODE_ODDS)
     scores += _shares(timeline, SITUATION.key, list(SITUATION_ODDS)) @ _table(SITUATION_ODDS)
     if not cues.within:
         scores[:, [key not in WITHOUT_WORDS for key in KEYS]] -= RULED_OUT
     return scores - np.logaddexp.reduce(scores, 1, keepdims=True)
+
+
+def _turn_starts_ms(timeline: Timeline) -> list[int]:
+    """When students take the floor, heard or inferred."""
+    heard = with_label(timeline.tracks.get(SPEAKER.key, []), BY_STUDENT.key)
+    exchanges = timeline.tracks.get(EXCHANGE.key, [])
+    inferred = [span for span in exchanges if span.evidence == "inferred" and span.label in WITH_STUDENT]
+    return [span.start_ms for span in (*heard, *inferred)]
+
+
+def _turns_nearby(timeline: Timeline) -> np.ndarray:
+    """(steps,) in how many steps around each a student takes the floor, up to MAX_TURNS."""
+    steps = np.arange(ceil(timeline.duration_ms / STEP_MS))
+    with_turn = np.unique(np.array(_turn_starts_ms(timeline), int) // STEP_MS)
+    counts = np.searchsorted(with_turn, steps + TURN_REACH, "right") - np.searchsorted(with_turn, steps - TURN_REACH)
+    return np.minimum(counts, MAX_TURNS)
+
+
+def _episode_shares(timeline: Timeline) -> np.ndarray:
+    """(steps, EPISODE_ODDS): each episode's share of each step, held on while the teacher goes over the class's work."""
+    shares = _shares(timeline, EPISODE.key, list(EPISODE_ODDS))
+    held = shares.copy()
+    for delay in range(1, DEBRIEF_STEPS + 1):
+        held[delay:] = np.maximum(held[delay:], shares[:-delay])
+    return np.where([key != SHOWING.key for key in EPISODE_ODDS], held, shares)
 
 
 def _evidence(timeline: Timeline) -> np.ndarray:

@@ -106,6 +106,7 @@ EVIDENCE = {
     "named_in_captions": "Named in the captions.",
     "no_captions_here": "The captions have no words here.",
     "lasts": "It lasts {length_ms:length}.",
+    "reply_to_unheard": "The student was not heard. Their turn is inferred from your words and the pause.",
     "reply_goes_on": "You go on with your reply to a student.",
     "student_prompted": "A student speaks after your question.",
     "student_unprompted": "A student speaks with no question of yours just before.",

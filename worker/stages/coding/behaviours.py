@@ -27,8 +27,8 @@ from app.timeline.labels import (
 )
 from app.timeline.model import Span
 from app.timeline.segmentation import runs
-from app.timeline.sentences import STATEMENT, ending, tokens
 from app.weights import WeightsFile
+from worker.stages.coding import turns
 from worker.stages.coding.context import context_features, moves_since
 from worker.stages.coding.sentence_acts import (
     QUESTIONS,
@@ -39,6 +39,8 @@ from worker.stages.coding.sentence_acts import (
     columns,
     with_bias,
 )
+from worker.stages.coding.setting import Setting
+from worker.stages.coding.unscripted import weigh_statements
 
 CODES = [label.key for label in BEHAVIOUR.labels]
 WEIGHTS = WeightsFile(
@@ -54,7 +56,6 @@ ANSWERING_DECAY = 0.8  # of that, kept with each move
 ANSWERING_HORIZON = 50  # moves, by which nothing is left of it
 OWN_WEIGHT, TURN_WEIGHT = 0.6, 0.4  # of a student's sentence and of their whole turn, which is usually of one kind
 ACTS_WITHOUT_WORDS = (EXPLANATION.key, COACHING.key, REPLY)  # what context alone can show a teacher to be doing
-BRIEF_WORDS = 2  # so few before a full stop, as in "Yes, exactly.", ask nothing
 # What each visual cue adds to the log odds of an act, for the teacher and for another voice.
 CUE_LOG_ODDS = {
     "video": ({DEMONSTRATION.key: 1.0}, {PLAYING_VIDEO.key: 6.0}),
@@ -69,31 +70,47 @@ CUE_LOG_ODDS = {
 class MoveCodes:
     probabilities: np.ndarray  # (moves, CODES)
     codes: np.ndarray  # (moves,) indices of CODES
+    follows_unheard: np.ndarray  # (moves,) whether it takes up a turn that was only inferred
 
 
 def code_moves(
-    moves: Sequence[Span], acts: SentenceActs, cue_shares: Mapping[str, np.ndarray], weights: Mapping[str, np.ndarray]
+    moves: Sequence[Span],
+    acts: SentenceActs,
+    statements: np.ndarray,
+    setting: Setting,
+    cue_shares: Mapping[str, np.ndarray],
 ) -> MoveCodes:
-    """`acts` has a row for each move. `cue_shares` gives, for keys of CUE_LOG_ODDS, the share of each move (moves,)."""
+    """`acts` and `statements` have a row for each move, of zeros where it has no words.
+
+    `cue_shares` gives, for keys of CUE_LOG_ODDS, the share of each move (moves,).
+    """
+    weights = WEIGHTS.load()
     speakers = np.array([move.label for move in moves])
     since_student = moves_since(speakers == BY_STUDENT.key)
     video_shares = cue_shares.get("video", np.zeros(len(moves)))
 
     features = with_bias(context_features(moves, acts))
     teacher_odds, student_odds = features @ weights["teacher"], features @ weights["student"]
+    weigh_statements(teacher_odds, statements, setting)
     _add_visual_cues(teacher_odds, student_odds, cue_shares)
+    turns.weigh_coaching(teacher_odds, student_odds, setting)
 
+    turns.weigh_turns(student_odds, setting)
     _rule_out_unsupported_videos(student_odds, acts, video_shares)
     student = _smooth_within_turns(softmax(student_odds, 1), speakers)
 
-    _rule_out_unsupported_acts(teacher_odds, moves, acts)
+    _rule_out_unsupported_acts(teacher_odds, setting, acts)
     _weigh_replies(teacher_odds, student, since_student)
+    turns.weigh_questions(teacher_odds, setting)
+    unheard = turns.unheard_turns(setting)
+    turns.weigh_unheard_turns(teacher_odds, setting, unheard)
+    turns.weigh_acknowledgements(teacher_odds, setting, (since_student == 1) | (unheard != ""))
     teacher = softmax(teacher_odds, 1)
 
-    probabilities = _code_probabilities(teacher, student, speakers, since_student)
+    probabilities = _code_probabilities(teacher, student, speakers, since_student, unheard)
     codes = _likeliest_codes(probabilities)
     _extend_videos(codes, speakers, video_shares)
-    return MoveCodes(probabilities, codes)
+    return MoveCodes(probabilities, codes, unheard != "")
 
 
 def _add_visual_cues(teacher_odds: np.ndarray, student_odds: np.ndarray, cue_shares: Mapping[str, np.ndarray]) -> None:
@@ -112,15 +129,13 @@ def _rule_out_unsupported_videos(student_odds: np.ndarray, acts: SentenceActs, v
     student_odds[~acts.has_words & (support < LIKELY), video] = -np.inf
 
 
-def _rule_out_unsupported_acts(teacher_odds: np.ndarray, moves: Sequence[Span], acts: SentenceActs) -> None:
+def _rule_out_unsupported_acts(teacher_odds: np.ndarray, setting: Setting, acts: SentenceActs) -> None:
     """Removes the acts that only a move's neighbours would suggest."""
     teacher_odds[np.outer(~acts.has_words, ~np.isin(TEACHER_ACTS, ACTS_WITHOUT_WORDS))] = -np.inf
-    is_brief = [_is_brief_statement(move.text or "") for move in moves]
-    teacher_odds[np.outer(is_brief, np.isin(TEACHER_ACTS, QUESTIONS))] = -np.inf
-
-
-def _is_brief_statement(text: str) -> bool:
-    return ending(text) == STATEMENT and len(tokens(text)) <= BRIEF_WORDS
+    asks_nothing = (
+        setting.is_brief & setting.is_marked_statement & ~setting.has_question_mark & (setting.exchange == "")
+    )
+    teacher_odds[np.outer(asks_nothing, np.isin(TEACHER_ACTS, QUESTIONS))] = -np.inf
 
 
 def _smooth_within_turns(probabilities: np.ndarray, speakers: np.ndarray) -> np.ndarray:
@@ -148,7 +163,7 @@ def _latest(since: np.ndarray) -> np.ndarray:
 
 
 def _code_probabilities(
-    teacher: np.ndarray, student: np.ndarray, speakers: np.ndarray, since_student: np.ndarray
+    teacher: np.ndarray, student: np.ndarray, speakers: np.ndarray, since_student: np.ndarray, unheard: np.ndarray
 ) -> np.ndarray:
     """(moves, CODES), from the probabilities of the acts of whoever speaks."""
     is_teacher, is_student = speakers == BY_TEACHER.key, speakers == BY_STUDENT.key
@@ -158,10 +173,12 @@ def _code_probabilities(
     probabilities[speakers == SILENCE.key, CODES.index(SILENCE.key)] = 1
     probabilities[speakers == BY_GROUP.key, CODES.index(CONFUSION.key)] = 1
     # A reply takes the code of the turn that it answers. To answer a video is to explain.
-    for index in np.flatnonzero(is_teacher & (since_student <= LONGEST_REPLY)):
+    for index in np.flatnonzero(is_teacher & (since_student <= LONGEST_REPLY) & (unheard == "")):
         answered = probabilities[index - since_student[index]].argmax()
         reply_code = CODES.index(EXPLANATION.key) if answered == VIDEO_CODE else answered
         probabilities[index, reply_code] += teacher[index, REPLY_COLUMN]
+    for index in np.flatnonzero(unheard != ""):
+        probabilities[index, CODES.index(unheard[index])] += teacher[index, REPLY_COLUMN]
     return probabilities
 
 

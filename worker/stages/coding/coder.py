@@ -15,12 +15,13 @@ from app.timeline.sentences import bare
 from app.timeline.sound_quality import misses_words
 from worker.models.loading import Models
 from worker.models.sentences import WIDTH
-from worker.stages.coding import behaviours, sentence_acts
+from worker.stages.coding import sentence_acts, statements
 from worker.stages.coding.behaviours import CODES, code_moves
 from worker.stages.coding.learner import Examples, MoveFeatures, adapt, main_codes
 from worker.stages.coding.moves import find_moves
 from worker.stages.coding.reasons import behaviour_spans
 from worker.stages.coding.sentence_acts import SentenceActs, spread
+from worker.stages.coding.setting import Setting
 from worker.stages.coding.skeleton_map import BODY_FEATURES
 from worker.stages.coding.visual_cues import TeacherCues, code_from_picture, layered, visual_cue_shares
 
@@ -77,10 +78,12 @@ def _code_with_words(timeline: Timeline, teacher: TeacherCues | None, models: Mo
     has_words = np.array([_is_legible(move) for move in moves], bool)
     if timeline.language not in LANGUAGES or not has_words.any():
         return None
-    vectors = models.sentences([bare(move.text or "") for move in compress(moves, has_words)])
+    texts = [move.text or "" for move in compress(moves, has_words)]
+    vectors = models.sentences([bare(text) for text in texts])
     acts = SentenceActs.of(vectors, sentence_acts.WEIGHTS.load()).spread(has_words)
     cue_shares = visual_cue_shares(moves, timeline, teacher)
-    coded = code_moves(moves, acts, cue_shares, behaviours.WEIGHTS.load())
+    as_statements = spread(statements.read_statements(texts, vectors, statements.WEIGHTS.load()), has_words)
+    coded = code_moves(moves, acts, as_statements, Setting.of(moves, timeline), cue_shares)
     unit_vectors = spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), has_words)
     return _DefaultCoding(
         moves,

@@ -34,6 +34,12 @@ def behaviour_spans(moves: Sequence[Span], coded: MoveCodes, cue_shares: Mapping
         floor = 0.0 if members[0].text else MIN_WORDLESS_CONFIDENCE
         confidences = coded.probabilities[start:end, coded.codes[start]].clip(floor, MAX_CONFIDENCE)
         reasons = _speech_reasons(code, members, confidences, _previous_sentence(moves, codes, start))
+        if (
+            coded.follows_unheard[start]
+            and code in RESPONSE_CODES
+            and all(move.label == BY_TEACHER.key for move in members)
+        ):
+            reasons = [Message("reply_to_unheard")]
         for cue, shares in cue_shares.items():
             if shares[start:end].mean() > MIN_CUE_SHARE and _supports(cue, code):
                 reasons.append(CUE_REASONS[cue])

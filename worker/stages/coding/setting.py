@@ -19,8 +19,10 @@ class Setting:
 
     is_teacher: np.ndarray
     is_student: np.ndarray
+    has_words: np.ndarray
     is_brief: np.ndarray
-    is_marked_question: np.ndarray
+    has_question_mark: np.ndarray
+    is_marked_question: np.ndarray  # and is more than a tag
     is_marked_statement: np.ndarray  # or is a fragment amid punctuated sentences
     exchange: np.ndarray  # the key of the exchange that it is part of, or ""
     is_inferred: np.ndarray  # that exchange's student was not heard
@@ -39,7 +41,9 @@ class Setting:
         return cls(
             is_teacher=np.array([move.label == BY_TEACHER.key for move in moves]),
             is_student=np.array([move.label == BY_STUDENT.key for move in moves]),
+            has_words=has_words,
             is_brief=has_words & [len(tokens(move.text or "")) <= BRIEF_WORDS for move in moves],
+            has_question_mark=np.array([(move.text or "").endswith(("?", "？")) for move in moves]),
             is_marked_question=endings == QUESTION,
             is_marked_statement=has_words & (endings != QUESTION) & ((endings != UNMARKED) | is_punctuated),
             exchange=np.array([span.label if span else "" for span in exchanges]),

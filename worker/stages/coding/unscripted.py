@@ -1,0 +1,54 @@
+"""Adjusts the log odds of the teacher's acts from written lessons to real ones.
+
+The sizes were set, not fitted, by the captions of real lectures. docs/accuracy.md says which.
+"""
+
+import numpy as np
+from scipy.ndimage import convolve1d
+from scipy.special import log_softmax, logsumexp
+
+from app.timeline import labels
+from worker.stages.coding.sentence_acts import TEACHER_ACTS, columns
+from worker.stages.coding.setting import Setting
+from worker.stages.coding.statements import STATEMENTS
+
+STATEMENT_COLUMNS = columns(STATEMENTS)
+UNSCRIPTED_WEIGHT = 0.7  # of the second reading, against the first, in telling one kind of statement from another
+FLOOR = 1e-4  # keeps a logarithm finite
+NEIGHBOUR_WEIGHTS = np.array([1, 2, 3, 4, 0, 4, 3, 2, 1]) / 20  # of the four moves on either side
+# These acts come in passages. What each gains where all the neighbours read as it.
+PASSAGE_LOG_ODDS = {labels.DEMONSTRATION.key: 8.0, labels.INSTRUCTION.key: 4.0, labels.CHATTING.key: 4.0}
+# Real lecturers do these less often than written ones, so they take stronger evidence.
+RARITY_LOG_ODDS = {
+    labels.DEMONSTRATION.key: -1.5,
+    labels.INSTRUCTION.key: -0.5,
+    labels.CHATTING.key: -1.0,
+    labels.EMPHASIS.key: -1.0,
+    labels.CORRECTING.key: -2.5,
+    labels.PEER_REVIEW.key: -3.0,
+    labels.PLAYING_VIDEO.key: -4.0,
+    labels.THINKING.key: -0.5,
+}
+EPISODE_LOG_ODDS = {
+    labels.SHOWING.key: {labels.DEMONSTRATION.key: 3.0},
+    labels.ARRANGEMENTS.key: {labels.INSTRUCTION.key: 4.0},
+    labels.POLL.key: {labels.INSTRUCTION.key: 2.0},
+    labels.EXERCISE.key: {labels.INSTRUCTION.key: 2.0},
+}
+
+
+def weigh_statements(odds: np.ndarray, statements: np.ndarray, setting: Setting) -> None:
+    """Changes `odds` (moves, TEACHER_ACTS) in place. `statements` (moves, STATEMENTS) is zero without words."""
+    is_read = statements.any(1) & setting.is_teacher
+    cells = np.ix_(is_read, STATEMENT_COLUMNS)
+    first, second = odds[cells], np.log(statements[is_read] + FLOOR)
+    blend = (1 - UNSCRIPTED_WEIGHT) * first + UNSCRIPTED_WEIGHT * second
+    odds[cells] = log_softmax(blend, 1) + logsumexp(first, 1, keepdims=True)
+
+    is_telling = is_read & ~setting.is_marked_question
+    nearby = convolve1d(statements * is_telling[:, None], NEIGHBOUR_WEIGHTS, 0, mode="constant")
+    for act, gain in PASSAGE_LOG_ODDS.items():
+        odds[:, TEACHER_ACTS.index(act)] += gain * nearby[:, STATEMENTS.index(act)]
+    odds[:, columns(list(RARITY_LOG_ODDS))] += list(RARITY_LOG_ODDS.values())
+    for episode, gains in EPISODE_LOG_ODDS.items():
+        odds[np.ix_(setting.episode == episode, columns(list(gains)))] += list(gains.values())
