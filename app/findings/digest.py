@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 
 from app.findings.charts import miniature
 from app.findings.questions import are_students_heard
+from app.findings.quotations import is_from_captions
 from app.findings.statistics import counted_spans
 from app.findings.talk import (
     count_answered,
@@ -15,7 +16,7 @@ from app.findings.talk import (
     knows_voices,
     usual_wait_ms,
 )
-from app.timeline.labels import EPISODE, LINK, NOT_VISIBLE, SITUATION, SLIDES, SPEAKER, TEACHER, TRANSCRIPT, Track
+from app.timeline.labels import EPISODE, LINK, NOT_VISIBLE, SITUATION, SLIDES, SPEAKER, TEACHER, Track
 from app.timeline.lecture_time import counted_ms
 from app.timeline.model import Timeline
 from app.timeline.sound_quality import misses_students, misses_words
@@ -66,11 +67,8 @@ class Digest:
 
 
 def _conditions(timeline: Timeline) -> Conditions:
-    """Captions state no confidence. Nor may a sentence that a person has reworded."""
-    sentences = [sentence for sentence in timeline.tracks.get(TRANSCRIPT.key, []) if not sentence.corrected]
-    has_captions = 2 * sum(sentence.confidence is None for sentence in sentences) > len(sentences)
     return Conditions(
-        has_captions=has_captions,
+        has_captions=is_from_captions(timeline),
         is_sound_poor=misses_students(timeline),
         are_students_heard=are_students_heard(timeline),
         is_coded_as_now=knows_questions(timeline) or not timeline.tracks.get(LINK.key),

@@ -1,12 +1,12 @@
 """What students asked, and what came of the questions to the class. Every count is the exchange track's."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from app.findings.examples import evidence_of, examples_of
 from app.findings.finding import Finding, Heading
 from app.findings.moments import Moment
-from app.findings.quotations import is_made_out, substance, words_of
+from app.findings.quotations import is_from_captions
 from app.findings.talk import (
-    REAL_WAIT_MS,
     Question,
     find_questions,
     find_student_questions,
@@ -14,15 +14,12 @@ from app.findings.talk import (
     usual_wait_ms,
 )
 from app.timeline.labels import BY_STUDENT, SPEAKER
-from app.timeline.model import Span, Timeline
+from app.timeline.model import Timeline
 from app.timeline.sound_quality import misses_students, misses_words
 from app.timeline.spans import with_label
-from app.wording import counted, listed, seconds, shortened
+from app.wording import counted, listed, seconds
 
 SHOWN_STUDENT_QUESTIONS, SHOWN_ANSWERED, SHOWN_UNANSWERED = 3, 2, 2  # quoted on the page
-MAX_OFFERED = 12  # of each, for the instructor to pin
-REPLY_LETTERS = 90
-AFTERMATH_MS = 8000  # played after a question that has no reply to play
 MIN_WAITS = 3  # fewer have no typical length
 
 
@@ -34,11 +31,12 @@ def question_findings(timeline: Timeline, moments: Sequence[Moment]) -> list[Fin
     answered = [question for question in put if question.is_answered]
     unanswered = [question for question in put if question.is_answered is False]
     return [
-        Finding(Heading.STUDENTS, "student_questions", _student_note(timeline, asked), _evidence(asked)),
-        *_examples(timeline, Heading.STUDENTS, asked, SHOWN_STUDENT_QUESTIONS, moments),
-        Finding(Heading.QUESTIONS, "questions", question_note(timeline, put), _evidence(put)),
-        *_examples(timeline, Heading.QUESTIONS, answered, SHOWN_ANSWERED, moments),
-        *_examples(timeline, Heading.QUESTIONS, unanswered, SHOWN_UNANSWERED, moments),
+        Finding(Heading.STUDENTS, "student_questions", _student_note(timeline, asked), evidence_of(asked)),
+        *examples_of(timeline, Heading.STUDENTS, asked, SHOWN_STUDENT_QUESTIONS, moments),
+        Finding(Heading.QUESTIONS, "questions", question_note(timeline, put), evidence_of(put)),
+        *_wait_findings(timeline, put),
+        *examples_of(timeline, Heading.QUESTIONS, answered, SHOWN_ANSWERED, moments),
+        *examples_of(timeline, Heading.QUESTIONS, unanswered, SHOWN_UNANSWERED, moments),
     ]
 
 
@@ -67,8 +65,6 @@ def question_note(timeline: Timeline, questions: list[Question]) -> str:
     note = f"{where}Lectern found {found} to the class, not counting rhetorical ones and checks."
     if outcomes := _outcomes(questions):
         note += f" {outcomes[0].upper()}{outcomes[1:]}."
-    if len(questions) >= MIN_WAITS and (wait_ms := usual_wait_ms(questions)) is not None:
-        note += f" The typical wait until someone spoke was {seconds(wait_ms)}."
     return note
 
 
@@ -78,7 +74,9 @@ def _outcomes(questions: list[Question]) -> str:
     unknown = sum(question.is_answered is None for question in questions)
 
     def subject(count: int) -> str:
-        return "it" if len(questions) == 1 else str(count)
+        if count < len(questions):
+            return str(count)
+        return "it" if count == 1 else "each"
 
     clauses = []
     if answered:
@@ -100,64 +98,9 @@ def _how_many(part: int, whole: int) -> str:
     return "all " if part == whole else f"{part} of them "
 
 
-def _examples(
-    timeline: Timeline, heading: Heading, questions: list[Question], shown: int, moments: Sequence[Moment]
-) -> list[Finding]:
-    examples = []
-    for question in best_first(timeline, questions)[:MAX_OFFERED]:
-        is_in_moment = any(moment.time_ms <= question.start_ms < moment.end_ms for moment in moments)
-        is_spare = is_in_moment or sum(not example.is_spare for example in examples) >= shown
-        examples.append(
-            Finding(
-                heading,
-                f"{heading.value}_example",
-                outcome_of(timeline, question),
-                _evidence([question]),
-                question.start_ms,
-                quotation=words_of(timeline, question),
-                label=question.label,
-                is_spare=is_spare,
-            )
-        )
-    return examples
-
-
-def best_first(timeline: Timeline, questions: Iterable[Question]) -> list[Question]:
-    """Those that are sure and can be quoted: heard before inferred, and then those that say the most."""
-    quotable = [question for question in questions if question.is_sure and words_of(timeline, question)]
-    return sorted(quotable, key=lambda question: (question.is_inferred, -substance(words_of(timeline, question))))
-
-
-def outcome_of(timeline: Timeline, question: Question) -> str:
-    """What followed one question, in a sentence or two."""
-    wait_ms = question.wait_ms or 0
-    wait = f" after {seconds(wait_ms)}" if wait_ms >= REAL_WAIT_MS else ""
-    reply = reply_to(timeline, question)
-    if question.is_answered is False:
-        return f"No answer came; you went on{wait}." if wait else "No answer came."
-    if question.is_answered and question.is_inferred:
-        return "An answer is inferred from your next words" + (f": {reply}" if reply else ".")
-    if question.is_answered:
-        is_students = question.reply is not None and question.reply.is_students
-        return f"Answered{wait}" + (f": {reply}" if reply and is_students else ".")
-    if question.is_inferred:
-        return "These are your words. The student was not heard, so the question is inferred."
-    return f"You replied: {reply}" if reply else ""
-
-
-def reply_to(timeline: Timeline, question: Question) -> str:
-    """In quotation marks, or nothing."""
-    reply = question.reply
-    if reply is None or not is_made_out(timeline, reply.start_ms, reply.end_ms):
-        return ""
-    return f"“{shortened(reply.text, REPLY_LETTERS)}”"
-
-
-def played_until_ms(question: Question) -> int:
-    """To the end of the reply, or a little past the wait."""
-    after_wait_ms = question.end_ms + (question.wait_ms or 0) + AFTERMATH_MS
-    return max(after_wait_ms, question.reply.end_ms if question.reply else 0)
-
-
-def _evidence(questions: Iterable[Question]) -> list[Span]:
-    return [Span(question.start_ms, played_until_ms(question), question.label.key) for question in questions]
+def _wait_findings(timeline: Timeline, questions: list[Question]) -> list[Finding]:
+    """Captions time a pause too loosely for the page."""
+    if len(questions) < MIN_WAITS or (wait_ms := usual_wait_ms(questions)) is None:
+        return []
+    text = f"After a question, the typical wait until someone spoke was {seconds(wait_ms)}."
+    return [Finding(Heading.QUESTIONS, "wait", text, evidence_of(questions), is_spare=is_from_captions(timeline))]

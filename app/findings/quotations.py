@@ -1,5 +1,7 @@
 """Which of a lecture's words are fit to quote, and which of its labels are sure enough to state."""
 
+from itertools import dropwhile, pairwise
+
 from app.findings.talk import SURE_FROM, Question
 from app.timeline.labels import BY_STUDENT, TRANSCRIPT
 from app.timeline.model import Span, Timeline
@@ -8,7 +10,7 @@ from app.timeline.sound_quality import WORDS_LOST
 from app.timeline.spans import clipped, touching, with_label
 from app.wording import shortened
 
-QUOTED_LETTERS = 150  # two lines of the page
+QUOTED_LETTERS = 170  # two lines of the page
 MIN_WORD_CONFIDENCE = 0.75  # below it, a recognised sentence often has a wrong word
 LONG_WORD_LETTERS = 5  # shorter words are mostly grammar
 CHARACTERS_PER_WORD = 3  # of Japanese or Chinese, particles included
@@ -50,16 +52,34 @@ def quoted(text: str) -> str:
     return shortened(text, QUOTED_LETTERS)
 
 
+def is_from_captions(timeline: Timeline) -> bool:
+    """Captions state no confidence. Nor may a sentence that a person has reworded."""
+    sentences = [sentence for sentence in timeline.tracks.get(TRANSCRIPT.key, []) if not sentence.corrected]
+    return 2 * sum(sentence.confidence is None for sentence in sentences) > len(sentences)
+
+
+def is_fluent(text: str) -> bool:
+    """Whether it has no restart, which reads badly in print."""
+    words = [word for word in tokens(text) if word.isascii()]
+    return "--" not in text and all(word != following for word, following in pairwise(words))
+
+
 def words_of(timeline: Timeline, question: Question) -> str:
     """The question as it can be quoted, or nothing. Of a long one, the phrasing that says the most."""
     if not is_made_out(timeline, question.start_ms, question.end_ms):
         return ""
-    text = question.text
+    phrasings = [sentence.text or "" for sentence in sentences_within(timeline, question.start_ms, question.end_ms)]
+    telling = list(dropwhile(lambda phrasing: substance(phrasing) < MIN_SUBSTANCE, phrasings))
+    text = joined(telling or phrasings) or question.text
     if len(text) > QUOTED_LETTERS:
-        phrasings = [sentence.text or "" for sentence in sentences_within(timeline, question.start_ms, question.end_ms)]
         asking = [phrasing for phrasing in phrasings if ending(phrasing) == QUESTION]
         text = max(asking, key=lambda phrasing: (len(phrasing) <= QUOTED_LETTERS, substance(phrasing)), default=text)
-    return quoted(text) if substance(text) >= MIN_SUBSTANCE else ""
+    return _ending_of(text) if substance(text) >= MIN_SUBSTANCE else ""
+
+
+def _ending_of(question: str) -> str:
+    """Shortened from the front, since a long question comes to its point at the end."""
+    return shortened(question[::-1], QUOTED_LETTERS)[::-1]
 
 
 def words_from(timeline: Timeline, time_ms: int) -> str:

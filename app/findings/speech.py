@@ -1,7 +1,9 @@
 """Who spoke in a lecture, in a sentence, and questions for reflection on its talk."""
 
+from app.findings.examples import best_first
 from app.findings.finding import Finding, Heading
-from app.findings.questions import are_students_heard, best_first
+from app.findings.questions import are_students_heard
+from app.findings.quotations import is_from_captions
 from app.findings.statistics import counted_spans, total_ms
 from app.findings.talk import find_questions, find_student_questions, longest_monologue
 from app.timeline.labels import BY_STUDENT, BY_TEACHER, SPEAKER
@@ -14,8 +16,8 @@ NOTABLE_MONOLOGUE_MS = 120_000  # a shorter one is not worth a remark
 
 
 def voice_findings(timeline: Timeline) -> list[Finding]:
-    """Nothing where the recording does not carry the students' side."""
-    if not are_students_heard(timeline):
+    """Nothing where the recording does not carry the students' side, or only captions time it."""
+    if not are_students_heard(timeline) or is_from_captions(timeline):
         return []
     voices = counted_spans(timeline, SPEAKER)
     teachers, students = with_label(voices, BY_TEACHER.key), with_label(voices, BY_STUDENT.key)

@@ -1,19 +1,35 @@
 """How the lesson was built: its parts, and the exercises, polls and demonstrations in them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from app.findings.finding import Finding, Heading
 from app.findings.moments import MAX_PLAYED_MS, Moment
-from app.findings.quotations import is_sure, words_from
+from app.findings.quotations import MIN_SUBSTANCE, is_made_out, is_sure, quoted, sentences_within, substance
 from app.findings.situations import main_posture
 from app.findings.statistics import total_ms
-from app.timeline.labels import ARRANGEMENTS, BREAK, EPISODE, EXERCISE, OUTSIDE, POLL, SHOWING, TOPIC
+from app.timeline.labels import (
+    ARRANGEMENTS,
+    BEHAVIOUR,
+    BREAK,
+    DEMONSTRATION,
+    EPISODE,
+    EXERCISE,
+    INSTRUCTION,
+    OUTSIDE,
+    POLL,
+    QUESTIONS,
+    SHOWING,
+    TOPIC,
+)
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import longest, stretches_by_label, with_label
+from app.timeline.spans import span_at, stretches_by_label, with_label
 from app.wording import counted, length, listed
 
-MAX_PARTS = 10  # on the page; shorter ones are spare
+OPENING_MS = 60_000  # of an activity, within which it is set
+OPENING_BEHAVIOURS = (INSTRUCTION, DEMONSTRATION, *QUESTIONS)
+MAX_PARTS = 14  # on the page; shorter ones are spare
 SAMPLE_MS = 12_000  # of each part, played for the sentence that counts them
 ACTIVITIES = {EXERCISE: "exercise", POLL: "poll", SHOWING: "demonstration"}
 WHAT_TO_WATCH = {
@@ -28,8 +44,11 @@ def structure_findings(timeline: Timeline) -> list[Finding]:
     episodes = sure_episodes(timeline)
     sentences = (_length_finding(timeline, parts), _episode_finding(episodes))
     shown = sorted(parts, key=lambda part: -part.length_ms)[:MAX_PARTS]
-    outline = [_part(timeline, part, episodes, part not in shown) for part in parts] if len(parts) > 1 else []
-    return [*filter(None, sentences), *outline]
+    outline = [
+        replace(_part(timeline, part, number, episodes), is_spare=part not in shown)
+        for number, part in enumerate(parts, 1)
+    ]
+    return [*filter(None, sentences), *(outline if len(parts) > 1 else [])]
 
 
 def sure_episodes(timeline: Timeline) -> list[Span]:
@@ -71,7 +90,7 @@ def _episode_finding(episodes: list[Span]) -> Finding | None:
     return Finding(Heading.STRUCTURE, "episodes", f"The lesson included {listed(clauses)}.", evidence)
 
 
-def _part(timeline: Timeline, part: Span, episodes: list[Span], is_spare: bool) -> Finding:
+def _part(timeline: Timeline, part: Span, number: int, episodes: list[Span]) -> Finding:
     """An episode belongs to the part that holds its middle."""
     stretches = counted_parts(timeline, [part])
     within = [episode for episode in episodes if part.start_ms <= episode.middle_ms < part.end_ms]
@@ -81,23 +100,35 @@ def _part(timeline: Timeline, part: Span, episodes: list[Span], is_spare: bool) 
     text = length(total_ms(stretches)) + (f", with {listed(activities)}" if activities else "")
     if posture := main_posture(timeline, stretches):
         text += f"; {posture}"
-    title = part.text or "Untitled"
-    return Finding(Heading.STRUCTURE, "part", text, [part], part.start_ms, title, is_spare=is_spare)
+    title = f"{number}. {part.text}" if part.text else f"Part {number}"
+    return Finding(Heading.STRUCTURE, "part", text, [part], part.start_ms, title)
 
 
-def episode_moments(timeline: Timeline) -> list[Moment]:
-    """The beginning of the longest activity of each kind."""
-    episodes, moments = sure_episodes(timeline), []
+def episode_moments(timeline: Timeline) -> list[list[Moment]]:
+    """For each kind of activity that occurs, their beginnings, the longest first. One without words is left out."""
+    episodes, kinds = sure_episodes(timeline), []
     for label, noun in ACTIVITIES.items():
-        if not (spans := with_label(episodes, label.key)):
-            continue
-        span = longest(spans)
-        which = f"The longest of {len(spans)}" if len(spans) > 1 else "It"
-        reason = f"{which} took {rough_length(span.length_ms)}. {WHAT_TO_WATCH[label]}"
-        end_ms = min(span.end_ms, span.start_ms + MAX_PLAYED_MS)
-        title = f"{_some(1, noun).capitalize()} begins"
-        moments.append(Moment(span.start_ms, end_ms, label, title, reason, words_from(timeline, span.start_ms)))
-    return moments
+        moments = []
+        for span in sorted(with_label(episodes, label.key), key=lambda span: -span.length_ms):
+            if opening := _opening_of(timeline, span):
+                reason = f"It took {rough_length(span.length_ms)}. {WHAT_TO_WATCH[label]}"
+                end_ms = min(span.end_ms, opening.start_ms + MAX_PLAYED_MS)
+                title, words = _some(1, noun).capitalize(), quoted(opening.text or "")
+                moments.append(Moment(opening.start_ms, end_ms, label, title, reason, words))
+        kinds += [moments] if moments else []
+    return kinds
+
+
+def _opening_of(timeline: Timeline, episode: Span) -> Span | None:
+    """The first sentence that sets the task, asks the question or shows the thing."""
+    behaviours = timeline.tracks.get(BEHAVIOUR.key, [])
+    for sentence in sentences_within(timeline, episode.start_ms, min(episode.end_ms, episode.start_ms + OPENING_MS)):
+        behaviour = span_at(behaviours, sentence.middle_ms)
+        is_opening = behaviour is not None and BEHAVIOUR[behaviour.label] in OPENING_BEHAVIOURS
+        is_clear = is_made_out(timeline, sentence.start_ms, sentence.end_ms)
+        if is_opening and is_clear and substance(sentence.text or "") >= MIN_SUBSTANCE:
+            return sentence
+    return None
 
 
 def rough_length(length_ms: int) -> str:

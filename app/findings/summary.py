@@ -17,9 +17,11 @@ from app.timeline.labels import GROUP_WORK, HANDS_RAISED, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 
 MAX_MOMENTS, MAX_REFLECTIONS = 5, 3  # for a first page that stands alone
+MIN_MOMENTS = 3  # lesser moments fill the page only up to this many
 ROOM_SENTENCES, ROOM_SENTENCES_WITHOUT_WORDS = 3, 7  # likewise
 OFFERED_OF_A_KIND = 3  # moments, for the instructor to pin
 APART_MS = 30_000  # moments that come closer than this show one event
+Kinds = list[list[Moment]]  # the moments of each kind, the best first
 Item = TypeVar("Item")
 
 
@@ -65,37 +67,40 @@ def _room_findings(timeline: Timeline) -> list[Finding]:
 
 def _choose_moments(timeline: Timeline) -> tuple[list[Moment], list[Moment]]:
     """Those for the page, each of another kind and from another event, and then the spare ones."""
-    telling, plain = _moments_by_kind(timeline)
+    telling, lesser, plain = _moments_by_kind(timeline)
     chosen: list[Moment] = []
-    for kind in telling if _has_words(timeline) else telling + plain:
-        if len(chosen) < MAX_MOMENTS:
-            chosen += [moment for moment in kind if _is_apart(moment, chosen)][:1]
+    filling = (lesser, MIN_MOMENTS) if _has_words(timeline) else (plain, MAX_MOMENTS)
+    for kinds, limit in ((telling, MAX_MOMENTS), filling):
+        for kind in kinds:
+            if len(chosen) < limit:
+                chosen += [moment for moment in kind if _is_apart(moment, chosen)][:1]
     spare: list[Moment] = []
-    for moment in _interleaved(*(kind[:OFFERED_OF_A_KIND] for kind in telling + plain)):
+    for moment in _interleaved(*(kind[:OFFERED_OF_A_KIND] for kind in telling + lesser + plain)):
         if _is_apart(moment, chosen + spare):
             spare.append(moment)
     return chosen, spare
 
 
-def _moments_by_kind(timeline: Timeline) -> tuple[list[list[Moment]], list[list[Moment]]]:
-    """The kinds that tell of an event, the most telling first; and those that are only the longest of their kind."""
+def _moments_by_kind(timeline: Timeline) -> tuple[Kinds, Kinds, Kinds]:
+    """Events, the most telling first; lesser ones; and stretches that are only the longest of their kind."""
     of_class = class_moments(timeline)
-    events = [moment for moment in of_class if moment.label in (HANDS_RAISED, GROUP_WORK)]
-    activities = [[moment] for moment in episode_moments(timeline)]
+    class_events = [moment for moment in of_class if moment.label in (HANDS_RAISED, GROUP_WORK)]
+    activities = episode_moments(timeline)
     telling = [
-        talk_moments.waits_that_drew_answers(timeline),
+        talk_moments.questions_worked_at(timeline),
         talk_moments.invitations_taken_up(timeline) + talk_moments.student_questions(timeline),
         *activities[:1],
-        talk_moments.runs_of_answers(timeline),
+        talk_moments.waits_that_drew_answers(timeline),
         talk_moments.questions_left_unanswered(timeline),
-        events,
+        talk_moments.runs_of_answers(timeline),
+        class_events,
         *activities[1:],
+        talk_moments.long_answers(timeline),
         talk_moments.summaries(timeline),
-        talk_moments.questions_answered(timeline),
-        talk_moments.stressed_points(timeline),
     ]
-    others = _interleaved([moment for moment in of_class if moment not in events[:1]], teacher_moments(timeline))
-    return telling, [[moment] for moment in others]
+    lesser = [talk_moments.questions_answered(timeline), talk_moments.stressed_points(timeline)]
+    others = _interleaved([moment for moment in of_class if moment not in class_events[:1]], teacher_moments(timeline))
+    return telling, lesser, [[moment] for moment in others]
 
 
 def _is_apart(moment: Moment, others: Sequence[Moment]) -> bool:

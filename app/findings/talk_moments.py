@@ -1,16 +1,31 @@
 """Moments of talk that are worth watching again. Each finder gives those of one kind, the best first."""
 
+from app.findings.examples import AFTERMATH_MS, best_first, outcome_of, played_until_ms, students_words
 from app.findings.moments import MAX_PLAYED_MS, Moment
-from app.findings.questions import best_first, outcome_of, played_until_ms, reply_to
 from app.findings.quotations import is_made_out, is_sure, quoted, sentences_within, substance, words_from, words_of
 from app.findings.statistics import counted_spans
 from app.findings.talk import Question, find_checks, find_questions, find_student_questions
-from app.timeline.labels import BEHAVIOUR, EMPHASIS, LINK, SUMMARY
-from app.timeline.model import Timeline
-from app.timeline.spans import stretches_by_label, with_label
+from app.timeline.labels import (
+    BEHAVIOUR,
+    BY_STUDENT,
+    BY_TEACHER,
+    CHECK,
+    EMPHASIS,
+    EXCHANGE,
+    LINK,
+    RHETORICAL,
+    SPEAKER,
+    SUMMARY,
+)
+from app.timeline.model import Span, Timeline
+from app.timeline.spans import append_or_extend, clipped, stretches_by_label, with_label
 from app.wording import length, seconds
 
 LONG_WAIT_MS = 3000  # the wait from which studies of wait time find longer answers
+CALLING_ON_MS = 1500  # between the end of a wait and its answer, for a "Yes?"
+TURN_GAP_MS = 25_000  # a student who speaks later than this has moved on
+MIN_TRIES = 3  # students' turns after one question
+LONG_ANSWER_MS = 6000  # more than a word or a number
 RUN_GAP_MS = 60_000  # answered questions this close together are one run
 MIN_RUN = 3  # questions
 INVITED_WITHIN_MS = 15_000  # a student's question this soon after a check follows from it
@@ -21,17 +36,58 @@ POINT_PLAYED_MS = 30_000
 
 def waits_that_drew_answers(timeline: Timeline) -> list[Moment]:
     """Only answers that were heard: where one is inferred, it took up some of the pause."""
-    waited = [
-        question
-        for question in best_first(timeline, find_questions(timeline))
-        if question.is_answered and not question.is_inferred and (question.wait_ms or 0) >= LONG_WAIT_MS
-    ]
     moments = []
-    for question in sorted(waited, key=lambda question: -(question.wait_ms or 0)):
-        reply = reply_to(timeline, question) if question.reply and question.reply.is_students else ""
-        reason = f"You left {seconds(question.wait_ms or 0)}, and a student answered" + (f": {reply}" if reply else ".")
-        moments.append(_at(timeline, question, "A wait that ended in an answer", reason))
+    for question in sorted(_heard_answers(timeline), key=lambda question: -(question.wait_ms or 0)):
+        wait_ms, turns = question.wait_ms or 0, _student_turns_after(timeline, question)
+        if wait_ms >= LONG_WAIT_MS and turns and turns[0].start_ms <= question.end_ms + wait_ms + CALLING_ON_MS:
+            answer = students_words(timeline, question)
+            reason = f"You left {seconds(wait_ms)}, and a student answered" + (f": {answer}" if answer else ".")
+            moments.append(_at(timeline, question, "A wait that ended in an answer", reason))
     return moments
+
+
+def questions_worked_at(timeline: Timeline) -> list[Moment]:
+    turns_by_question = [(question, _student_turns_after(timeline, question)) for question in _heard_answers(timeline)]
+    moments = []
+    for question, turns in sorted(turns_by_question, key=lambda pair: -len(pair[1])):
+        if len(turns) >= MIN_TRIES:
+            within = length(turns[-1].end_ms - question.end_ms)
+            reason = f"Students spoke {len(turns)} times in the next {within}. Hear what you did with each answer."
+            end_ms = turns[-1].end_ms + AFTERMATH_MS
+            moments.append(_at(timeline, question, "A question that students worked at", reason, end_ms))
+    return moments
+
+
+def long_answers(timeline: Timeline) -> list[Moment]:
+    moments = []
+    for question in _heard_answers(timeline):
+        turns, answer = _student_turns_after(timeline, question), students_words(timeline, question)
+        if answer and turns and turns[0].length_ms >= LONG_ANSWER_MS:
+            reason = f"The answer ran for {length(turns[0].length_ms)}, and began: {answer}"
+            moments.append(_at(timeline, question, "A student explains", reason, turns[0].end_ms + AFTERMATH_MS))
+    return moments
+
+
+def _heard_answers(timeline: Timeline) -> list[Question]:
+    questions = best_first(timeline, find_questions(timeline))
+    return [question for question in questions if question.is_answered and not question.is_inferred]
+
+
+def _student_turns_after(timeline: Timeline, question: Question) -> list[Span]:
+    """Those that follow one another closely, up to the next question from either side."""
+    until_ms = question.end_ms + MAX_PLAYED_MS
+    later = clipped(timeline.tracks[EXCHANGE.key], question.end_ms, until_ms)
+    until_ms = next((span.start_ms for span in later if span.label not in (CHECK.key, RHETORICAL.key)), until_ms)
+    turns: list[Span] = []
+    has_teacher_spoken = True
+    for voice in clipped(timeline.tracks.get(SPEAKER.key, []), question.end_ms, until_ms):
+        if voice.start_ms - (turns[-1].end_ms if turns else question.end_ms) > TURN_GAP_MS:
+            break
+        if voice.label == BY_STUDENT.key:
+            append_or_extend(turns, voice, continues=not has_teacher_spoken)
+            has_teacher_spoken = False
+        has_teacher_spoken |= voice.label == BY_TEACHER.key
+    return turns
 
 
 def runs_of_answers(timeline: Timeline) -> list[Moment]:
@@ -41,7 +97,7 @@ def runs_of_answers(timeline: Timeline) -> list[Moment]:
             continue
         if not runs or question.start_ms - runs[-1][-1].end_ms > RUN_GAP_MS:
             runs.append([])
-        if runs[-1] or words_of(timeline, question):  # a run opens with a question that can be quoted
+        if runs[-1] or best_first(timeline, [question]):  # a run opens with a question that can be quoted
             runs[-1].append(question)
         else:
             runs.pop()
@@ -74,9 +130,7 @@ def invitations_taken_up(timeline: Timeline) -> list[Moment]:
 def student_questions(timeline: Timeline) -> list[Moment]:
     moments = []
     for question in best_first(timeline, find_student_questions(timeline)):
-        reason = f"{outcome_of(timeline, question)} Hear how you answered it.".strip()
-        if not question.is_inferred:
-            reason = "It shows what a student still wanted to know at this point. Hear how you answered."
+        reason = f"{outcome_of(timeline, question)} Hear what the student needed, and how you took it up.".strip()
         moments.append(_at(timeline, question, "A student’s question", reason, question.end_ms + ANSWER_PLAYED_MS))
     return moments
 
@@ -84,7 +138,10 @@ def student_questions(timeline: Timeline) -> list[Moment]:
 def questions_left_unanswered(timeline: Timeline) -> list[Moment]:
     return [
         _at(
-            timeline, question, "A question that drew no answer", f"{outcome_of(timeline, question)} Hear what you did."
+            timeline,
+            question,
+            "A question that drew no answer",
+            f"{outcome_of(timeline, question)} Hear what you did next.",
         )
         for question in best_first(timeline, find_questions(timeline))
         if question.is_answered is False

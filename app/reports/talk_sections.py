@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from app.findings.questions import are_students_heard, played_until_ms
+from app.findings.examples import played_until_ms
+from app.findings.questions import are_students_heard
 from app.findings.relations import during_each
 from app.findings.statistics import Summary, counted_spans, summarise_track
 from app.findings.talk import (

@@ -1,0 +1,119 @@
+"""Chooses the questions that a first page quotes, and says what followed each."""
+
+from collections.abc import Iterable, Sequence
+
+from app.findings.finding import Finding, Heading
+from app.findings.moments import Moment
+from app.findings.quotations import is_fluent, is_made_out, sentences_within, substance, words_of
+from app.findings.talk import REAL_WAIT_MS, Question
+from app.timeline.labels import BY_STUDENT, CHECK, EXCHANGE, STUDENT_QUESTION, TOPIC
+from app.timeline.model import Span, Timeline
+from app.timeline.sentences import QUESTION, ending
+from app.timeline.spans import clipped, span_at
+from app.wording import seconds, shortened
+
+MAX_OFFERED = 12  # of each kind, for the instructor to pin
+EXAMPLES_APART_MS = 60_000  # closer ones are one exchange
+REPLY_LETTERS = 90
+AFTERMATH_MS = 8000  # played after a question that has no reply to play
+GUESS_WITHIN_MS = 20_000  # of the teacher's question, a student's "Is it …?" may be an answer
+ASKING_BACK_MS = 2000  # a question this soon after a student's words is put to that student
+MIN_RESTATED_SUBSTANCE = 3  # "That is a good question" does not say what was asked
+ENOUGH_SUBSTANCE = 6  # a question with more is only longer
+
+
+def examples_of(
+    timeline: Timeline, heading: Heading, questions: list[Question], shown: int, moments: Sequence[Moment]
+) -> list[Finding]:
+    """Up to `shown` are for the page. They lie apart from one another, and from the page's `moments`."""
+    examples: list[Finding] = []
+    shown_ms: list[int] = []
+    for question in best_first(timeline, questions)[:MAX_OFFERED]:
+        is_in_moment = any(moment.time_ms <= question.start_ms < moment.end_ms for moment in moments)
+        is_near_another = any(abs(question.start_ms - time_ms) < EXAMPLES_APART_MS for time_ms in shown_ms)
+        is_spare = is_in_moment or is_near_another or len(shown_ms) >= shown
+        if not is_spare:
+            shown_ms.append(question.start_ms)
+        examples.append(
+            Finding(
+                heading,
+                f"{heading.value}_example",
+                outcome_of(timeline, question),
+                evidence_of([question]),
+                question.start_ms,
+                quotation=words_of(timeline, question),
+                label=question.label,
+                is_spare=is_spare,
+            )
+        )
+    return examples
+
+
+def best_first(timeline: Timeline, questions: Iterable[Question]) -> list[Question]:
+    """Those that can be singled out: heard before inferred, then the fluent, then those that say the most."""
+
+    def merit(question: Question) -> tuple[bool, bool, float]:
+        words, answer = words_of(timeline, question), students_words(timeline, question)
+        said = min(substance(words), ENOUGH_SUBSTANCE) + min(substance(answer), ENOUGH_SUBSTANCE)
+        return not question.is_inferred, is_fluent(words), said
+
+    return sorted((question for question in questions if _stands_alone(timeline, question)), key=merit, reverse=True)
+
+
+def _stands_alone(timeline: Timeline, question: Question) -> bool:
+    """Whether its label is sure, and a reader could follow it without the talk around it."""
+    words = words_of(timeline, question)
+    if not (question.is_sure and words):
+        return False
+    if question.label is not STUDENT_QUESTION:
+        just_before = sentences_within(timeline, question.start_ms - GUESS_WITHIN_MS, question.start_ms)[-1:]
+        return not any(s.label == BY_STUDENT.key and question.start_ms - s.end_ms < ASKING_BACK_MS for s in just_before)
+    if question.is_inferred:
+        return substance(words) >= MIN_RESTATED_SUBSTANCE
+    said = sentences_within(timeline, question.start_ms, question.end_ms)
+    before = clipped(timeline.tracks[EXCHANGE.key], question.start_ms - GUESS_WITHIN_MS, question.start_ms)
+    may_be_guess = any(exchange.label not in (CHECK.key, STUDENT_QUESTION.key) for exchange in before)
+    return any(ending(sentence.text or "") == QUESTION for sentence in said) and not may_be_guess
+
+
+def outcome_of(timeline: Timeline, question: Question) -> str:
+    """What followed a question to the class, or where a student's arose."""
+    if question.label is STUDENT_QUESTION:
+        part = span_at(timeline.tracks.get(TOPIC.key, []), question.start_ms)
+        where = f"Asked in the part on “{part.text}”." if part and part.text else ""
+        inferred = "These are your words, from which the question is inferred." if question.is_inferred else ""
+        return f"{where} {inferred}".strip()
+    if not question.is_answered:
+        wait_ms = question.wait_ms or 0
+        return (
+            f"No answer came in the {seconds(wait_ms)} that followed." if wait_ms >= REAL_WAIT_MS else "No answer came."
+        )
+    reply = _reply_to(timeline, question)
+    if question.is_inferred:
+        return "An answer is inferred from your next words" + (f": {reply}" if reply else ".")
+    if answer := students_words(timeline, question):
+        return f"A student answered: {answer}"
+    return "A student answered, in words that were not made out."
+
+
+def students_words(timeline: Timeline, question: Question) -> str:
+    """The answer in quotation marks, or nothing."""
+    is_students = question.reply is not None and question.reply.is_students and not question.is_inferred
+    return _reply_to(timeline, question) if is_students else ""
+
+
+def _reply_to(timeline: Timeline, question: Question) -> str:
+    reply = question.reply
+    if reply is None or not is_made_out(timeline, reply.start_ms, reply.end_ms):
+        return ""
+    return f"“{shortened(reply.text, REPLY_LETTERS)}”"
+
+
+def played_until_ms(question: Question) -> int:
+    """To the end of the reply, or a little past the wait."""
+    after_wait_ms = question.end_ms + (question.wait_ms or 0) + AFTERMATH_MS
+    return max(after_wait_ms, question.reply.end_ms if question.reply else 0)
+
+
+def evidence_of(questions: Iterable[Question]) -> list[Span]:
+    return [Span(question.start_ms, played_until_ms(question), question.label.key) for question in questions]
