@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
-from app.timeline.labels import ANSWERED, CHECK, RHETORICAL
+from app.timeline.labels import ANSWERED, CHECK
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import paint, span_at, touching, with_label
 from worker.stages.exchanges import phrases
-from worker.stages.exchanges.outcomes import find_answer, judge_askings
+from worker.stages.exchanges.outcomes import PLAIN_POINTS, find_answer, judge_askings
 from worker.stages.exchanges.questions import asking_of, find_askings
 from worker.stages.exchanges.student_questions import heard_questions, inferred_questions, repeats_student
 from worker.stages.exchanges.uptake import AMPLE_MS
@@ -23,10 +22,11 @@ def find_exchanges(timeline: Timeline) -> list[Span]:
     utterances = find_utterances(timeline)
     teachers = judge_askings(list(find_askings(utterances)))
     teachers = _in_order(teachers, _further_items(utterances, teachers))
+    teachers = _without_echoes(teachers, utterances)
     answered = with_label(teachers, ANSWERED.key)
     heard = list(heard_questions(utterances, answered))
     inferred = list(inferred_questions(utterances, _in_order(answered, heard)))
-    exchanges = _in_order(_without_echoes(teachers, utterances), heard)
+    exchanges = _in_order(teachers, heard)
     for question in inferred:
         _lay_over(exchanges, question)
     return exchanges
@@ -45,7 +45,7 @@ def _further_items(utterances: Sequence[Utterance], questions: Sequence[Span]) -
         elif utterance.start_ms - answered_at_ms < NEXT_ITEM_MS and _may_be_next_item(utterance):
             asking = asking_of(utterances, index, index)
             is_confirmed = any(not each.is_students and each.has(phrases.VERDICT) for each in asking.following[:2])
-            if is_confirmed and (answer := find_answer(asking, follows_answer=True)):
+            if is_confirmed and (answer := find_answer(asking, PLAIN_POINTS)):
                 answered_at_ms = answer.end_ms
                 yield answer
 
@@ -57,11 +57,16 @@ def _may_be_next_item(utterance: Utterance) -> bool:
 
 
 def _without_echoes(questions: Sequence[Span], utterances: Sequence[Utterance]) -> list[Span]:
-    """A student's words that the teacher repeats for the room are no question of the teacher's."""
-    echo_starts = {
-        after.start_ms for said, after in pairwise(utterances) if said.is_students and repeats_student(after, said)
-    }
-    return [span for span in questions if span.start_ms not in echo_starts or span.label not in (RHETORICAL.key,)]
+    """A student's words that the teacher says again are no question of the teacher's."""
+    answered = with_label(questions, ANSWERED.key)
+    echo_starts = set()
+    for before, said, after in zip([None, *utterances], utterances, utterances[1:], strict=False):
+        if said.is_students and repeats_student(after, said):
+            # After an answer, a question in the student's terms that is answered in turn is a real one.
+            follows_answer = before is not None and span_at(answered, before.end_ms - 1) is not None
+            if not (follows_answer and span_at(answered, after.start_ms)):
+                echo_starts.add(after.start_ms)
+    return [span for span in questions if span.start_ms not in echo_starts or span.label == CHECK.key]
 
 
 def _lay_over(exchanges: list[Span], question: Span) -> None:

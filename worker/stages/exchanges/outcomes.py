@@ -6,35 +6,37 @@ from dataclasses import replace
 from app.timeline.labels import ANSWER_UNKNOWN, ANSWERED, CHECK, RHETORICAL, UNANSWERED, Label
 from app.timeline.messages import Message
 from app.timeline.model import Span
+from app.timeline.spans import touching
 from worker.stages.exchanges import phrases
 from worker.stages.exchanges.questions import Asking
 from worker.stages.exchanges.student_questions import asks_back
-from worker.stages.exchanges.uptake import AMPLE_MS, ANSWER_MS, LONG_MS, quoting, signs_of_answer
+from worker.stages.exchanges.uptake import ANSWER_MS, LONG_MS, quoting, signs_of_answer
 from worker.stages.exchanges.utterances import MAX_WAIT_MS
 
-RUN_MS = 30_000  # a question this soon after an answered one continues a round of questions
-ANSWER_POINTS = 4  # from which an answer is inferred
-CONFIDENCE_BY_POINTS = {4: 0.6, 5: 0.8, 6: 0.9}  # about the share that captions bear out; see docs/accuracy.md
+ROUND_MS = 60_000  # a question this near to a plainly answered one belongs to a round of questions, which adds a point
+ANSWER_POINTS, PLAIN_POINTS = 4, 5  # from which an answer is inferred, and from which it is plain
 MIN_HEARD_ANSWERS, MIN_HEARD_SHARE = 3, 0.75  # of a lecture's answers, to trust that one more would have been heard
 LEFT_OPEN_MS = 3000  # after this pause, a question that does not address the class is taken to be for it
-SURE, LIKELY, DOUBTFUL = 0.9, 0.7, 0.5
+SURE, LIKELY, FAIR, DOUBTFUL = 0.9, 0.7, 0.6, 0.5  # confidences: about the share that captions bear out
 
 
 def judge_askings(askings: Sequence[Asking]) -> list[Span]:
     """A span of the exchange track for each question."""
-    answers: list[Span | None] = []
-    answered_at_ms = -RUN_MS
+    plain = [answer for asking in askings if (answer := find_answer(asking, PLAIN_POINTS))]
+    hears_class = _hears_class(plain)
+    spans = []
     for asking in askings:
-        follows_answer = asking.utterances[0].start_ms - answered_at_ms < RUN_MS
-        answers.append(answer := find_answer(asking, follows_answer))
-        if answer:
-            answered_at_ms = answer.end_ms
-    hears_class = _hears_class([answer for answer in answers if answer])
-    return [answer or _without_answer(asking, hears_class) for asking, answer in zip(askings, answers, strict=True)]
+        start_ms, end_ms = asking.utterances[0].start_ms, asking.utterances[-1].end_ms
+        near = plain[touching(plain, start_ms - ROUND_MS, end_ms + ROUND_MS)]
+        is_in_round = any(answer.start_ms != start_ms for answer in near)
+        # Where students are heard, it takes more to believe that this one was not.
+        needed_points = PLAIN_POINTS if hears_class and asking.pause.is_clear else ANSWER_POINTS
+        spans.append(find_answer(asking, needed_points, is_in_round) or _without_answer(asking, hears_class))
+    return spans
 
 
-def find_answer(asking: Asking, follows_answer: bool) -> Span | None:
-    """The question as answered, if an answer was heard or can be inferred."""
+def find_answer(asking: Asking, needed_points: int, is_in_round: bool = False) -> Span | None:
+    """The question as answered, if an answer was heard, or the signs of one have enough points."""
     if asking.is_check or not asking.following:
         return None
     if (reply := asking.following[0]).is_students:
@@ -43,12 +45,15 @@ def find_answer(asking: Asking, follows_answer: bool) -> Span | None:
         why = quoting("answer_heard", reply) if reply.text else Message("answer_heard_wordless")
         wait_ms = asking.longest_pause.wait_ms if asking.longest_pause.is_clear else None
         return replace(_span(asking, ANSWERED, SURE, why), evidence="heard", wait_ms=wait_ms)
-    signs = signs_of_answer(asking, follows_answer)
-    points = sum(sign.points for sign in signs)
+    signs = signs_of_answer(asking)
+    points = sum(sign.points for sign in signs) + is_in_round
     reasons = [sign.reason for sign in signs if sign.reason]
-    if points < ANSWER_POINTS or not reasons or asking.is_show_of_hands or _says_nobody(asking):
+    if points < needed_points or not reasons or asking.is_show_of_hands or _says_nobody(asking):
         return None
-    confidence = CONFIDENCE_BY_POINTS[min(points, max(CONFIDENCE_BY_POINTS))]
+    if points < PLAIN_POINTS:
+        confidence = FAIR
+    else:
+        confidence = SURE if any(sign.is_to_student for sign in signs) else LIKELY
     return replace(_span(asking, ANSWERED, confidence, Message("answer_inferred", signs=reasons)), evidence="inferred")
 
 
@@ -97,8 +102,8 @@ def _is_for_the_class(asking: Asking) -> bool:
 
 def _meets_silence(asking: Asking) -> bool:
     """The class was invited and had time, and nothing that the teacher says next could be taking up an answer."""
-    has_signs = any(sign.reason for sign in signs_of_answer(asking, follows_answer=False))
-    return asking.is_invitation and (asking.longest_pause.wait_ms or 0) >= AMPLE_MS and not has_signs
+    has_signs = any(sign.reason for sign in signs_of_answer(asking))
+    return asking.is_invitation and (asking.longest_pause.wait_ms or 0) >= LEFT_OPEN_MS and not has_signs
 
 
 def _span(asking: Asking, label: Label, confidence: float, why: Message) -> Span:

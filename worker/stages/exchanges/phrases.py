@@ -46,7 +46,7 @@ CHECK = _any_of(
     rf"\b{_EVERYONE} (?:\w+ )?(?:ok|okay|good|cool|happy|clear|comfortable|with me|on board|agrees?|follow\w*|ready)\b",
     r"\bevery ?(?:one|body) (?:sees?|gets?|got|buys?|understands?|ha(?:ve|s)|done|finished)\b",
     rf"{_LEAD}(?:are )?(?:you|we) (?:all |still )?(?:with me|following|good|ok|okay|clear|ready)(?: so far)?\b.{{0,12}}$",
-    rf"{_LEAD}(?:do |did )?(?:you )?(?:follow|understand|understood|got it|get it|clear|sounds? good|so far,? so good){_END}",
+    rf"{_LEAD}(?:do |did )?(?:you )?(?:follow|understand|understood|got (?:it|that)|get it|clear|sounds? good|so far,? so good){_END}",
     rf"\bcan (?:you|{_EVERYONE}) (?:all )?(?:hear me|(?:see|read) (?:this|that|it|the (?:board|screen|slides?)))\b",
     r"\banswer (?:your|the) questions?\b|\b(?:going|was it|was that) too fast\b",
     r"質問.{0,6}(?:あり|ある|ない)|(?:大丈夫|よろしい|ここまで.{0,4}いい)で(?:す|しょう)か|(?:わ|分)かりましたか",
@@ -56,6 +56,7 @@ FILLER = _any_of(  # has a question mark, and asks nothing
     rf"{_LEAD}(?:you know what|guess what|really|ready|agreed?|you agree|hm+|why not|who knows|let's see){_END}",
     r"\b(?:what (?:am|was) i (?:saying|doing)|where (?:was i|were we|are my|is my)|what did i (?:do|say)|shall we)\b",
     r"\b(?:don't you think|how's it going|how are you|what's your name)\b",
+    r"\b(?:can|could|would) you (?:please )?(?:stand|sit|come|pass|hand|close|open|turn (?:on|off)|dim)\b",
 )
 
 # Whom a question is for.
@@ -64,6 +65,7 @@ INVITATION = _any_of(
     r"\bwho (?:can|knows|wants|remembers|has an?|would like)\b|\b(?:can|could) you (?:tell|guess|give|think of)\b",
     r"\bany (?:\w+ )?(?:ideas?|guess(?:es)?|thoughts|suggestions?|takers|volunteers|answers)\b",
     r"\b(?:do|would) you (?:guys |all )?(?:think|expect|say|guess|reckon|predict|notice)\b|\bwhat's your guess\b",
+    r"\b(?:yell|shout|call) (?:it )?out\b",
     r"(?:わ|分)かる(?:人|方)|誰か|どなたか|思いますか|[谁誰](?:能|来|來|知道)|有(?:没有|沒有)?(?:人|同[学學])|你[们們]?(?:觉得|覺得|认为|認為)",
 )
 SHOW_OF_HANDS = _any_of(
@@ -113,12 +115,17 @@ VERDICT = _any_of(
     rf"{_LEAD}(?:not quite|almost|close|try again){_STOP}|\bi(?: hear| heard|'m hearing)\b|\b{_ANYONE} (?:said|says)\b",
     r"その(?:通り|とおり)|正解|そうです[.,]|いいですね|惜しい|[没沒][错錯]|很好|非常好|正[确確][.,!]|[答说說]得?[对對]|不太[对對]",
 )
+ECHO_CONFIRMED = _any_of(  # as in "Seven, yes."
+    rf"^(?!{_YES}|oh)(?:[^ ,]+ ){{0,3}}[^ ,]+, (?:{_YES}|exactly|correct|(?:very )?good|that's right){_STOP}",
+    r"^[^,]{1,10}, ?(?:そうです|その通り|正解|[对對]|[没沒][错錯]|很好)[,.!]",
+)
+BARE_ANSWER = _any_of(r"^(?:no|nope|[\d./]+),", r"^(?:いいえ|不是|不[对對]),")  # and then its reason
 ASSENT = _any_of(
-    rf"{_LEAD}(?:{_YES}|right|sure|absolutely|mm-?hm+|uh-?huh)\b(?!\?)|, (?:{_YES}|right)[.!]?$|^(?:\S+ ){{1,4}}{_YES}[,.]",
+    rf"{_LEAD}(?:(?:{_YES}|sure|absolutely|mm-?hm+|uh-?huh)\b(?!\?)|right{_STOP})|, (?:{_YES}|right)[.!]?$",
     r"^(?:はい|そう|うん|ええ|[对對]|是的|嗯)[,.!]|そうですね|^.{1,8}ですね\.?$",
 )
 OWN_ANSWER = _any_of(
-    rf"{_LEAD}(?:well|let's|let me|i'll|i'm going|we'll|we're going|to (?:answer|see|do)|first|remember|imagine|suppose|if)\b",
+    rf"{_LEAD}(?:well|let's|let me|i'll|i'm going|say|in other words|oops|sorry|i (?:get|mean)|we'll|we're going|to (?:answer|see|do)|first|remember|imagine|suppose|if)\b",
     r"\b(?:turns out|the (?:answer|reason) is|(?:that|this|it) means)\b",
     r"^(?:それは|実は|なぜなら|答えは|まず|其[实實]|答案是|首先|我[们們][来來])",
 )
@@ -139,16 +146,17 @@ RESTATING = _any_of(  # whose question it is, is left open
 )
 ATTRIBUTING = _any_of(
     r"\b(?:your|his|her) question (?:is|was)\b|\bthe question from\b|\brepeat the question\b",
-    rf"\b(?:you're|you are|s?he's|s?he is|{_ANYONE}(?:'s| is)?|s?he) (?:just )?(?:asking|asked|asks)\b",
+    rf"\b(?:you're|you are|s?he's|s?he is|{_ANYONE}(?:'s| is)?|s?he) (?:just )?(?:asking|asked|asks),? (?:{_WH}|if|whether|about)\b",
     r"ご質問は|今の質問|同[学學](?:在)?[问問]|你的[问問][题題]是|你是[问問]",
 )
+CLARIFYING = _any_of(r"\b(?:sorry|you mean|you said|you're saying|are you (?:asking|saying))\b", r"ということですか|你是[说說]")
 GOOD_QUESTION = _any_of(
     r"\b(?:good|great|excellent|interesting|fantastic|fair|nice|awesome) question\b|\bthanks? (?:you )?for (?:asking|the question)",
     r"(?:いい|良い|よい)ご?質問|好[问問][题題]|[问問]得好|[问問][题題](?:很|非常)好",
 )
 
 FUNCTION_WORDS = frozenset(
-    "a an the this that these those it its is are was were be do does did can could would will should has have i we you"  # noqa: SIM905
+    "0 a an the this that these those it its is are was were be do does did can could would will should has have i we you"  # noqa: SIM905
     " what whats why how which where when who so and but or now then well ok okay of in on to for with at about if here"
     " there going get me us our your my の は が を に で す か ま と 的 是 了 吗 呢 我 你 们 这 那".split()
 )

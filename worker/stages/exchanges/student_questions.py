@@ -16,8 +16,11 @@ from worker.stages.exchanges.utterances import Utterance
 MIN_WORDS = 3  # a student's "This one?" is a guess, or part of a talk that is under way
 MIN_WORDS_ASKING_BACK = 4  # of an open question in reply to the teacher's
 ASKING_MS = 2000  # the shortest pause that holds a student's question
+UNCALLED_MS = 3000  # and the shortest that suggests one, where the teacher has called on nobody
+REPEATED_WITHIN_MS = 15_000  # a student who is asked to say it again does so sooner
+FOLLOWED_UP_MS = 10_000  # a pause this soon after an inferred question holds more of the same one
 REPLY_SENTENCES = 2  # of the teacher's, in which a question is restated or praised
-HEARD, RESTATED, SHOWN = 0.9, 0.85, 0.7  # confidences
+HEARD, RESTATED, SHOWN = 0.9, 0.85, 0.7  # confidences; of a question that is only shown, the words are unknown
 
 
 def asks_back(reply: Utterance) -> bool:
@@ -28,14 +31,19 @@ def asks_back(reply: Utterance) -> bool:
 
 def heard_questions(utterances: Sequence[Utterance], answered: Sequence[Span]) -> Iterator[Span]:
     """One for each turn of a student's that asks something. `answered` are the teacher's questions that were."""
-    is_answer = False
+    is_answer = is_repeat = False
+    asked_at_ms = -REPEATED_WITHIN_MS
     for is_students, group in groupby(utterances, lambda utterance: utterance.is_students):
         turn = list(group)
         if not is_students:
             is_answer = span_at(answered, turn[-1].end_ms - 1) is not None
+            is_repeat = turn[-1].has(phrases.PARDON) and turn[-1].start_ms - asked_at_ms < REPEATED_WITHIN_MS
+        elif is_repeat:
+            continue
         elif asking := [each for each in turn if (asks_back(each) if is_answer else _asks(each))]:
             # The sentences before the question set it up, unless they answer the teacher's.
             said = turn[turn.index(asking[0]) if is_answer else 0 : turn.index(asking[-1]) + 1]
+            asked_at_ms = said[-1].end_ms
             yield Span(
                 said[0].start_ms,
                 said[-1].end_ms,
@@ -66,7 +74,7 @@ def inferred_questions(utterances: Sequence[Utterance], taken: Sequence[Span]) -
             continue
         reply = [each for each in utterances[index + 1 : index + 1 + REPLY_SENTENCES] if not each.is_students]
         if found := _shown_question(utterances[max(0, last_words - 1) : index + 1], reply):
-            shown_until_ms = found.end_ms + 1
+            shown_until_ms = found.end_ms + FOLLOWED_UP_MS
             yield found
 
 
@@ -79,21 +87,27 @@ def _teachers_last_words(utterances: Sequence[Utterance], index: int) -> int:
 def _shown_question(before: Sequence[Utterance], reply: Sequence[Utterance]) -> Span | None:
     """`before` are the teacher's last two sentences, and any student's turn after them."""
     lead_in = [each for each in before if not each.is_students]
-    is_called = any(is_call(each) for each in lead_in[-1:])
-    is_for_question = any(each.has(phrases.CALL_FOR_QUESTION) for each in lead_in)
-    is_after_check = any(each.has(phrases.CHECK) and each.is_interrogative for each in lead_in)
-    has_floor = is_called or is_for_question or is_after_check or before[-1].is_students
+    if not lead_in:
+        return None
+    last = lead_in[-1]
+    is_invited = any(_invites_questions(each) for each in lead_in)
+    has_floor = is_call(last) or is_invited or before[-1].is_students
     praise = next((each for each in reply if each.has(phrases.GOOD_QUESTION)), None)
-    for sentence in reply:
-        if sentence.has(phrases.RESTATING, phrases.ATTRIBUTING) and (has_floor or praise):
-            return _inferred(sentence, RESTATED, Message("question_restated"))
-    if reply[0].has(phrases.RESTATING, phrases.ATTRIBUTING) and not reply[0].plain.startswith(("now", "and", "but")):
+    restated = next((each for each in reply if each.has(phrases.RESTATING, phrases.ATTRIBUTING)), None)
+    if restated and (has_floor or praise):
+        return _inferred(restated, RESTATED, Message("question_restated"))
+    # Lecturers also say "The question is" of their own questions, so without a call it takes a longer pause.
+    if restated is reply[0] and last.pause.room_ms >= UNCALLED_MS and not last.pause.is_writing:
         return _inferred(reply[0], SHOWN, Message("question_restated"))
-    if praise and not any(map(is_question, lead_in[-1:])) or praise and is_after_check:
-        return _inferred(praise, RESTATED, quoting("question_praised", praise))
-    if lead_in and (lead_in[-1].has(phrases.CALL_FOR_QUESTION) or (is_called and (is_for_question or is_after_check))):
-        return _inferred(lead_in[-1], SHOWN, quoting("question_called", lead_in[-1]))
+    if praise and (has_floor or not is_question(last)):
+        return _inferred(praise, SHOWN, quoting("question_praised", praise))
+    if last.has(phrases.CALL_FOR_QUESTION) or (is_call(last) and is_invited):
+        return _inferred(last, SHOWN, quoting("question_called", last))
     return None
+
+
+def _invites_questions(sentence: Utterance) -> bool:
+    return sentence.has(phrases.CALL_FOR_QUESTION) or (sentence.is_interrogative and sentence.has(phrases.CHECK))
 
 
 def _inferred(sentence: Utterance, confidence: float, why: Message) -> Span:
@@ -109,6 +123,6 @@ def _inferred(sentence: Utterance, confidence: float, why: Message) -> Span:
 
 
 def repeats_student(sentence: Utterance, student: Utterance) -> bool:
-    """Whether a question of the teacher's only says the student's again, for the room."""
-    is_restated = sentence.has(phrases.RESTATING, phrases.ATTRIBUTING)
+    """Whether a question of the teacher's only says the student's again: for the room, or to be sure of it."""
+    is_restated = sentence.has(phrases.RESTATING, phrases.ATTRIBUTING, phrases.CLARIFYING)
     return is_restated or sentence.share_repeated_from(student) >= REPEATED_SHARE
