@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 from string import ascii_uppercase
 
-from app.timeline.labels import EXCHANGE, NOT_VISIBLE, SITUATION, SLIDES, TOPIC, Label, Track
+from app.timeline.labels import EXCHANGE, NOT_VISIBLE, SITUATION, SLIDES, TOPIC, TOPIC, Label, Track
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Situation, Span, Timeline
-from app.timeline.spans import stretches_by_label, time_by_label, with_label
+from app.timeline.spans import stretches_by_label, time_by_label, touching, with_label
 
 TITLE_LETTERS = 80
 OF_DISTINCT_SPANS = (SLIDES, TOPIC, EXCHANGE)  # in which two touching spans of one label are two things
@@ -105,6 +105,9 @@ def span_names(timeline: Timeline) -> Callable[[Track, Span], str]:
     def name(track: Track, span: Span) -> str:
         if track is SLIDES:
             return slide_title(span)
+        if track is TOPIC:
+            topics_before = touching(timeline.tracks.get(TOPIC.key, []), span.start_ms, span.end_ms).start
+            return span.text or f"Part {topics_before + 1}"
         plain_name = track[span.label].name if span.cluster is None else situations[span.cluster]
         return f"{plain_name}, taking notes" if span.note_taking else plain_name
 

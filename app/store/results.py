@@ -11,7 +11,7 @@ from app.store.tables import Analysis, Lecture, MachineSpan, SituationName, Stor
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.corrections.names import GivenName, with_names
 from app.timeline.corrections.situations import count_situations
-from app.timeline.labels import SLIDES, TRANSCRIPT
+from app.timeline.labels import SLIDES, TOPIC, TRANSCRIPT
 from app.timeline.model import GROUPINGS, TIMELINE, Grouping, Result, Timeline
 from app.wording import folded
 
@@ -82,7 +82,7 @@ def save_timeline(db: Session, analysis: Analysis, timeline: Timeline) -> None:
 
 def refresh_digest(db: Session, analysis: Analysis) -> None:
     timeline = load_timeline(db, analysis)
-    kinds = ((TRANSCRIPT, "Speech"), (SLIDES, "Slide"))
+    kinds = ((TRANSCRIPT, "Speech"), (SLIDES, "Slide"), (TOPIC, "Topic"))
     analysis.passages = [
         (span.start_ms, kind, span.text)
         for track, kind in kinds
