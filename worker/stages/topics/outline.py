@@ -21,6 +21,7 @@ ANNOUNCED_GAIN, NEW_SLIDE_GAIN, TURNING_GAIN = 18.0, 18.0, 7.0
 WORDLESS_SLIDE_GAIN = 30.0  # with no words to go by, each new title opens a topic if there is room for one
 MID_EPISODE_GAIN = -30.0  # an exercise or a poll is about one thing
 PASSAGE_MS = 3000  # sentences that begin within one such step are one passage, which bounds the search
+LONGEST_UNTITLED_MS = 12 * 60_000  # to which parts without a title are joined
 TEACHERS = (labels.BY_TEACHER.key, labels.UNKNOWN_VOICE.key)
 
 
@@ -113,7 +114,8 @@ def _with_alike_joined(topics: Sequence[Span]) -> list[Span]:
     """Neighbours under one slide title, or with no title, are one topic."""
     joined: list[Span] = []
     for topic in topics:
-        if joined and (joined[-1].text, joined[-1].end_ms) == (topic.text, topic.start_ms):
+        is_alike = joined and (joined[-1].text, joined[-1].end_ms) == (topic.text, topic.start_ms)
+        if is_alike and (topic.text or topic.end_ms - joined[-1].start_ms <= LONGEST_UNTITLED_MS):
             joined[-1] = replace(joined[-1], end_ms=topic.end_ms)
         else:
             joined.append(topic)

@@ -138,7 +138,7 @@ def _stands_for(topic: Span, key: Key, own: Usage, lecture: Usage) -> bool:
 def _is_a_key_word(key: Key, own: Usage, lecture: Usage) -> bool:
     """Most words that are merely repeated, such as "table" or "list", make poor titles by themselves."""
     is_its_own = own.uses[key] >= OWN_SHARE * lecture.uses[key]
-    is_long = len(key[0]) >= KEY_WORD_LETTERS or UNSPACED.match(key[0]) is not None
+    is_long = len(own.spelling(key)) >= KEY_WORD_LETTERS or UNSPACED.match(key[0]) is not None
     fewest_uses = MIN_NAMED_WORD_USES if key in own.named else MIN_KEY_WORD_USES
     is_frequent = own.uses[key] >= fewest_uses and lecture.as_noun[key] >= MIN_USES
     return is_its_own and is_long and is_frequent and key[0] not in ANY_SUBJECTS
