@@ -51,7 +51,7 @@ VIDEO_CODE = CODES.index(PLAYING_VIDEO.key)
 LIKELY = 0.5  # a probability, or a share of a move: more likely than not
 LONGEST_REPLY = 10  # moves after a student's turn
 LATE_CORRECTION_LOG_ODDS = -1.5  # later than that, there is seldom anything to correct
-ANSWERING_LOG_ODDS = 1.5  # added to a reply after a student's question
+ANSWERING_LOG_ODDS = 3.0  # added to a reply after a student's question
 ANSWERING_DECAY = 0.8  # of that, kept with each move
 ANSWERING_HORIZON = 50  # moves, by which nothing is left of it
 OWN_WEIGHT, TURN_WEIGHT = 0.6, 0.4  # of a student's sentence and of their whole turn, which is usually of one kind
@@ -104,7 +104,9 @@ def code_moves(
     turns.weigh_questions(teacher_odds, setting)
     unheard = turns.unheard_turns(setting)
     turns.weigh_unheard_turns(teacher_odds, setting, unheard)
-    turns.weigh_acknowledgements(teacher_odds, setting, (since_student == 1) | (unheard != ""))
+    since_any_student = np.minimum(since_student, moves_since(unheard != "") + 1)
+    turns.weigh_acknowledgements(teacher_odds, setting, since_any_student == 1)
+    turns.weigh_praise(teacher_odds, setting, since_any_student)
     teacher = softmax(teacher_odds, 1)
 
     probabilities = _code_probabilities(teacher, student, speakers, since_student, unheard)

@@ -32,7 +32,7 @@ class Setting:
     @classmethod
     def of(cls, moves: Sequence[Span], timeline: Timeline) -> "Setting":
         exchanges, episodes = (
-            [span_at(timeline.tracks.get(track.key, []), move.middle_ms) for move in moves]
+            [span_at(timeline.tracks.get(track.key, []), move.start_ms) for move in moves]  # its end includes a breath
             for track in (EXCHANGE, EPISODE)
         )
         has_words = np.array([bool(move.text) for move in moves])

@@ -14,11 +14,11 @@ CERTAIN = 30.0  # log odds that outweigh any reading of the words
 QUESTION_COLUMNS = columns(QUESTIONS)
 PUT_TO_THE_CLASS = [label.key for label in labels.TO_THE_CLASS]
 RESPONDING = (labels.PRAISE.key, labels.CORRECTING.key, REPLY)
-STATEMENT_LOG_ODDS = -3.0  # that a sentence with a full stop is a question
-UNLISTED_LOG_ODDS = -2.0  # that a sentence is a question, though the exchange track has none there
+STATEMENT_LOG_ODDS = -2.0  # that a sentence with a full stop is a question
 PROMPT_MOVES = 3  # a student who speaks so soon after a question may be answering it
-FOLLOW_UP_MOVES = 3  # and one who speaks so soon after a student, with no question between, goes on with that exchange
-TURN_LOG_ODDS = 3.0  # for the kind of turn that its place suggests
+FOLLOW_UP_MOVES = 5  # and one who speaks so soon after a student, with no question between, goes on with that exchange
+# That a student speaks of their own accord: in a question, after the teacher's, after a "Yes?", and after none of these.
+ASKING_LOG_ODDS, PROMPTED_LOG_ODDS, CALLED_ON_LOG_ODDS, UNPROMPTED_LOG_ODDS = 10.0, -3.0, 3.0, 1.5
 RARE_TURN_LOG_ODDS = {
     labels.PRESENTATION.key: -3.0,
     labels.RECAP.key: -3.0,
@@ -26,7 +26,8 @@ RARE_TURN_LOG_ODDS = {
     labels.PLAYING_VIDEO.key: -3.0,
 }
 ACKNOWLEDGING_LOG_ODDS = 3.0  # that the teacher's first few words after a student's turn are praise or a reply
-COACHING_LOG_ODDS = 6.0  # once the teacher and students talk during an exercise
+IDLE_PRAISE_LOG_ODDS = -3.0
+COACHING_LOG_ODDS = 9.0  # once the teacher and students talk during an exercise
 
 
 def calls_on_student(setting: Setting) -> np.ndarray:
@@ -38,9 +39,7 @@ def weigh_questions(odds: np.ndarray, setting: Setting) -> None:
     """A rhetorical question is no question, and one put to the class is nothing else."""
     asking = TEACHER_ACTS.index(labels.ASKING.key)
     is_put = np.isin(setting.exchange, PUT_TO_THE_CLASS)
-    is_listed = setting.exchange != ""
-    is_doubtful = STATEMENT_LOG_ODDS * setting.is_marked_statement + UNLISTED_LOG_ODDS * setting.has_exchanges
-    odds[:, QUESTION_COLUMNS] += np.where(is_listed, 0, is_doubtful)[:, None]
+    odds[np.ix_(setting.is_marked_statement & (setting.exchange == ""), QUESTION_COLUMNS)] += STATEMENT_LOG_ODDS
     odds[np.ix_(is_put & ~setting.is_marked_statement, QUESTION_COLUMNS)] += CERTAIN
     odds[(setting.exchange == labels.CHECK.key) | calls_on_student(setting), asking] += CERTAIN
 
@@ -55,18 +54,17 @@ def weigh_turns(odds: np.ndarray, setting: Setting) -> None:
     """Whether a student answers or asks follows from what led to the turn, more than from its words."""
     odds[:, columns(list(RARE_TURN_LOG_ODDS), STUDENT_ACTS)] += list(RARE_TURN_LOG_ODDS.values())
     initiative = STUDENT_ACTS.index(labels.INITIATIVE.key)
-    is_prompt = _prompts(setting)
+    is_prompt, is_calling = _prompts(setting), calls_on_student(setting)
     last_end, leaning = -FOLLOW_UP_MOVES - 1, 0.0
     for start, end in runs(setting.is_student):
         if not setting.is_student[start]:
             continue
-        is_asking = (setting.exchange[start:end] == labels.STUDENT_QUESTION.key).any()
-        if is_asking:
-            leaning = TURN_LOG_ODDS
+        if (setting.exchange[start:end] == labels.STUDENT_QUESTION.key).any():
+            leaning = ASKING_LOG_ODDS
         elif is_prompt[max(0, start - PROMPT_MOVES, last_end) : start].any():
-            leaning = -TURN_LOG_ODDS
+            leaning = PROMPTED_LOG_ODDS
         elif start - last_end > FOLLOW_UP_MOVES:
-            leaning = TURN_LOG_ODDS if calls_on_student(setting)[max(0, start - 1)] else 0.0
+            leaning = CALLED_ON_LOG_ODDS if is_calling[max(0, start - 1)] else UNPROMPTED_LOG_ODDS
         odds[start:end, initiative] += leaning
         last_end = end
 
@@ -105,6 +103,12 @@ def weigh_unheard_turns(odds: np.ndarray, setting: Setting, unheard: np.ndarray)
 def weigh_acknowledgements(odds: np.ndarray, setting: Setting, follows_student: np.ndarray) -> None:
     """A "Yeah, exactly" takes up what a student said. `follows_student` (moves,) includes unheard students."""
     odds[np.ix_(follows_student & setting.is_brief, columns([labels.PRAISE.key, REPLY]))] += ACKNOWLEDGING_LOG_ODDS
+
+
+def weigh_praise(odds: np.ndarray, setting: Setting, since_student: np.ndarray) -> None:
+    """A "Great." that follows no student and no work of the class only closes a step."""
+    is_to_nobody = (since_student > FOLLOW_UP_MOVES) & (setting.episode == "") & setting.is_brief
+    odds[is_to_nobody, TEACHER_ACTS.index(labels.PRAISE.key)] += IDLE_PRAISE_LOG_ODDS
 
 
 def weigh_coaching(teacher_odds: np.ndarray, student_odds: np.ndarray, setting: Setting) -> None:
