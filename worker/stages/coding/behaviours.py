@@ -24,6 +24,10 @@ from app.timeline.labels import (
     INITIATIVE,
     PLAYING_VIDEO,
     SILENCE,
+    PRAISE,
+    INSTRUCTION,
+    EMPHASIS,
+    CHATTING,
 )
 from app.timeline.model import Span
 from app.timeline.segmentation import runs
@@ -49,6 +53,9 @@ WEIGHTS = WeightsFile(
 REPLY_COLUMN = TEACHER_ACTS.index(REPLY)  # the last
 VIDEO_CODE = CODES.index(PLAYING_VIDEO.key)
 LIKELY = 0.5  # a probability, or a share of a move: more likely than not
+# With a lower probability these are wrong more often than right in real lectures, and explanation is stated instead.
+NEEDING_EVIDENCE = [label.key for label in (PRAISE, COACHING, INSTRUCTION, DEMONSTRATION, PLAYING_VIDEO, EMPHASIS, CHATTING)]
+MIN_EVIDENCE = 0.5
 LONGEST_REPLY = 10  # moves after a student's turn
 LATE_CORRECTION_LOG_ODDS = -1.5  # later than that, there is seldom anything to correct
 ANSWERING_LOG_ODDS = 3.0  # added to a reply after a student's question
@@ -110,7 +117,7 @@ def code_moves(
     teacher = softmax(teacher_odds, 1)
 
     probabilities = _code_probabilities(teacher, student, speakers, since_student, unheard)
-    codes = _likeliest_codes(probabilities)
+    codes = _likeliest_codes(probabilities, setting.is_teacher)
     _extend_videos(codes, speakers, video_shares)
     return MoveCodes(probabilities, codes, unheard != "")
 
@@ -184,12 +191,17 @@ def _code_probabilities(
     return probabilities
 
 
-def _likeliest_codes(probabilities: np.ndarray) -> np.ndarray:
-    """The kinds of question are first counted together, so that they do not split their vote."""
+def _likeliest_codes(probabilities: np.ndarray, is_teacher: np.ndarray) -> np.ndarray:
+    """The kinds of question are first counted together, so that they do not split their vote.
+
+    A teacher's statement is explanation unless the evidence for something else is strong.
+    """
     question_codes = np.array(columns(QUESTIONS, CODES))
     of_questions = probabilities[:, question_codes]
     is_question = of_questions.sum(1) > LIKELY
-    return np.where(is_question, question_codes[of_questions.argmax(1)], probabilities.argmax(1))
+    codes = np.where(is_question, question_codes[of_questions.argmax(1)], probabilities.argmax(1))
+    is_doubtful = is_teacher & np.isin(codes, columns(NEEDING_EVIDENCE, CODES)) & (probabilities.max(1) < MIN_EVIDENCE)
+    return np.where(is_doubtful, CODES.index(EXPLANATION.key), codes)
 
 
 def _extend_videos(codes: np.ndarray, speakers: np.ndarray, video_shares: np.ndarray) -> None:

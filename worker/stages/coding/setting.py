@@ -9,6 +9,7 @@ from app.timeline.labels import BY_STUDENT, BY_TEACHER, EPISODE, EXCHANGE
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import QUESTION, UNMARKED, ending, tokens
 from app.timeline.spans import span_at
+from worker.stages.coding.subject import is_on_subject
 
 BRIEF_WORDS = 2  # so few, as in "Yes, exactly." or "Yeah?", have no content of their own
 
@@ -21,6 +22,7 @@ class Setting:
     is_student: np.ndarray
     has_words: np.ndarray
     is_brief: np.ndarray
+    is_on_subject: np.ndarray
     has_question_mark: np.ndarray
     is_marked_question: np.ndarray  # and is more than a tag
     is_marked_statement: np.ndarray  # or is a fragment amid punctuated sentences
@@ -43,6 +45,7 @@ class Setting:
             is_student=np.array([move.label == BY_STUDENT.key for move in moves]),
             has_words=has_words,
             is_brief=has_words & [len(tokens(move.text or "")) <= BRIEF_WORDS for move in moves],
+            is_on_subject=is_on_subject(moves),
             has_question_mark=np.array([(move.text or "").endswith(("?", "？")) for move in moves]),
             is_marked_question=endings == QUESTION,
             is_marked_statement=has_words & (endings != QUESTION) & ((endings != UNMARKED) | is_punctuated),

@@ -7,7 +7,7 @@ import numpy as np
 
 from app.timeline import labels
 from app.timeline.segmentation import runs
-from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, columns
+from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, add_log_odds, columns
 from worker.stages.coding.setting import Setting
 
 CERTAIN = 30.0  # log odds that outweigh any reading of the words
@@ -23,10 +23,11 @@ RARE_TURN_LOG_ODDS = {
     labels.PRESENTATION.key: -3.0,
     labels.RECAP.key: -3.0,
     labels.VERDICT.key: -2.0,
+    labels.SPEECH.key: -1.0,
     labels.PLAYING_VIDEO.key: -3.0,
 }
 ACKNOWLEDGING_LOG_ODDS = 3.0  # that the teacher's first few words after a student's turn are praise or a reply
-IDLE_PRAISE_LOG_ODDS = -3.0
+IDLE_PRAISE_LOG_ODDS = -2.0
 COACHING_LOG_ODDS = 9.0  # once the teacher and students talk during an exercise
 
 
@@ -52,7 +53,7 @@ def weigh_questions(odds: np.ndarray, setting: Setting) -> None:
 
 def weigh_turns(odds: np.ndarray, setting: Setting) -> None:
     """Whether a student answers or asks follows from what led to the turn, more than from its words."""
-    odds[:, columns(list(RARE_TURN_LOG_ODDS), STUDENT_ACTS)] += list(RARE_TURN_LOG_ODDS.values())
+    add_log_odds(odds, setting.is_student, RARE_TURN_LOG_ODDS, STUDENT_ACTS)
     initiative = STUDENT_ACTS.index(labels.INITIATIVE.key)
     is_prompt, is_calling = _prompts(setting), calls_on_student(setting)
     last_end, leaning = -FOLLOW_UP_MOVES - 1, 0.0
@@ -107,7 +108,7 @@ def weigh_acknowledgements(odds: np.ndarray, setting: Setting, follows_student: 
 
 def weigh_praise(odds: np.ndarray, setting: Setting, since_student: np.ndarray) -> None:
     """A "Great." that follows no student and no work of the class only closes a step."""
-    is_to_nobody = (since_student > FOLLOW_UP_MOVES) & (setting.episode == "") & setting.is_brief
+    is_to_nobody = (since_student > FOLLOW_UP_MOVES) & (setting.episode == "")
     odds[is_to_nobody, TEACHER_ACTS.index(labels.PRAISE.key)] += IDLE_PRAISE_LOG_ODDS
 
 

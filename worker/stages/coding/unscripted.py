@@ -8,7 +8,7 @@ from scipy.ndimage import convolve1d
 from scipy.special import log_softmax, logsumexp
 
 from app.timeline import labels
-from worker.stages.coding.sentence_acts import TEACHER_ACTS, columns
+from worker.stages.coding.sentence_acts import TEACHER_ACTS, add_log_odds, columns
 from worker.stages.coding.setting import Setting
 from worker.stages.coding.statements import STATEMENTS
 
@@ -27,7 +27,10 @@ RARITY_LOG_ODDS = {
     labels.PEER_REVIEW.key: -3.0,
     labels.PLAYING_VIDEO.key: -4.0,
     labels.THINKING.key: -0.5,
+    labels.COACHING.key: -1.0,
+    labels.EMPHASIS.key: -0.5,
 }
+ON_SUBJECT_LOG_ODDS = {labels.CHATTING.key: -3.0, labels.PRAISE.key: -1.0}
 EPISODE_LOG_ODDS = {
     labels.SHOWING.key: {labels.DEMONSTRATION.key: 7.0},
     labels.ARRANGEMENTS.key: {labels.INSTRUCTION.key: 6.0},
@@ -45,9 +48,12 @@ def weigh_statements(odds: np.ndarray, statements: np.ndarray, setting: Setting)
     odds[cells] = log_softmax(blend, 1) + logsumexp(first, 1, keepdims=True)
 
     is_telling = is_read & ~setting.is_marked_question
-    nearby = convolve1d(statements * is_telling[:, None], NEIGHBOUR_WEIGHTS, 0, mode="constant")
+    readings = statements * is_telling[:, None]
+    readings[setting.is_on_subject, STATEMENTS.index(labels.CHATTING.key)] = 0
+    nearby = convolve1d(readings, NEIGHBOUR_WEIGHTS, 0, mode="constant")
     for act, gain in PASSAGE_LOG_ODDS.items():
         odds[:, TEACHER_ACTS.index(act)] += gain * nearby[:, STATEMENTS.index(act)]
-    odds[:, columns(list(RARITY_LOG_ODDS))] += list(RARITY_LOG_ODDS.values())
+    add_log_odds(odds, setting.is_teacher, RARITY_LOG_ODDS)
+    add_log_odds(odds, setting.is_on_subject, ON_SUBJECT_LOG_ODDS)
     for episode, gains in EPISODE_LOG_ODDS.items():
-        odds[np.ix_(setting.episode == episode, columns(list(gains)))] += list(gains.values())
+        add_log_odds(odds, setting.episode == episode, gains)
