@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import accumulate, pairwise
 from math import ceil
 
-from app.timeline.labels import EXPLAINING, ON_BOARD, POSTURES, SITUATION, SLIDE, SLIDES, TEACHER, Track
+from app.timeline.labels import A_TOPIC, EXPLAINING, ON_BOARD, POSTURES, SITUATION, SLIDE, SLIDES, TEACHER, Track
 from app.timeline.model import ClassBand, Situation, Span, Stance, Timeline
 
 FIGURE_SIZE = (400, 140)
@@ -19,6 +19,7 @@ SHARE_STEPS = 1000  # to which a strip's shares are rounded
 STANCE_HEIGHT, STANCE_BASELINE = 100, 96
 SURFACE_TOP, SURFACE_HEIGHT = 4, 12
 MIN_BAR_HEIGHT, MAX_BAR_HEIGHT, BAR_GAP = 1.5, 70, 3
+GAPS = {SLIDE.key: 1, A_TOPIC.key: 4}  # in a strip's units, to part one from the next
 
 
 def class_figure(situation: Situation, aspect: float) -> str:
@@ -90,7 +91,7 @@ def miniature(track: Track, spans: Iterable[Span], duration_ms: int, width: int 
     for span in spans:
         start, end = (round(width * time_ms / duration_ms) for time_ms in (span.start_ms, span.end_ms))
         if end > start:
-            gap = 1 if span.label == SLIDE.key else 0  # parts one slide from the next
+            gap = GAPS.get(span.label, 0)
             outlines[span.label] += f"M{start} 0H{end - gap}V1H{start}Z"
     shapes = [f'<path d="{outline}" fill="{track[key].colour}"/>' for key, outline in outlines.items()]
     return svg(width, 1, 'preserveAspectRatio="none" shape-rendering="crispEdges"', shapes)

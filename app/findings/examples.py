@@ -4,12 +4,21 @@ from collections.abc import Iterable, Sequence
 
 from app.findings.finding import Finding, Heading
 from app.findings.moments import Moment
-from app.findings.quotations import is_fluent, is_made_out, sentences_within, substance, words_of
+from app.findings.quotations import is_fluent, is_made_out, may_name_someone, sentences_within, substance, words_of
 from app.findings.talk import REAL_WAIT_MS, Question
-from app.timeline.labels import BY_STUDENT, CHECK, EXCHANGE, STUDENT_QUESTION, TOPIC
+from app.timeline.labels import (
+    BEHAVIOUR,
+    BY_STUDENT,
+    CHECK,
+    COACHING,
+    EPISODE,
+    EXCHANGE,
+    EXERCISE,
+    STUDENT_QUESTION,
+    TOPIC,
+)
 from app.timeline.model import Span, Timeline
-from app.timeline.sentences import QUESTION, ending
-from app.timeline.spans import clipped, span_at
+from app.timeline.spans import clipped, span_at, with_label
 from app.wording import seconds, shortened
 
 MAX_OFFERED = 12  # of each kind, for the instructor to pin
@@ -18,6 +27,8 @@ REPLY_LETTERS = 90
 AFTERMATH_MS = 8000  # played after a question that has no reply to play
 GUESS_WITHIN_MS = 20_000  # of the teacher's question, a student's "Is it …?" may be an answer
 ASKING_BACK_MS = 2000  # a question this soon after a student's words is put to that student
+COACHING_NEAR_MS = 15_000  # coaching this close to a question may hold it
+MAX_STUDENT_SENTENCES = 4  # a longer turn is a report or a demonstration with a question in it
 MIN_RESTATED_SUBSTANCE = 3  # "That is a good question" does not say what was asked
 ENOUGH_SUBSTANCE = 6  # a question with more is only longer
 
@@ -66,6 +77,8 @@ def _stands_alone(timeline: Timeline, question: Question) -> bool:
     if not (question.is_sure and words):
         return False
     if question.label is not STUDENT_QUESTION:
+        if is_put_to_a_few(timeline, question):
+            return False
         just_before = sentences_within(timeline, question.start_ms - GUESS_WITHIN_MS, question.start_ms)[-1:]
         return not any(s.label == BY_STUDENT.key and question.start_ms - s.end_ms < ASKING_BACK_MS for s in just_before)
     if question.is_inferred:
@@ -73,7 +86,15 @@ def _stands_alone(timeline: Timeline, question: Question) -> bool:
     said = sentences_within(timeline, question.start_ms, question.end_ms)
     before = clipped(timeline.tracks[EXCHANGE.key], question.start_ms - GUESS_WITHIN_MS, question.start_ms)
     may_be_guess = any(exchange.label not in (CHECK.key, STUDENT_QUESTION.key) for exchange in before)
-    return any(ending(sentence.text or "") == QUESTION for sentence in said) and not may_be_guess
+    return len(said) <= MAX_STUDENT_SENTENCES and not may_be_guess
+
+
+def is_put_to_a_few(timeline: Timeline, question: Question) -> bool:
+    """Whether the teacher may be going round the room, where "the class" is one table."""
+    episode = span_at(timeline.tracks.get(EPISODE.key, []), question.start_ms)
+    around_ms = (question.start_ms - COACHING_NEAR_MS, question.end_ms + COACHING_NEAR_MS)
+    coaching = with_label(clipped(timeline.tracks.get(BEHAVIOUR.key, []), *around_ms), COACHING.key)
+    return bool(coaching) or (episode is not None and episode.label == EXERCISE.key)
 
 
 def outcome_of(timeline: Timeline, question: Question) -> str:
@@ -105,6 +126,8 @@ def students_words(timeline: Timeline, question: Question) -> str:
 def _reply_to(timeline: Timeline, question: Question) -> str:
     reply = question.reply
     if reply is None or not is_made_out(timeline, reply.start_ms, reply.end_ms):
+        return ""
+    if not reply.is_students and may_name_someone(reply.text):
         return ""
     return f"“{shortened(reply.text, REPLY_LETTERS)}”"
 

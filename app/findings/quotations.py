@@ -1,11 +1,12 @@
 """Which of a lecture's words are fit to quote, and which of its labels are sure enough to state."""
 
-from itertools import dropwhile, pairwise
+import re
+from itertools import pairwise
 
 from app.findings.talk import SURE_FROM, Question
 from app.timeline.labels import BY_STUDENT, TRANSCRIPT
 from app.timeline.model import Span, Timeline
-from app.timeline.sentences import QUESTION, ending, joined, tokens
+from app.timeline.sentences import STATEMENT, ending, joined, tokens
 from app.timeline.sound_quality import WORDS_LOST
 from app.timeline.spans import clipped, touching, with_label
 from app.wording import shortened
@@ -15,6 +16,18 @@ MIN_WORD_CONFIDENCE = 0.75  # below it, a recognised sentence often has a wrong 
 LONG_WORD_LETTERS = 5  # shorter words are mostly grammar
 CHARACTERS_PER_WORD = 3  # of Japanese or Chinese, particles included
 MIN_SUBSTANCE = 2  # "What about that one?" tells a reader nothing
+# Long words that any question may have, whatever it is about.
+EMPTY_WORDS = frozenset(
+    """about actually again already another answer answers anybody anyone anything basically could doing everybody
+    everyone going gonna guess guesses happen happened happens ideas maybe other please question questions really reason
+    right should somebody someone something sorry suggest suggestions thank thanks thats their there theres these thing
+    things think those thoughts whats where which would youre""".split()  # noqa: SIM905
+)
+NAME_INSIDE = re.compile(r"[\w,] [A-Z][a-z]{2,}")
+CALLING = re.compile(r"([A-Z][a-z]+),")
+OPENERS = frozenset(
+    "actually again alright also and but first great good next no now oh okay right so then well yeah yes".split()
+)  # noqa: SIM905
 OPENING_MS = 20_000  # within which a moment's first quotable sentence begins
 
 
@@ -25,7 +38,7 @@ def is_sure(span: Span) -> bool:
 
 def substance(text: str) -> float:
     """About how many different words of content a text has."""
-    words = set(tokens(text))
+    words = set(tokens(text)) - EMPTY_WORDS
     characters = sum(len(word) == 1 and not word.isascii() for word in words)
     return sum(len(word) >= LONG_WORD_LETTERS for word in words) + characters / CHARACTERS_PER_WORD
 
@@ -64,17 +77,26 @@ def is_fluent(text: str) -> bool:
     return "--" not in text and all(word != following for word, following in pairwise(words))
 
 
+def may_name_someone(text: str) -> bool:
+    """Whether it has a capitalised word inside a sentence, or opens by calling on someone. No student is to be named."""
+    called = CALLING.match(text)
+    return bool(NAME_INSIDE.search(text)) or (called is not None and called[1].lower() not in OPENERS)
+
+
 def words_of(timeline: Timeline, question: Question) -> str:
-    """The question as it can be quoted, or nothing. Of a long one, the phrasing that says the most."""
+    """The question as it can be quoted, or nothing: its last phrasings that say something and that fit."""
     if not is_made_out(timeline, question.start_ms, question.end_ms):
         return ""
-    phrasings = [sentence.text or "" for sentence in sentences_within(timeline, question.start_ms, question.end_ms)]
-    telling = list(dropwhile(lambda phrasing: substance(phrasing) < MIN_SUBSTANCE, phrasings))
-    text = joined(telling or phrasings) or question.text
-    if len(text) > QUOTED_LETTERS:
-        asking = [phrasing for phrasing in phrasings if ending(phrasing) == QUESTION]
-        text = max(asking, key=lambda phrasing: (len(phrasing) <= QUOTED_LETTERS, substance(phrasing)), default=text)
-    return _ending_of(text) if substance(text) >= MIN_SUBSTANCE else ""
+    said = [sentence.text or "" for sentence in sentences_within(timeline, question.start_ms, question.end_ms)]
+    phrasings = [text for text in said or [question.text] if _may_ask(text) and substance(text) >= MIN_SUBSTANCE]
+    while len(phrasings) > 1 and len(joined(phrasings)) > QUOTED_LETTERS:
+        del phrasings[0]
+    return "" if any(map(may_name_someone, phrasings)) else _ending_of(joined(phrasings))
+
+
+def _may_ask(text: str) -> bool:
+    """A Japanese question often ends in a full stop, and "So the question is …" does too."""
+    return ending(text) != STATEMENT or not text.isascii() or "question" in tokens(text)
 
 
 def _ending_of(question: str) -> str:
@@ -83,12 +105,16 @@ def _ending_of(question: str) -> str:
 
 
 def words_from(timeline: Timeline, time_ms: int) -> str:
-    """What the teacher says from a moment on, up to the first sentence that says something. Empty if unclear."""
+    """The first sentence from a moment on that can be quoted, if there is one."""
     sentences = timeline.tracks.get(TRANSCRIPT.key, [])
-    said: list[str] = []
     for sentence in sentences[touching(sentences, time_ms, time_ms + OPENING_MS)]:
-        if sentence.label == BY_STUDENT.key or not is_made_out(timeline, sentence.start_ms, sentence.end_ms):
-            said = []
-        elif substance(joined(said := [*said[-1:], sentence.text or ""])) >= MIN_SUBSTANCE:
-            return quoted(joined(said))
+        if is_quotable(timeline, sentence):
+            return quoted(sentence.text or "")
     return ""
+
+
+def is_quotable(timeline: Timeline, sentence: Span) -> bool:
+    """Of the teacher's sentences."""
+    text = sentence.text or ""
+    is_telling = sentence.label != BY_STUDENT.key and substance(text) >= MIN_SUBSTANCE and not may_name_someone(text)
+    return is_telling and is_made_out(timeline, sentence.start_ms, sentence.end_ms)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 from string import ascii_uppercase
 
-from app.timeline.labels import EXCHANGE, NOT_VISIBLE, SITUATION, SLIDES, TOPIC, TOPIC, Label, Track
+from app.timeline.labels import EXCHANGE, NOT_VISIBLE, SITUATION, SLIDES, TOPIC, Label, Track
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Situation, Span, Timeline
 from app.timeline.spans import stretches_by_label, time_by_label, touching, with_label

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from app.findings.finding import Finding, Heading
 from app.findings.moments import MAX_PLAYED_MS, Moment
-from app.findings.quotations import MIN_SUBSTANCE, is_made_out, is_sure, quoted, sentences_within, substance
+from app.findings.quotations import is_quotable, is_sure, quoted, sentences_within
 from app.findings.situations import main_posture
 from app.findings.statistics import total_ms
 from app.timeline.labels import (
@@ -30,12 +30,14 @@ from app.wording import counted, length, listed
 OPENING_MS = 60_000  # of an activity, within which it is set
 OPENING_BEHAVIOURS = (INSTRUCTION, DEMONSTRATION, *QUESTIONS)
 MAX_PARTS = 14  # on the page; shorter ones are spare
+MAX_OFFERED_PARTS = 100  # an import can give thousands
 SAMPLE_MS = 12_000  # of each part, played for the sentence that counts them
 ACTIVITIES = {EXERCISE: "exercise", POLL: "poll", SHOWING: "demonstration"}
+TIMED = EXERCISE  # talk about a poll or a demonstration runs on into the lecture, so their lengths are not stated
 WHAT_TO_WATCH = {
-    EXERCISE: "Hear how you set the task.",
-    POLL: "Hear how you put it, and what you made of the votes.",
-    SHOWING: "Hear how you told the class what to look for.",
+    EXERCISE: "Hear how you set the task, and how the class got started.",
+    POLL: "Everyone is asked to commit to an answer. Hear how you put it.",
+    SHOWING: "The class sees the idea at work. Hear how you say what to look for.",
 }
 
 
@@ -46,7 +48,7 @@ def structure_findings(timeline: Timeline) -> list[Finding]:
     shown = sorted(parts, key=lambda part: -part.length_ms)[:MAX_PARTS]
     outline = [
         replace(_part(timeline, part, number, episodes), is_spare=part not in shown)
-        for number, part in enumerate(parts, 1)
+        for number, part in enumerate(parts[:MAX_OFFERED_PARTS], 1)
     ]
     return [*filter(None, sentences), *(outline if len(parts) > 1 else [])]
 
@@ -80,10 +82,11 @@ def _episode_finding(episodes: list[Span]) -> Finding | None:
     clauses, evidence = [], []
     for label, noun in ACTIVITIES.items():
         if spans := with_label(episodes, label.key):
-            clauses.append(f"{_some(len(spans), noun)} ({rough_length(total_ms(spans))})")
+            how_long = f" (about {_in_minutes(total_ms(spans))})" if label is TIMED else ""
+            clauses.append(_some(len(spans), noun) + how_long)
             evidence += spans
     if spans := with_label(episodes, ARRANGEMENTS.key):
-        clauses.append(f"course arrangements ({rough_length(total_ms(spans))})")
+        clauses.append("course arrangements")
         evidence += spans
     if not clauses:
         return None
@@ -97,7 +100,7 @@ def _part(timeline: Timeline, part: Span, number: int, episodes: list[Span]) -> 
     activities = [
         _some(len(spans), noun) for label, noun in ACTIVITIES.items() if (spans := with_label(within, label.key))
     ]
-    text = length(total_ms(stretches)) + (f", with {listed(activities)}" if activities else "")
+    text = _in_minutes(total_ms(stretches)) + (f", with {listed(activities)}" if activities else "")
     if posture := main_posture(timeline, stretches):
         text += f"; {posture}"
     title = f"{number}. {part.text}" if part.text else f"Part {number}"
@@ -111,7 +114,8 @@ def episode_moments(timeline: Timeline) -> list[list[Moment]]:
         moments = []
         for span in sorted(with_label(episodes, label.key), key=lambda span: -span.length_ms):
             if opening := _opening_of(timeline, span):
-                reason = f"It took {rough_length(span.length_ms)}. {WHAT_TO_WATCH[label]}"
+                reason = f"It took about {_in_minutes(span.length_ms)}. " if label is TIMED else ""
+                reason += WHAT_TO_WATCH[label]
                 end_ms = min(span.end_ms, opening.start_ms + MAX_PLAYED_MS)
                 title, words = _some(1, noun).capitalize(), quoted(opening.text or "")
                 moments.append(Moment(opening.start_ms, end_ms, label, title, reason, words))
@@ -125,16 +129,14 @@ def _opening_of(timeline: Timeline, episode: Span) -> Span | None:
     for sentence in sentences_within(timeline, episode.start_ms, min(episode.end_ms, episode.start_ms + OPENING_MS)):
         behaviour = span_at(behaviours, sentence.middle_ms)
         is_opening = behaviour is not None and BEHAVIOUR[behaviour.label] in OPENING_BEHAVIOURS
-        is_clear = is_made_out(timeline, sentence.start_ms, sentence.end_ms)
-        if is_opening and is_clear and substance(sentence.text or "") >= MIN_SUBSTANCE:
+        if is_opening and is_quotable(timeline, sentence):
             return sentence
     return None
 
 
-def rough_length(length_ms: int) -> str:
-    """An episode's ends are not sharp: about 3 min."""
-    minutes = round(length_ms / 60_000)
-    return f"about {length(minutes * 60_000)}" if minutes else "under a minute"
+def _in_minutes(length_ms: int) -> str:
+    """The ends of a part or an episode are not sharp."""
+    return length(round(length_ms / 60_000) * 60_000 or length_ms)
 
 
 def _some(count: int, noun: str) -> str:

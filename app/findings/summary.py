@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from app.findings import talk_moments
+from app.findings.editing import Edit, edited
 from app.findings.finding import MOMENT, Finding, Heading
 from app.findings.moments import Moment
 from app.findings.questions import question_findings
@@ -37,15 +38,24 @@ def find_all(timeline: Timeline) -> list[Finding]:
     ]
 
 
-def main_findings(timeline: Timeline) -> list[str]:
-    """The first page's sentences on the whole lecture."""
-    return [finding.text for finding in find_all(timeline) if finding.time_ms is None and not finding.is_spare]
+def main_findings(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[str]:
+    """The first page's sentences on the whole lecture, for an overview."""
+    return [finding.text for finding in _overview(timeline, edits) if finding.time_ms is None]
 
 
-def moments_to_rewatch(timeline: Timeline) -> list[Moment]:
-    """The first page's, in the order of time."""
-    chosen, _ = _choose_moments(timeline)
-    return sorted(chosen, key=lambda moment: moment.time_ms)
+def moments_to_rewatch(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[Moment]:
+    """The first page's, in the order of time, for an overview."""
+    return [
+        Moment(found.time_ms, found.evidence[0].end_ms, found.label, found.title, found.text, found.quotation)
+        for found in _overview(timeline, edits)
+        if found.heading is Heading.MOMENTS and found.time_ms is not None and found.label
+    ]
+
+
+def _overview(timeline: Timeline, edits: Sequence[Edit]) -> list[Finding]:
+    """What is on the first page in Lectern's words. The instructor's own need the page, which says whose they are."""
+    entries = edited(find_all(timeline), edits, timeline)
+    return [entry.shown for entry in entries if entry.is_on_page and entry.found and not entry.is_instructors]
 
 
 def reflections(timeline: Timeline) -> list[str]:

@@ -1,8 +1,17 @@
 """Moments of talk that are worth watching again. Each finder gives those of one kind, the best first."""
 
-from app.findings.examples import AFTERMATH_MS, best_first, outcome_of, played_until_ms, students_words
+from app.findings.examples import AFTERMATH_MS, best_first, is_put_to_a_few, outcome_of, played_until_ms, students_words
 from app.findings.moments import MAX_PLAYED_MS, Moment
-from app.findings.quotations import is_made_out, is_sure, quoted, sentences_within, substance, words_from, words_of
+from app.findings.quotations import (
+    is_quotable,
+    is_sure,
+    may_name_someone,
+    quoted,
+    sentences_within,
+    substance,
+    words_from,
+    words_of,
+)
 from app.findings.statistics import counted_spans
 from app.findings.talk import Question, find_checks, find_questions, find_student_questions
 from app.timeline.labels import (
@@ -18,6 +27,7 @@ from app.timeline.labels import (
     SUMMARY,
 )
 from app.timeline.model import Span, Timeline
+from app.timeline.sentences import tokens
 from app.timeline.spans import append_or_extend, clipped, stretches_by_label, with_label
 from app.wording import length, seconds
 
@@ -27,6 +37,7 @@ TURN_GAP_MS = 25_000  # a student who speaks later than this has moved on
 MIN_TRIES = 3  # students' turns after one question
 LONG_ANSWER_MS = 6000  # more than a word or a number
 RUN_GAP_MS = 60_000  # answered questions this close together are one run
+MIN_QUESTION_WORDS = 4  # a shorter one asks for an answer to be repeated
 MIN_RUN = 3  # questions
 INVITED_WITHIN_MS = 15_000  # a student's question this soon after a check follows from it
 ANSWER_PLAYED_MS = 45_000  # of the teacher's answer to a student
@@ -39,9 +50,10 @@ def waits_that_drew_answers(timeline: Timeline) -> list[Moment]:
     moments = []
     for question in sorted(_heard_answers(timeline), key=lambda question: -(question.wait_ms or 0)):
         wait_ms, turns = question.wait_ms or 0, _student_turns_after(timeline, question)
-        if wait_ms >= LONG_WAIT_MS and turns and turns[0].start_ms <= question.end_ms + wait_ms + CALLING_ON_MS:
+        if wait_ms >= LONG_WAIT_MS and turns and abs(turns[0].start_ms - question.end_ms - wait_ms) <= CALLING_ON_MS:
             answer = students_words(timeline, question)
-            reason = f"You left {seconds(wait_ms)}, and a student answered" + (f": {answer}" if answer else ".")
+            reason = f"You left {seconds(wait_ms)}, and a student answered"
+            reason += f": {answer}" if substance(answer) else "."
             moments.append(_at(timeline, question, "A wait that ended in an answer", reason))
     return moments
 
@@ -93,7 +105,8 @@ def _student_turns_after(timeline: Timeline, question: Question) -> list[Span]:
 def runs_of_answers(timeline: Timeline) -> list[Moment]:
     runs: list[list[Question]] = []
     for question in find_questions(timeline):
-        if not (question.is_answered and question.is_sure):
+        is_whole = len(tokens(question.text)) >= MIN_QUESTION_WORDS
+        if not (question.is_answered and question.is_sure and is_whole) or is_put_to_a_few(timeline, question):
             continue
         if not runs or question.start_ms - runs[-1][-1].end_ms > RUN_GAP_MS:
             runs.append([])
@@ -119,7 +132,7 @@ def invitations_taken_up(timeline: Timeline) -> list[Moment]:
     moments = []
     for question in best_first(timeline, find_student_questions(timeline)):
         before = [check for check in checks if 0 <= question.start_ms - check.end_ms <= INVITED_WITHIN_MS]
-        if before and not question.is_inferred:
+        if before and not question.is_inferred and not may_name_someone(before[-1].text):
             check = before[-1]
             reason = f"A student asked this just after your “{quoted(check.text)}”"
             title, end_ms = "A check that drew a question", question.end_ms + ANSWER_PLAYED_MS
@@ -173,7 +186,7 @@ def stressed_points(timeline: Timeline) -> list[Moment]:
     for span in sorted(stressed, key=lambda span: -(span.confidence or 1)):
         for sentence in sentences_within(timeline, span.start_ms, span.end_ms)[:1]:
             words = quoted(sentence.text or "")
-            if substance(words) >= MIN_POINT_SUBSTANCE and is_made_out(timeline, sentence.start_ms, sentence.end_ms):
+            if substance(words) >= MIN_POINT_SUBSTANCE and is_quotable(timeline, sentence):
                 reason = "You mark this as something to remember or to watch out for. Hear how you back it up."
                 end_ms = sentence.end_ms + POINT_PLAYED_MS
                 moments.append(Moment(sentence.start_ms, end_ms, EMPHASIS, "A point that you stressed", reason, words))

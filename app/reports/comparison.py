@@ -60,7 +60,9 @@ def _talk_method(digest: Digest) -> str:
     source = f"From {sound}"
     if conditions.has_captions:
         source = f"From captions and {sound}" if conditions.is_sound_poor else "From captions"
-    students = "students heard" if conditions.are_students_heard else "students not heard, so answers are inferred"
+    students = (
+        "with students heard" if conditions.are_students_heard else "with answers inferred, as students are not heard"
+    )
     version = None if conditions.is_coded_as_now else "coded by an earlier version of Lectern"
     return ", ".join(filter(None, (source, LANGUAGE_NAMES.get(conditions.language or ""), students, version)))
 
@@ -87,9 +89,9 @@ def _tables(
         groups.setdefault(method(lecture.digest), []).append(lecture)
     unassessed = groups.pop(None, [])
     if len(groups) > 1:
-        yield Text(APART)
+        yield Text(APART, is_small=True)
     for how, alike in groups.items():
-        yield from (Text(f"{how}.", is_small=True), draw(alike))
+        yield from (Text(f"{how}:"), draw(alike))
     if groups and unassessed:
         yield Text(f"Not assessed: {listed([lecture.name.text for lecture in unassessed])}.", is_small=True)
 
@@ -97,7 +99,9 @@ def _tables(
 def _question_tables(lectures: Sequence[Compared]) -> list[Block]:
     def draw(alike: list[Compared]) -> Table:
         head = heads("Lecture", "Length", "To the class", "Each hour", "Answered", "Typical wait", "From students")
-        return Table(head, [[lecture.name, *_questions(lecture.digest)] for lecture in alike], widths=[4, *[2] * 6])
+        return Table(
+            head, [[lecture.name, *_questions(lecture.digest)] for lecture in alike], widths=[8, 4, 4, 4, 4, 4, 5]
+        )
 
     return list(_tables(lectures, _question_method, draw))
 

@@ -22,9 +22,6 @@ function play(query) {
   player.playOnly(clips.map(([start, end]) => ({ start, end })).filter(({ start, end }) => start < end));
 }
 
-const opening = new URLSearchParams(location.search);
-if (opening.has("clips")) play(opening);
-
 on("click", "[data-plays]", (link, event) => {
   if (event.ctrlKey || event.metaKey) return;
   event.preventDefault();
@@ -42,3 +39,6 @@ player.addEventListener("time", () => {
   if (only?.length > 1) place = `, scene ${Math.min(indexAfter(only, time) + 1, only.length)} of ${only.length}`;
   one("[data-playing]").textContent = `At ${clock(time)}${place}`;
 });
+
+const opening = new URLSearchParams(location.search);
+if (opening.has("clips")) play(opening);

@@ -92,7 +92,7 @@
   if line.credit != "" { text(size: 7pt, fill: soft)[ (#lower(line.credit))] }
   if line.caveat != "" { linebreak() + text(size: 7.5pt, fill: accent, line.caveat) }
 }
-#let timed(lines, gap: 6pt, ..options) = grid(
+#let timed(lines, gap: 8pt, ..options) = grid(
   columns: (32pt, 1fr), row-gutter: gap,
   ..lines.map(line => (playing(line, text(fill: accent, line.time)), words-of(line, ..options))).flatten(),
 )
@@ -108,7 +108,7 @@
 }
 
 #let blocks = (
-  lanes: it => lanes(it.strips),
+  lanes: it => block(breakable: false, lanes(it.strips)),
   text: it => block(sticky: true, if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text }),
   table: rows-of,
   legend: it => block(above: 6pt, below: 14pt, legend(it.labels)),
@@ -130,7 +130,7 @@
     heading(structure.title)
     structure.sentences.map(words-of).join([ ])
     if first.strips.len() > 0 { block(above: 7pt, below: 8pt, lanes(first.strips, height: 9pt)) }
-    if structure.timed.len() > 0 { timed(structure.timed, gap: 5pt, between: h(0.6em)) }
+    if structure.timed.len() > 0 { timed(structure.timed, gap: 6pt, between: h(0.6em)) }
   }
   abreast(findings(students), findings(questions))
   if has-lines(room) {
@@ -163,5 +163,6 @@
 
 #if report.first.strips.len() > 0 { pagebreak() }
 #report.sections.map(draw-section).join()
+#if report.sections.len() > 1 { pagebreak(weak: true) }
 #block(above: 2.4em, sticky: true, text(size: 16pt, weight: "bold")[Appendix])
 #report.appendix.map(draw-section).join()

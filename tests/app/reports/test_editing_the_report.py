@@ -18,6 +18,8 @@ from app.timeline.model import Result
 from tests.helpers.databases import on_sqlite
 from tests.helpers.lessons import built_lesson, delayed, with_track
 
+POLL = "commit to an answer"  # words of that moment
+
 
 @pytest.fixture
 def url(site, owner):
@@ -57,7 +59,7 @@ def test_changes_reach_the_pdf_and_survive_a_new_analysis_on_another_clock(site,
     answers = [
         change(owner, url, "A question that drew no answer", "dismiss"),
         change(owner, url, "longest unbroken stretch", "pin"),
-        change(owner, url, "A poll begins", "reword", title="The vote", text="Closer than I expected"),
+        change(owner, url, POLL, "reword", title="The vote", text="Closer than I expected"),
         add(owner, url, heading="moments", time="21:00", title="#[Mine]", text="<b>The telescope</b>"),
         add(owner, url, heading="structure", text="I skipped prisms"),
         owner.save(f"{url}/report", f"{url}/report/strengths", strengths="Good pace"),
@@ -74,7 +76,7 @@ def test_changes_reach_the_pdf_and_survive_a_new_analysis_on_another_clock(site,
     analyse_again(site, url, delayed(built_lesson(), 90_000))
     printed = first_page(owner, url)
     assert [words for words in [*wanted, "22:30 #[Mine]", "29:30 The vote"] if words not in printed] == []
-    assert not any(words in printed for words in ("drew no answer", "A poll begins", "Written "))
+    assert not any(words in printed for words in ("drew no answer", POLL, "Written "))
 
     change(owner, url, "A question that drew no answer", "restore")
     change(owner, url, "longest unbroken stretch", "unpin")
@@ -87,8 +89,8 @@ def test_changes_reach_the_pdf_and_survive_a_new_analysis_on_another_clock(site,
 @on_sqlite
 def test_a_rewording_says_when_its_finding_has_changed_or_gone(site, owner, url):
     change(owner, url, "4 questions to the class", "reword", text="Two of my four questions were answered.")
-    change(owner, url, "A poll begins", "reword", text="A close vote")
-    change(owner, url, "An exercise begins", "pin")
+    change(owner, url, POLL, "reword", text="A close vote")
+    change(owner, url, "set the task", "pin")
     assert "were answered. (in the instructor’s words)" in first_page(owner, url)
 
     lesson = with_track(built_lesson(), "situation", [])
@@ -105,9 +107,9 @@ def test_a_rewording_says_when_its_finding_has_changed_or_gone(site, owner, url)
 @on_sqlite
 def test_no_form_overwrites_what_it_has_not_seen(site, owner, url):
     entries, strengths, additions = (f"{url}/report/{name}" for name in ("entries", "strengths", "additions"))
-    poll, count = form_of(owner, url, "A poll begins"), form_of(owner, url, "4 questions")
+    poll, count = form_of(owner, url, POLL), form_of(owner, url, "4 questions")
     seen = {action: owner.seen(f"{url}/report", action) for action in (strengths, additions)}
-    change(owner, url, "A poll begins", "reword", text="Newer")
+    change(owner, url, POLL, "reword", text="Newer")
     owner.save(f"{url}/report", strengths, strengths="Newer too")
     stale = [owner.submit(entries, change="reword", text="Stale", **poll)]
     lesson = delayed(built_lesson(), 5000)
@@ -139,17 +141,17 @@ def test_bad_additions_are_refused_with_their_cause(owner, url):
 def test_a_colleague_sees_the_edited_page_and_nothing_that_was_set_aside(site, owner, url):
     colleague = site.new_user("b@example.edu")
     owner.submit(f"{url}/shares", email="b@example.edu", role="coder")
-    change(owner, url, "A poll begins", "dismiss")
+    change(owner, url, POLL, "dismiss")
     add(owner, url, heading="room", text="The room was cold")
     page = colleague.get(f"{url}/report").text
     assert "The room was cold" in page
-    assert not any(words in page for words in ("A poll begins", "Dismiss", "longest unbroken"))
+    assert not any(words in page for words in (POLL, "Dismiss", "longest unbroken"))
 
 
 @on_sqlite
 def test_edits_hold_no_words_of_the_recording_and_are_kept_copied_and_deleted_as_notes_are(site, owner, url, tmp_path):
     change(owner, url, "A wait that ended", "pin")
-    change(owner, url, "A poll begins", "reword", text="A close vote")
+    change(owner, url, POLL, "reword", text="A close vote")
     analyse_again(site, url, replace(built_lesson(), tracks={}, link_cues=None))
     expire_recordings(site.store, keep_days=-1)
     page = owner.get(f"{url}/report").text

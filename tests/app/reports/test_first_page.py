@@ -31,7 +31,7 @@ def test_the_sentences_of_a_lesson():
     assert [plain(sentence) for sentence in main_findings(built_lesson())][:6] == [
         "The recording holds 23 min of lesson, which Lectern divides into 2 parts. "
         "No share counts a break (5 min) and 2 min before or after the lesson.",
-        "The lesson included an exercise (about 4 min), a poll (about 1 min) and course arrangements (about 1 min).",
+        "The lesson included an exercise (about 4 min), a poll and course arrangements.",
         "Lectern found 1 question from students.",
         "Lectern found 4 questions to the class, not counting rhetorical ones and checks. 2 drew an answer (1 of them "
         "inferred from your next words, not heard), 1 drew none and for 1 the recording does not show whether anyone "
@@ -60,9 +60,9 @@ def test_moments_differ_and_have_a_quotation_and_a_reason():
     assert [(moment.title, moment.quotation) for moment in moments] == [
         ("A wait that ended in an answer", "Which colour travels slowest through glass?"),
         ("A question that drew no answer", "Where else would refraction matter?"),
-        ("An exercise begins", "Please sketch the second lens with your neighbour."),
+        ("An exercise", "Please sketch the second lens with your neighbour."),
         ("A student’s question", "Would curved mirrors split colours too?"),
-        ("A poll begins", "Please vote: which image appears larger?"),
+        ("A poll", "Please vote: which image appears larger?"),
     ]
     assert plain(moments[0].reason) == "You left 6.0 s, and a student answered: “Violet, I would guess.”"
     assert all(earlier.end_ms <= later.time_ms for earlier, later in pairwise(moments))
@@ -83,6 +83,53 @@ def test_weak_evidence_is_left_out():
     assert not any(words in noisy for words in ("Which colour", "You are heard"))
     assert "Where the words could be made out" in noisy
     assert "there may have been more" in noisy
+
+
+@pytest.mark.parametrize(
+    ("asked", "quotation"),
+    [
+        (["Which colour travels slowest?", "Any other ideas?"], "Which colour travels slowest?"),
+        (["Now, which colour travels slowest?", "Maria."], "Now, which colour travels slowest?"),
+        (["Maria, which colour travels slowest?"], None),
+        (["Would anyone improve on Maria's colour chart?"], None),
+        (["What would happen there?"], None),
+        (["レンズを通った光はどこに集まりますか。"], "レンズを通った光はどこに集まりますか。"),
+    ],
+)
+def test_a_quoted_question_says_something_and_names_nobody(asked, quotation):
+    lines = [(3, "teacher", "asking_questions", words) for words in asked]
+    timeline = talk([*lines, (3, "student", "responding_passive", "Violet.")]).timeline
+    question = Span(0, 3000 * len(asked), "answered", text=" ".join(asked), evidence="heard", confidence=0.95)
+    quoted = {found.quotation for found in find_all(with_track(timeline, "exchange", [question]))} - {""}
+    assert quoted == ({quotation} if quotation else set())
+
+
+def test_moments_of_dialogue():
+    ask, hint = (
+        (3, "teacher", "asking_questions", "Which colour travels slowest?"),
+        (3, "teacher", "explanation", "No."),
+    )
+    answer, lecture = (2, "student", "responding_passive", "Violet."), (200, "teacher", "explanation", "And so on.")
+    lines = [ask, answer, hint, answer, hint, answer, lecture, *[ask, answer, hint] * 3, lecture]
+    timeline = talk(lines).timeline
+    asked = [span for span in timeline.tracks["transcript"] if span.text == ask[3]]
+    timeline = with_track(timeline, "exchange", (replace(s, label="answered", confidence=0.95) for s in asked))
+    assert [(moment.title, plain(moment.reason)[:52]) for moment in moments_to_rewatch(timeline)] == [
+        ("A question that students worked at", "Students spoke 3 times in the next 12 s. Hear what y"),
+        ("Back and forth with the class", "From this one on, at least 3 questions drew answers "),
+    ]
+    at_a_table = with_track(timeline, "episode", [Span(0, timeline.duration_ms, "exercise")])
+    assert [moment.title for moment in moments_to_rewatch(at_a_table)] == ["An exercise"]
+
+
+def test_an_overview_leaves_out_what_was_dismissed():
+    lesson = built_lesson()
+    edits = [
+        Edit("a", Heading.STRUCTURE, "episodes", None, is_dismissed=True),
+        Edit("b", Heading.MOMENTS, "moment", 303_000, is_dismissed=True),
+    ]
+    assert main_findings(lesson, edits) == [text for text in main_findings(lesson) if "included" not in text]
+    assert moments_to_rewatch(lesson, edits) == moments_to_rewatch(lesson)[1:]
 
 
 def test_a_lecture_without_the_exchange_track_has_no_count_of_questions():
