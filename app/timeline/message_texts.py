@@ -143,6 +143,7 @@ EXCHANGES = {
     "nobody_answers": "Your own words show that nobody answered: “{quote}”",
     "silence_heard": "You invite an answer and wait. Students are heard at other times, but not here.",
     "answer_not_shown": "You seem to leave it to the class. No answer was heard, and your next words do not show one.",
+    "signs_against_silence": "Your next words could repeat an answer, but none was heard, though students usually are.",
     "pause_occupied": "What follows is no wait for one answer, but a task, a break or a long pause.",
     "asked_back": "A student replies with a question.",
     "show_of_hands": "It asks for a show of hands, which cannot be heard.",
@@ -152,7 +153,7 @@ EXCHANGES = {
     "student_asks": "A student asks it.",
     "question_restated": "The student was not made out, so the question is inferred: after a pause, you restate it.",
     "question_praised": "The student was not made out, so the question is inferred from your reply: “{quote}”",
-    "question_called": "The student was not made out, so the question is inferred from “{quote}” and the pause after it.",
+    "question_called": "The student was not made out, so the question is inferred from “{quote}” and a pause.",
 }
 EVIDENCE |= EXCHANGES
 

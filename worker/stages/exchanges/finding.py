@@ -3,30 +3,31 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from app.timeline.labels import ANSWERED, CHECK
+from app.timeline.labels import ANSWERED, CHECK, EPISODE, EXERCISE
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import paint, span_at, touching, with_label
 from worker.stages.exchanges import phrases
 from worker.stages.exchanges.outcomes import PLAIN_POINTS, find_answer, judge_askings
-from worker.stages.exchanges.questions import asking_of, find_askings
+from worker.stages.exchanges.questions import asking_of, find_askings, may_be_echo
 from worker.stages.exchanges.student_questions import heard_questions, inferred_questions, repeats_student
 from worker.stages.exchanges.uptake import AMPLE_MS
 from worker.stages.exchanges.utterances import Utterance, find_utterances
 
 NEXT_ITEM_MS = 15_000  # after an answered question, within which "And this one." is a question too
 NEXT_ITEM_WORDS = 10  # at most
+EXERCISE_EDGE_MS = 45_000  # in which a task is set, or its answers are gathered
 
 
 def find_exchanges(timeline: Timeline) -> list[Span]:
     """The spans in order. None overlaps another."""
     utterances = find_utterances(timeline)
-    teachers = judge_askings(list(find_askings(utterances)))
+    teachers = judge_askings(list(find_askings(utterances)), utterances)
     teachers = _in_order(teachers, _further_items(utterances, teachers))
     teachers = _without_echoes(teachers, utterances)
     answered = with_label(teachers, ANSWERED.key)
     heard = list(heard_questions(utterances, answered))
     inferred = list(inferred_questions(utterances, _in_order(answered, heard)))
-    exchanges = _in_order(teachers, heard)
+    exchanges = _in_order([span for span in teachers if not _is_one_to_one(span, timeline)], heard)
     for question in inferred:
         _lay_over(exchanges, question)
     return exchanges
@@ -61,12 +62,24 @@ def _without_echoes(questions: Sequence[Span], utterances: Sequence[Utterance]) 
     answered = with_label(questions, ANSWERED.key)
     echo_starts = set()
     for before, said, after in zip([None, *utterances], utterances, utterances[1:], strict=False):
-        if said.is_students and repeats_student(after, said):
+        is_answered = span_at(answered, after.start_ms) is not None
+        if said.is_students:
             # After an answer, a question in the student's terms that is answered in turn is a real one.
             follows_answer = before is not None and span_at(answered, before.end_ms - 1) is not None
-            if not (follows_answer and span_at(answered, after.start_ms)):
-                echo_starts.add(after.start_ms)
+            is_echo = repeats_student(after, said) and not (follows_answer and is_answered)
+        else:
+            is_echo = span_at(answered, said.end_ms - 1) is not None and may_be_echo(after) and not is_answered
+        if is_echo:
+            echo_starts.add(after.start_ms)
     return [span for span in questions if span.start_ms not in echo_starts or span.label == CHECK.key]
+
+
+def _is_one_to_one(question: Span, timeline: Timeline) -> bool:
+    """While the class works, the teacher's questions are to one student or group. Those at either end are to all."""
+    episode = span_at(timeline.tracks.get(EPISODE.key, []), question.start_ms)
+    if episode is None or episode.label != EXERCISE.key:
+        return False
+    return episode.start_ms + EXERCISE_EDGE_MS < question.start_ms < episode.end_ms - EXERCISE_EDGE_MS
 
 
 def _lay_over(exchanges: list[Span], question: Span) -> None:

@@ -33,6 +33,7 @@ INTERROGATIVE = _any_of(  # for words without punctuation
     r"(?:ですか|ますか|ませんか|でしょうか|ましたか|でしたか|[吗嗎])\.?$",
     r"^(?:为什么|為什麼|谁|誰能)|(?:是什么|是什麼|是多少|怎么办|怎麼辦)呢?$",
 )
+CLEFT = _any_of(r"^(?:\w+,? ){0,2}what\b.* is,? (?:that|we|you|i|to)\b")  # "What happens is that…" only looks like one
 OPEN_QUESTION = _any_of(rf"{_LEAD}{_WH}\b", r"なぜ|どうして|どう|何|どこ|为什么|為什麼|怎[么麼]|什[么麼]|哪")
 REQUEST = _any_of(  # a question in the form of an order
     rf"{_LEAD}(?:{_ANYONE} (?:please )?(?:tell|give|remind) (?:me|us)|(?:please )?tell me,? {_WH}|shout (?:it )?out)\b",
@@ -42,12 +43,17 @@ CHECK = _any_of(
     r"\b(?:any|other|more|further|have|got) (?:\w+ ){0,2}(?:questions?|comments|concerns|confusions?)\b",
     rf"{_LEAD}(?:questions|comments)\b|\bquestions (?:so far|about|on|before)\b|{_LEAD}anything (?:else|unclear){_END}",
     rf"{_LEAD}(?:(?:does|did|do|is) )?(?:(?:that|this|it|all|everything) ){{0,2}}(?:kind of )?mak(?:es?|ing) sense\b",
-    rf"{_LEAD}(?:(?:is|was) )?(?:(?:that|this|it|all|everything) ){{1,2}}(?:\w+ly )?(?:clear|ok|okay|cool|all ?right)\b",
+    rf"{_LEAD}(?:(?:is|was) )?(?:(?:that|this|it|all|everything) ){{1,2}}(?:\w+ly )?(?:clear"
+    r"|ok|okay|cool|all ?right)\b",
     rf"\b{_EVERYONE} (?:\w+ )?(?:ok|okay|good|cool|happy|clear|comfortable|with me|on board|agrees?|follow\w*|ready)\b",
     r"\bevery ?(?:one|body) (?:sees?|gets?|got|buys?|understands?|ha(?:ve|s)|done|finished)\b",
-    rf"{_LEAD}(?:are )?(?:you|we) (?:all |still )?(?:with me|following|good|ok|okay|clear|ready)(?: so far)?\b.{{0,12}}$",
-    rf"{_LEAD}(?:do |did )?(?:you )?(?:follow|understand|understood|got (?:it|that)|get it|clear|sounds? good|so far,? so good){_END}",
+    rf"{_LEAD}(?:are )?(?:you|we) (?:all |still )?(?:with me"
+    rf"|following|good|ok|okay|clear|ready)(?: so far)?\b.{{0,12}}$",
+    rf"{_LEAD}(?:do |did )?(?:you )?(?:follow|understand|understood"
+    rf"|got (?:it|that)|get it|clear|sounds? good|so far,? so good){_END}",
     rf"\bcan (?:you|{_EVERYONE}) (?:all )?(?:hear me|(?:see|read) (?:this|that|it|the (?:board|screen|slides?)))\b",
+    rf"^(?!.*\b{_WH}\b)(?:\S+ ){{1,5}}(?:makes? sense|clear|(?:ok|okay|good) so far){_END}|{_LEAD}so far\?",
+    rf"\b(?:is|are) (?:{_ANYONE}|you|we) (?:all )?(?:finished|done){_END}",
     r"\banswer (?:your|the) questions?\b|\b(?:going|was it|was that) too fast\b",
     r"質問.{0,6}(?:あり|ある|ない)|(?:大丈夫|よろしい|ここまで.{0,4}いい)で(?:す|しょう)か|(?:わ|分)かりましたか",
     r"有(?:没有|沒有|什么|什麼)?(?:问题|問題|疑问|疑問)[吗嗎]?\?|(?:明白|懂|清楚|理解|跟上)了?(?:[吗嗎]|没有|沒有)",
@@ -55,7 +61,7 @@ CHECK = _any_of(
 FILLER = _any_of(  # has a question mark, and asks nothing
     rf"{_LEAD}(?:you know what|guess what|really|ready|agreed?|you agree|hm+|why not|who knows|let's see){_END}",
     r"\b(?:what (?:am|was) i (?:saying|doing)|where (?:was i|were we|are my|is my)|what did i (?:do|say)|shall we)\b",
-    r"\b(?:don't you think|how's it going|how are you|what's your name)\b",
+    r"\b(?:don't you think|why don't (?:you|we)|how's it going|how are you|what's your name)\b",
     r"\b(?:can|could|would) you (?:please )?(?:stand|sit|come|pass|hand|close|open|turn (?:on|off)|dim)\b",
 )
 
@@ -66,10 +72,12 @@ INVITATION = _any_of(
     r"\bany (?:\w+ )?(?:ideas?|guess(?:es)?|thoughts|suggestions?|takers|volunteers|answers)\b",
     r"\b(?:do|would) you (?:guys |all )?(?:think|expect|say|guess|reckon|predict|notice)\b|\bwhat's your guess\b",
     r"\b(?:yell|shout|call) (?:it )?out\b",
-    r"(?:わ|分)かる(?:人|方)|誰か|どなたか|思いますか|[谁誰](?:能|来|來|知道)|有(?:没有|沒有)?(?:人|同[学學])|你[们們]?(?:觉得|覺得|认为|認為)",
+    r"(?:わ|分)かる(?:人|方)|誰か|どなたか|思いますか|[谁誰](?:能|来|來|知道)",
+    r"有(?:没有|沒有)?(?:人|同[学學])|你[们們]?(?:觉得|覺得|认为|認為)",
 )
 SHOW_OF_HANDS = _any_of(
-    r"\bhow many (?:of you|people (?:here|think|have|say))\b|\bwho (?:thinks|says|votes|here)\b|\b(?:your|of) hands?\b.{0,4}\bif\b",
+    r"\bhow many (?:of you|people (?:here|think|have|say))\b",
+    r"\bwho (?:thinks|says|votes|here)\b|\b(?:your|of) hands?\b.{0,4}\bif\b",
     r"手を[挙あ]げて|[举舉][个個]?手",
 )
 REPORTED = _any_of(  # the teacher quotes a question, or sets one as the subject
@@ -79,11 +87,11 @@ REPORTED = _any_of(  # the teacher quotes a question, or sets one as the subject
 )
 NUDGE = _any_of(
     rf"{_LEAD}(?:{_ANYONE}(?: else| knows?)?|(?:any )?(?:other )?(?:ideas|guesses|thoughts|suggestions|takers)){_END}",
-    rf"{_LEAD}(?:come on|take a guess|don't be shy|just shout it out|what do you think){_END}",
+    rf"{_LEAD}(?:no\?|come on|take a guess|don't be shy|just shout it out|what do you think){_END}",
     rf"{_CJK_LEAD}(?:誰か|どなたか|どうですか|有人知道[吗嗎]){_END}",
 )
 NOBODY = _any_of(
-    rf"{_LEAD}(?:no ?(?:one|body)(?: \w+){{0,2}}\?|no (?:takers|ideas|guesses|volunteers)\b|no ?(?:one|body){_END})",
+    rf"{_LEAD}(?:no ?(?:one|body)(?: \w+){{0,8}}\?|no (?:takers|ideas|guesses|volunteers)\b|no ?(?:one|body){_END})",
     r"\b(?:blank (?:faces|stares|looks)|tough crowd|crickets|don't all (?:answer|shout|speak) at once)\b",
     r"(?:誰も|だれも)?いませんか|いない(?:ようです|みたい|ですか)|[没沒]有?人(?:知道|回答|举手|舉手|[吗嗎]|\?)",
 )
@@ -91,9 +99,11 @@ NOBODY = _any_of(
 # The teacher gives a student the floor.
 CALL = _any_of(
     rf"{_LEAD}(?:{_YES}[,.]? ?){{1,2}}(?:\w+)?\?$|(?:-- ?|^\w+, ){_YES}\?$",
-    rf"{_CLAUSE}(?:go ahead|go for it|{_YES},? please|(?:{_YES},? )(?:in the (?:back|front|middle)|(?:over|back|up) there)){_END}",
+    rf"{_CLAUSE}(?:go ahead|go for it|{_YES},? please"
+    rf"|(?:{_YES},? )(?:in the (?:back|front|middle)|(?:over|back|up) there)){_END}",
     rf"{_LEAD}(?:in the (?:back|front|middle)|(?:over|back|up) there)\?$",
-    rf"{_CJK_LEAD}(?:どうぞ|\w{{1,5}}(?:さん|くん|君)(?:,? ?どうぞ)?|[请請][说說讲講]|你[来來]?[说說]|[这這那]位同[学學]){_END}",
+    rf"{_CJK_LEAD}(?:どうぞ|\w{{1,5}}(?:さん|くん|君)(?:,? ?どうぞ)?"
+    rf"|[请請][说說讲講]|你[来來]?[说說]|[这這那]位同[学學]){_END}",
 )
 BARE_YES = _any_of(rf"{_LEAD}(?:{_YES}[,.]? ?){{1,2}}$")  # a call or a confirmation, by what follows
 CALL_FOR_QUESTION = _any_of(
@@ -109,11 +119,13 @@ PARDON = _any_of(
 
 # The teacher takes up what a student has said.
 VERDICT = _any_of(
-    rf"{_CLAUSE}(?:exactly|excellent|perfect|correct|precisely|awesome|fantastic|bingo|thank you|(?:very )?good|great|nice){_STOP}",
+    rf"{_CLAUSE}(?:exactly|excellent|perfect|correct|precisely|awesome"
+    rf"|fantastic|bingo|thank you|(?:very )?good|great|nice){_STOP}",
     rf"\b(?:that's|that is|you're) (?:\w+ly )?(?:right|correct|close|it){_STOP}|\b(?:you got it|well done|well said)\b",
     r"\b(?:good|great|nice|interesting) (?:answer|guess|idea|point|suggestion|thought|try|job|one)\b",
     rf"{_LEAD}(?:not quite|almost|close|try again){_STOP}|\bi(?: hear| heard|'m hearing)\b|\b{_ANYONE} (?:said|says)\b",
-    r"その(?:通り|とおり)|正解|そうです[.,]|いいですね|惜しい|[没沒][错錯]|很好|非常好|正[确確][.,!]|[答说說]得?[对對]|不太[对對]",
+    r"その(?:通り|とおり)|正解|そうです[.,]|いいですね|惜しい|[没沒][错錯]",
+    r"很好|非常好|正[确確][.,!]|[答说說]得?[对對]|不太[对對]",
 )
 ECHO_CONFIRMED = _any_of(  # as in "Seven, yes."
     rf"^(?!{_YES}|oh)(?:[^ ,]+ ){{0,3}}[^ ,]+, (?:{_YES}|exactly|correct|(?:very )?good|that's right){_STOP}",
@@ -125,7 +137,8 @@ ASSENT = _any_of(
     r"^(?:はい|そう|うん|ええ|[对對]|是的|嗯)[,.!]|そうですね|^.{1,8}ですね\.?$",
 )
 OWN_ANSWER = _any_of(
-    rf"{_LEAD}(?:well|let's|let me|i'll|i'm going|say|in other words|oops|sorry|i (?:get|mean)|we'll|we're going|to (?:answer|see|do)|first|remember|imagine|suppose|if)\b",
+    rf"{_LEAD}(?:well|let's|let me|i'll|i'm going|say|in other words|oops|sorry|i (?:get|mean)"
+    r"|we'll|we're going|to (?:answer|see|do)|first|remember|imagine|suppose|if)\b",
     r"\b(?:turns out|the (?:answer|reason) is|(?:that|this|it) means)\b",
     r"^(?:それは|実は|なぜなら|答えは|まず|其[实實]|答案是|首先|我[们們][来來])",
 )
@@ -146,12 +159,16 @@ RESTATING = _any_of(  # whose question it is, is left open
 )
 ATTRIBUTING = _any_of(
     r"\b(?:your|his|her) question (?:is|was)\b|\bthe question from\b|\brepeat the question\b",
-    rf"\b(?:you're|you are|s?he's|s?he is|{_ANYONE}(?:'s| is)?|s?he) (?:just )?(?:asking|asked|asks),? (?:{_WH}|if|whether|about)\b",
+    rf"\b(?:you're|you are|s?he's|s?he is|{_ANYONE}(?:'s| is)?"
+    rf"|s?he) (?:just )?(?:asking|asked|asks),? (?:{_WH}|if|whether|about)\b",
     r"ご質問は|今の質問|同[学學](?:在)?[问問]|你的[问問][题題]是|你是[问問]",
 )
-CLARIFYING = _any_of(r"\b(?:sorry|you mean|you said|you're saying|are you (?:asking|saying))\b", r"ということですか|你是[说說]")
+CLARIFYING = _any_of(
+    r"\b(?:sorry|you mean|you said|you're saying|are you (?:asking|saying))\b", r"ということですか|你是[说說]"
+)
 GOOD_QUESTION = _any_of(
-    r"\b(?:good|great|excellent|interesting|fantastic|fair|nice|awesome) question\b|\bthanks? (?:you )?for (?:asking|the question)",
+    r"\b(?:good|great|excellent|interesting|fantastic|fair|nice|awesome) question\b",
+    r"\bthanks? (?:you )?for (?:asking|the question)",
     r"(?:いい|良い|よい)ご?質問|好[问問][题題]|[问問]得好|[问問][题題](?:很|非常)好",
 )
 

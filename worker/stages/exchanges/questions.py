@@ -8,11 +8,13 @@ from worker.stages.exchanges import phrases
 from worker.stages.exchanges.utterances import Pause, Utterance
 
 SAME_BREATH_MS = 1500  # a question that follows another sooner belongs to it
-REPHRASED_WITHIN_MS = 15_000  # and a later one only if it repeats its terms, or urges the class on
+REPHRASED_WITHIN_MS = 15_000  # and so does a later one, unless it takes up an answer or moves on
 REPEATED_SHARE = 0.6  # of a sentence's terms, for it to repeat another
 FLOOR_MS = 2000  # the pause that makes a bare "Yes." a call on a student
 MAX_ASIDES, ASIDE_MS = 2, 10_000  # statements between a question and its rephrasing or answer, and their whole time
 MAX_PHRASINGS = 6  # more in a row are a list of questions
+ECHO_WORDS = 4  # at most, in an answer that the teacher repeats for the room
+MIN_WORDS = 3  # of a question without a question word
 LOOK_AHEAD = 3  # utterances after a question
 
 
@@ -49,6 +51,11 @@ class Asking:
         return any(utterance.has(phrases.SHOW_OF_HANDS) for utterance in self.utterances)
 
     @property
+    def saying_nobody(self) -> Utterance | None:
+        """The teacher's remark that no answer has come."""
+        return next((utterance for utterance in self.utterances[1:] if utterance.has(phrases.NOBODY)), None)
+
+    @property
     def calls_on_student(self) -> bool:
         return len(self.utterances) > 1 and is_call(self.utterances[-1])
 
@@ -66,18 +73,30 @@ def is_question(utterance: Utterance) -> bool:
     return not utterance.has(phrases.FILLER, phrases.CALL, phrases.CALL_FOR_QUESTION, phrases.PARDON)
 
 
+def _stands_alone(question: Utterance) -> bool:
+    """A word or two with a question mark are mostly a name, or a student's answer said again."""
+    return question.words >= MIN_WORDS or question.has(phrases.OPEN_QUESTION, phrases.CHECK, phrases.INVITATION)
+
+
+def may_be_echo(question: Utterance) -> bool:
+    """Whether it could be a student's answer, said again with a rising voice."""
+    asks_in_words = question.has(phrases.OPEN_QUESTION, phrases.INTERROGATIVE, phrases.INVITATION, phrases.CHECK)
+    return question.words <= ECHO_WORDS and not asks_in_words
+
+
 def is_call(utterance: Utterance) -> bool:
     """Whether the teacher gives a student the floor."""
     if utterance.is_students:
         return False
-    return utterance.has(phrases.CALL) or (utterance.has(phrases.BARE_YES) and utterance.pause.room_ms >= FLOOR_MS)
+    gives_floor = utterance.pause.ends_with_student or utterance.pause.room_ms >= FLOOR_MS
+    return utterance.has(phrases.CALL) or (utterance.has(phrases.BARE_YES) and gives_floor)
 
 
 def find_askings(utterances: Sequence[Utterance]) -> Iterator[Asking]:
     first = 0
     while first < len(utterances):
         last = first
-        if is_question(utterances[first]):
+        if is_question(utterances[first]) and _stands_alone(utterances[first]):
             last = _last_of_question(utterances, first)
             yield asking_of(utterances, first, last)
         first = last + 1
@@ -125,10 +144,9 @@ def _continues(asking: Asking, utterance: Utterance, is_next: bool) -> bool:
         return True
     if not is_question(utterance) or utterance.has(phrases.CHECK) != asking.is_check:
         return False
-    is_repeated = any(utterance.share_repeated_from(phrasing) >= REPEATED_SHARE for phrasing in asking.phrasings)
     if not is_next:
+        is_repeated = any(utterance.share_repeated_from(each) >= REPEATED_SHARE for each in asking.phrasings)
         return is_repeated and _was_left_open(asking)
     if asking.pause.length_ms < SAME_BREATH_MS or asking.is_check:
         return True
-    is_new = utterance.has(phrases.NEXT_ITEM, phrases.VERDICT, phrases.ASSENT)
-    return not is_new and (is_repeated or utterance.has(phrases.INVITATION) or utterance.plain.startswith("or "))
+    return not may_be_echo(utterance) and not utterance.has(phrases.NEXT_ITEM, phrases.VERDICT, phrases.ASSENT)

@@ -9,14 +9,13 @@ from app.timeline.messages import Message
 from app.timeline.sentences import STATEMENT, ending, is_tag
 from app.wording import shortened
 from worker.stages.exchanges import phrases
-from worker.stages.exchanges.questions import REPEATED_SHARE, Asking
+from worker.stages.exchanges.questions import ECHO_WORDS, REPEATED_SHARE, Asking
 from worker.stages.exchanges.utterances import Utterance
 
 ONE_WORD_MS = 650  # the shortest pause that holds a word called out at once
 ANSWER_MS = 1000  # one that holds a short answer
 AMPLE_MS = 1600  # and one that is longer than a speaker's usual pause between sentences
 LONG_MS = 15_000  # a longer one is more often spent at the board
-ECHO_WORDS = 4  # at most, in an answer that the teacher repeats for the room
 QUOTED_LETTERS = 60
 
 
@@ -47,7 +46,7 @@ def quoting(key: str, utterance: Utterance) -> Message:
 def _sign_in_pause(asking: Asking) -> Sign:
     room_ms = asking.pause.room_ms
     if room_ms < ANSWER_MS:
-        return Sign(-2 if room_ms < ONE_WORD_MS else 0)
+        return Sign(-2 if room_ms < ONE_WORD_MS and not asking.pause.is_estimated else 0)
     if room_ms < AMPLE_MS or room_ms > LONG_MS or asking.pause.is_writing:
         return Sign(1)
     return Sign(2)
@@ -63,7 +62,8 @@ def _sign_in_next_words(asking: Asking) -> Sign:
         return Sign(4, quoting("uptake_verdict", reply), is_to_student=True)
     if reply.has(phrases.ASSENT):
         is_open = asking.phrasings[-1].has(phrases.OPEN_QUESTION)  # to which "Yes" is no answer of the teacher's own
-        return Sign(3, quoting("uptake_verdict", reply), is_to_student=is_open)
+        points = 3 if is_open or reply.words <= ECHO_WORDS else 2
+        return Sign(points, quoting("uptake_verdict", reply), is_to_student=is_open)
     if reply.has(phrases.OWN_ANSWER, phrases.GOOD_QUESTION):
         return Sign(-1)
     is_echo = _is_echo(reply, asking)
@@ -78,7 +78,8 @@ def _sign_in_next_words(asking: Asking) -> Sign:
 
 def _is_echo(reply: Utterance, asking: Asking) -> bool:
     """A few words by themselves, such as "Seven.", which do not just repeat the question."""
-    if reply.has(phrases.OPEN_QUESTION) or ending(reply.text) == STATEMENT and reply.plain.endswith("?"):
+    has_tag = ending(reply.text) == STATEMENT and reply.plain.endswith("?")
+    if reply.has(phrases.OPEN_QUESTION) or has_tag:
         return False
     if reply.is_interrogative:
         return reply.words <= ECHO_WORDS and reply.share_repeated_from(asking.phrasings[-1]) < REPEATED_SHARE

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import median
 
 from app.timeline import labels
@@ -27,11 +27,13 @@ NO_WAIT = (*UNCOUNTED, labels.EXERCISE.key, labels.POLL.key)
 
 @dataclass(frozen=True)
 class Pause:
-    length_ms: int  # until anyone is heard; estimated where it is not timed
-    is_timed: bool
+    length_ms: int  # until anyone is heard
+    is_timed: bool  # well enough to be given as a wait
+    is_estimated: bool  # from how long a caption stays up
     is_clear: bool  # nothing is known in the sound that would have hidden a voice
     is_occupied: bool  # by a break, an exercise, a poll, many voices or lost words, or it is too long for a wait
     is_writing: bool  # the teacher spends most of it writing
+    ends_with_student: bool
 
     @property
     def room_ms(self) -> int:
@@ -76,7 +78,7 @@ class Utterance:
         if mark == QUESTION:
             return True
         may_be_one = (mark != STATEMENT or self.text.endswith("。")) and not self.plain.endswith(("-", ","))
-        return may_be_one and self.has(phrases.INTERROGATIVE)
+        return may_be_one and self.has(phrases.INTERROGATIVE) and not self.has(phrases.CLEFT)
 
     def has(self, *kinds: re.Pattern[str]) -> bool:
         return any(kind.search(self.plain) for kind in kinds)
@@ -90,16 +92,15 @@ def find_utterances(timeline: Timeline) -> list[Utterance]:
     sentences = [span for span in timeline.tracks.get(TRANSCRIPT.key, []) if span.text]
     spoken = sorted(sentences + _wordless_turns(timeline, sentences), key=lambda span: span.start_ms)
     letter_ms = None if _shows_pauses(sentences) else median(s.length_ms / len(s.text or "") for s in sentences)
-    next_starts = [*(span.start_ms for span in spoken[1:]), None]
     return [
         Utterance(
             span.start_ms,
             span.end_ms,
             span.text or "",
             is_students=span.label == BY_STUDENT.key,
-            pause=_pause(timeline, span, next_start_ms, letter_ms),
+            pause=_pause(timeline, span, following, letter_ms),
         )
-        for span, next_start_ms in zip(spoken, next_starts, strict=False)
+        for span, following in zip_longest(spoken, spoken[1:])
         if _is_of_the_class(timeline, span)
     ]
 
@@ -136,9 +137,9 @@ def _shows_pauses(sentences: list[Span]) -> bool:
     return gaps >= MIN_GAP_SHARE * (len(sentences) - 1)
 
 
-def _pause(timeline: Timeline, span: Span, next_start_ms: int | None, letter_ms: float | None) -> Pause:
+def _pause(timeline: Timeline, span: Span, following: Span | None, letter_ms: float | None) -> Pause:
     """`letter_ms` is the usual pace of captions that stay up through pauses, and None for other words."""
-    until_ms = timeline.duration_ms if next_start_ms is None else next_start_ms
+    until_ms = following.start_ms if following else timeline.duration_ms
     gap_ms = max(0, until_ms - span.end_ms)
     is_caption = span.confidence is None and not span.corrected
     if silence_ms := _heard_silence_ms(timeline, span, until_ms):
@@ -155,13 +156,15 @@ def _pause(timeline: Timeline, span: Span, next_start_ms: int | None, letter_ms:
     tracks = timeline.tracks
     return Pause(
         length_ms,
-        is_timed=is_timed and next_start_ms is not None,
+        is_timed=is_timed and following is not None,
+        is_estimated=letter_ms is not None and not silence_ms,
         is_clear=hears_students(timeline, until_ms - length_ms, until_ms),
         is_occupied=length_ms > MAX_WAIT_MS
         or time_of(tracks.get(EPISODE.key, []), *NO_WAIT) > 0
         or time_of(tracks.get(SPEAKER.key, []), BY_GROUP.key) > 0
         or time_of(timeline.sound, WORDS_LOST) > 0,
         is_writing=2 * time_of(tracks.get(TEACHER.key, []), labels.WRITING.key) > length_ms,
+        ends_with_student=following is not None and following.label == BY_STUDENT.key,
     )
 
 
