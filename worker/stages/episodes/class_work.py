@@ -30,7 +30,7 @@ HANDS_UP_MS = 5000  # after the last option, for the hands to go up
 def find_polls(scene: Scene) -> Iterator[Span]:
     openings = cues.POLL_OPENED.among(scene.sentences)
     countdowns = cues.COUNTDOWN.among(scene.sentences) if openings else []
-    lulls = [lull for lull in stretches(scene.idle) if lull.length_ms >= VOTING_MS]
+    lulls = [lull for lull in stretches(scene.lull) if lull.length_ms >= VOTING_MS]
     for words in chains(sorted({*openings, *countdowns}, key=lambda span: span.start_ms), POLL_GAP_MS):
         first, last = words[0], words[-1]
         is_counted_down = cues.COUNTDOWN.holds(first)

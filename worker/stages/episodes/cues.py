@@ -49,7 +49,7 @@ FAREWELL = Cue(
 )
 BREAK_CALLED = Cue(
     rf"{_LET_US}{_FEW_WORDS} (?:take|have|do|go (?:to|on|for)) (?:a|the|our){_FEW_WORDS} {_A_BREAK}",
-    rf"\b(?:time for (?:a|the|our){_FEW_WORDS}|minutes?'?|coffee|lunch|go to (?:a|the)) {_A_BREAK}",
+    rf"\b(?:time for (?:a|the|our){_FEW_WORDS}|minutes?'?|coffee|lunch|go to(?: a| the)?) {_A_BREAK}",
     r"\bbreak (?:time|until|till|now|for (?:lunch|coffee|\w+ minutes))\b|\blet's take (?:five|ten)[.!]",
     r"休憩(?:に|を)?(?:し|と|取|入|はさ|挟)|分間?の?休憩|休息(?:一下|一会|.{1,3}分钟)|课间休息",
     unless=rf"\b(?:after|before|during|no|without) (?:the |a |our )?(?:\w+ )?break|n't\b.{{0,20}}break|{_ANOTHER_TIME}"

@@ -31,6 +31,7 @@ class Scene:
     in_groups: np.ndarray
     heads_down: np.ndarray
     hands_up: np.ndarray
+    writing: np.ndarray
     at_board: np.ndarray  # the teacher writes or points
     screen_moves: np.ndarray
     slide_starts_ms: list[int]
@@ -65,6 +66,7 @@ class Scene:
             in_groups=holds(labels.SITUATION, labels.GROUP_WORK),
             heads_down=holds(labels.SITUATION, labels.HEADS_DOWN),
             hands_up=holds(labels.SITUATION, labels.HANDS_RAISED),
+            writing=holds(labels.TEACHER, labels.WRITING),
             at_board=holds(labels.TEACHER, labels.WRITING, labels.POINTING),
             screen_moves=screen_moves,
             slide_starts_ms=[span.start_ms for span in timeline.tracks.get(labels.SLIDES.key, [])],
@@ -72,8 +74,8 @@ class Scene:
 
     @property
     def idle(self) -> np.ndarray:
-        """A lull that the teacher does not spend at the board."""
-        return self.lull & ~self.at_board
+        """A lull that the teacher does not spend writing."""
+        return self.lull & ~self.writing
 
     def said(self, start_ms: int, end_ms: int) -> list[Span]:
         return self.sentences[touching(self.sentences, start_ms, end_ms)]

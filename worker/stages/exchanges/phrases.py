@@ -149,7 +149,9 @@ ATTRIBUTING = _any_of(
     rf"\b(?:you're|you are|s?he's|s?he is|{_ANYONE}(?:'s| is)?|s?he) (?:just )?(?:asking|asked|asks),? (?:{_WH}|if|whether|about)\b",
     r"ご質問は|今の質問|同[学學](?:在)?[问問]|你的[问問][题題]是|你是[问問]",
 )
-CLARIFYING = _any_of(r"\b(?:sorry|you mean|you said|you're saying|are you (?:asking|saying))\b", r"ということですか|你是[说說]")
+CLARIFYING = _any_of(
+    r"\b(?:sorry|you mean|you said|you're saying|are you (?:asking|saying))\b", r"ということですか|你是[说說]"
+)
 GOOD_QUESTION = _any_of(
     r"\b(?:good|great|excellent|interesting|fantastic|fair|nice|awesome) question\b|\bthanks? (?:you )?for (?:asking|the question)",
     r"(?:いい|良い|よい)ご?質問|好[问問][题題]|[问問]得好|[问問][题題](?:很|非常)好",

@@ -1,4 +1,4 @@
-"""Divides a stream of words where its vocabulary changes, as Eisenstein and Barzilay's Bayesian segmentation does."""
+"""Divides a stream of words where its vocabulary changes: each part has its own distribution, with a Dirichlet prior."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass

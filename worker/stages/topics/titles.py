@@ -22,11 +22,13 @@ MIN_SCORE = 4.0
 MEASURES = ("number", "size", "value", "list", "sum", "set")  # "the size of the input" is not a subject
 # For a single word to be a title.
 MIN_NAMED_WORD_USES, MIN_KEY_WORD_USES = 5, 12  # if it was brought in as a term, and if not
+KEY_WORD_WEIGHT = 0.7  # so that a phrase of equal standing wins
 KEY_WORD_LETTERS = 7  # shorter words are seldom terms
 ANY_SUBJECTS = frozenset(  # words that lectures on anything are full of
     {"solution", "element", "equation", "position", "function", "constant", "process", "probability", "distance"}
     | {"formula", "quantity", "condition", "operation", "argument", "property", "approach", "difference", "current"}
     | {"direction", "information", "structure", "program", "message", "character", "minimum", "maximum", "average"}
+    | {"number", "system", "method", "factor", "column", "amount", "reason", "machine", "project", "command"}
 )
 PLURAL_SHARE = 0.15  # of a word's uses; with fewer, the plural is a slip
 OWN_SHARE = 0.3  # of its uses in the lecture, which must lie in the topic
@@ -109,7 +111,7 @@ def spoken_titles(topic: Span, own: Usage, lecture: Usage, announcements: Sequen
             why = Message("topic_announced", quote=shortened(sentence.text or "", QUOTED_LETTERS))
             titles.append(Title(_as_heading(text), key, ANNOUNCED_WEIGHT * score, why))
         elif _stands_for(topic, key, own, lecture):
-            weight = NAMED_WEIGHT if key in own.named else 1
+            weight = NAMED_WEIGHT if key in own.named else min(1, _word_count(key) * KEY_WORD_WEIGHT)
             titles.append(Title(_as_heading(own.spelling(key)), key, weight * score, repeated))
     return sorted((title for title in titles if title.score >= MIN_SCORE), key=lambda title: -title.score)
 
