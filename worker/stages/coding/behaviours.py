@@ -24,6 +24,10 @@ from app.timeline.labels import (
     INITIATIVE,
     PLAYING_VIDEO,
     SILENCE,
+    PRAISE,
+    INSTRUCTION,
+    EMPHASIS,
+    CHATTING,
 )
 from app.timeline.model import Span
 from app.timeline.segmentation import runs
@@ -49,9 +53,14 @@ WEIGHTS = WeightsFile(
 REPLY_COLUMN = TEACHER_ACTS.index(REPLY)  # the last
 VIDEO_CODE = CODES.index(PLAYING_VIDEO.key)
 LIKELY = 0.5  # a probability, or a share of a move: more likely than not
+# With a lower probability these are wrong more often than right in real lectures, and explanation is stated instead.
+NEEDING_EVIDENCE = [
+    label.key for label in (PRAISE, COACHING, INSTRUCTION, DEMONSTRATION, PLAYING_VIDEO, EMPHASIS, CHATTING)
+]
+MIN_EVIDENCE = 0.5
 LONGEST_REPLY = 10  # moves after a student's turn
 LATE_CORRECTION_LOG_ODDS = -1.5  # later than that, there is seldom anything to correct
-ANSWERING_LOG_ODDS = 1.5  # added to a reply after a student's question
+ANSWERING_LOG_ODDS = 3.0  # added to a reply after a student's question
 ANSWERING_DECAY = 0.8  # of that, kept with each move
 ANSWERING_HORIZON = 50  # moves, by which nothing is left of it
 OWN_WEIGHT, TURN_WEIGHT = 0.6, 0.4  # of a student's sentence and of their whole turn, which is usually of one kind
@@ -104,11 +113,13 @@ def code_moves(
     turns.weigh_questions(teacher_odds, setting)
     unheard = turns.unheard_turns(setting)
     turns.weigh_unheard_turns(teacher_odds, setting, unheard)
-    turns.weigh_acknowledgements(teacher_odds, setting, (since_student == 1) | (unheard != ""))
+    since_any_student = np.minimum(since_student, moves_since(unheard != "") + 1)
+    turns.weigh_acknowledgements(teacher_odds, setting, since_any_student == 1)
+    turns.weigh_praise(teacher_odds, setting, since_any_student)
     teacher = softmax(teacher_odds, 1)
 
     probabilities = _code_probabilities(teacher, student, speakers, since_student, unheard)
-    codes = _likeliest_codes(probabilities)
+    codes = _likeliest_codes(probabilities, setting.is_teacher)
     _extend_videos(codes, speakers, video_shares)
     return MoveCodes(probabilities, codes, unheard != "")
 
@@ -182,12 +193,17 @@ def _code_probabilities(
     return probabilities
 
 
-def _likeliest_codes(probabilities: np.ndarray) -> np.ndarray:
-    """The kinds of question are first counted together, so that they do not split their vote."""
+def _likeliest_codes(probabilities: np.ndarray, is_teacher: np.ndarray) -> np.ndarray:
+    """The kinds of question are first counted together, so that they do not split their vote.
+
+    A teacher's statement is explanation unless the evidence for something else is strong.
+    """
     question_codes = np.array(columns(QUESTIONS, CODES))
     of_questions = probabilities[:, question_codes]
     is_question = of_questions.sum(1) > LIKELY
-    return np.where(is_question, question_codes[of_questions.argmax(1)], probabilities.argmax(1))
+    codes = np.where(is_question, question_codes[of_questions.argmax(1)], probabilities.argmax(1))
+    is_doubtful = is_teacher & np.isin(codes, columns(NEEDING_EVIDENCE, CODES)) & (probabilities.max(1) < MIN_EVIDENCE)
+    return np.where(is_doubtful, CODES.index(EXPLANATION.key), codes)
 
 
 def _extend_videos(codes: np.ndarray, speakers: np.ndarray, video_shares: np.ndarray) -> None:

@@ -8,32 +8,34 @@ from scipy.ndimage import convolve1d
 from scipy.special import log_softmax, logsumexp
 
 from app.timeline import labels
-from worker.stages.coding.sentence_acts import TEACHER_ACTS, columns
+from worker.stages.coding.sentence_acts import TEACHER_ACTS, add_log_odds, columns
 from worker.stages.coding.setting import Setting
 from worker.stages.coding.statements import STATEMENTS
 
 STATEMENT_COLUMNS = columns(STATEMENTS)
-UNSCRIPTED_WEIGHT = 0.7  # of the second reading, against the first, in telling one kind of statement from another
+UNSCRIPTED_WEIGHT = 0.8  # of the second reading, against the first, in telling one kind of statement from another
 FLOOR = 1e-4  # keeps a logarithm finite
 NEIGHBOUR_WEIGHTS = np.array([1, 2, 3, 4, 0, 4, 3, 2, 1]) / 20  # of the four moves on either side
 # These acts come in passages. What each gains where all the neighbours read as it.
-PASSAGE_LOG_ODDS = {labels.DEMONSTRATION.key: 8.0, labels.INSTRUCTION.key: 4.0, labels.CHATTING.key: 4.0}
+PASSAGE_LOG_ODDS = {labels.DEMONSTRATION.key: 8.0, labels.INSTRUCTION.key: 4.0, labels.CHATTING.key: 8.0}
 # Real lecturers do these less often than written ones, so they take stronger evidence.
 RARITY_LOG_ODDS = {
-    labels.DEMONSTRATION.key: -1.5,
+    labels.DEMONSTRATION.key: -1.0,
     labels.INSTRUCTION.key: -0.5,
-    labels.CHATTING.key: -1.0,
-    labels.EMPHASIS.key: -1.0,
+    labels.CHATTING.key: -2.0,
     labels.CORRECTING.key: -2.5,
     labels.PEER_REVIEW.key: -3.0,
     labels.PLAYING_VIDEO.key: -4.0,
     labels.THINKING.key: -0.5,
+    labels.COACHING.key: -1.0,
+    labels.EMPHASIS.key: -0.5,
 }
+ON_SUBJECT_LOG_ODDS = {labels.CHATTING.key: -3.0, labels.PRAISE.key: -1.0}
 EPISODE_LOG_ODDS = {
-    labels.SHOWING.key: {labels.DEMONSTRATION.key: 3.0},
-    labels.ARRANGEMENTS.key: {labels.INSTRUCTION.key: 4.0},
-    labels.POLL.key: {labels.INSTRUCTION.key: 2.0},
-    labels.EXERCISE.key: {labels.INSTRUCTION.key: 2.0},
+    labels.SHOWING.key: {labels.DEMONSTRATION.key: 7.0},
+    labels.ARRANGEMENTS.key: {labels.INSTRUCTION.key: 6.0},
+    labels.POLL.key: {labels.INSTRUCTION.key: 6.0},
+    labels.EXERCISE.key: {labels.INSTRUCTION.key: 3.0},
 }
 
 
@@ -46,9 +48,12 @@ def weigh_statements(odds: np.ndarray, statements: np.ndarray, setting: Setting)
     odds[cells] = log_softmax(blend, 1) + logsumexp(first, 1, keepdims=True)
 
     is_telling = is_read & ~setting.is_marked_question
-    nearby = convolve1d(statements * is_telling[:, None], NEIGHBOUR_WEIGHTS, 0, mode="constant")
+    readings = statements * is_telling[:, None]
+    readings[setting.is_on_subject, STATEMENTS.index(labels.CHATTING.key)] = 0
+    nearby = convolve1d(readings, NEIGHBOUR_WEIGHTS, 0, mode="constant")
     for act, gain in PASSAGE_LOG_ODDS.items():
         odds[:, TEACHER_ACTS.index(act)] += gain * nearby[:, STATEMENTS.index(act)]
-    odds[:, columns(list(RARITY_LOG_ODDS))] += list(RARITY_LOG_ODDS.values())
+    add_log_odds(odds, setting.is_teacher, RARITY_LOG_ODDS)
+    add_log_odds(odds, setting.is_on_subject, ON_SUBJECT_LOG_ODDS)
     for episode, gains in EPISODE_LOG_ODDS.items():
-        odds[np.ix_(setting.episode == episode, columns(list(gains)))] += list(gains.values())
+        add_log_odds(odds, setting.episode == episode, gains)
