@@ -1,6 +1,7 @@
 """How well behaviours and links are coded from words: python -m benchmarks.coding DATA
 
-People's labels come first, where a set maps to a code. The written test lessons cover the rest, and are synthetic.
+Real lectures come first, with model-made labels. Then people's labels, where a set maps to a code, and last the written
+test lessons, which are synthetic.
 """
 
 import json
@@ -10,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import typer
@@ -22,6 +24,7 @@ from app.timeline.model import Timeline
 from app.timeline.sentences import QUESTION, STATEMENT, bare, ending
 from benchmarks.figures import Figures, precision_and_recall, show
 from benchmarks.pipeline import load_models
+from benchmarks.real_coding import LabelledLecture, analyse_captions, by_confidence, score
 from training.discourse import read_rows, split_sentences
 from training.scoring import codes_of, overall, score_lessons
 from training.written import WrittenLesson, read_lessons
@@ -161,8 +164,21 @@ def _figures(truth: np.ndarray, found: np.ndarray) -> Figures:
     return {"count": str(truth.sum()), "precision / recall": precision_and_recall(truth, found)}
 
 
-def main(data: Path) -> None:
+def report_real_lectures(folder: Path, models: Models) -> None:
+    """With the students' words, and then without, as a lapel microphone hears a lecture."""
+    lectures = [LabelledLecture.read(path) for path in sorted(folder.glob("*.json"))]
+    heard = [analyse_captions(lecture.cues, models) for lecture in lectures]
+    show("Real lectures (model-labelled)", score(lectures, heard))
+    teachers_cues = ([cue for cue in lecture.cues if cue.speaker == BY_TEACHER.key] for lecture in lectures)
+    show("The same, students unheard", score(lectures, [analyse_captions(cues, models) for cues in teachers_cues]))
+    show("The same, by the confidence of the span", by_confidence(lectures, heard))
+
+
+def main(data: Path, only_real: Annotated[bool, typer.Option(help="Only the real lectures: seconds.")] = False) -> None:
     models, folder = load_models(), data / "discourse/evaluate"
+    report_real_lectures(data / "dialogue", models)
+    if only_real:
+        return
     rows = talk_moves(folder, models) | math_dial(folder, models) | lecturers(folder, models)
     show("People's labels", rows | dialog_id(data / "discourse/train", models))
     report_written_lessons(models)

@@ -34,6 +34,7 @@ from worker.stages.speech.transcript import caption_words, sentences_of
 
 NOTICE_ROWS = 3  # each lecture opens with its licence
 MIN_CASES = 15  # for a lecture's recall to count in the mean
+SURE = 0.75  # of a confidence
 NO_LINK = "other"  # course arrangements and breaks, which are not scored
 
 
@@ -116,6 +117,18 @@ def score(lectures: Sequence[LabelledLecture], timelines: Sequence[Timeline]) ->
             "wanted": str(len(wanted)),
             "recall": _share_right(wanted) if wanted else "",
         }
+    return rows
+
+
+def by_confidence(lectures: Sequence[LabelledLecture], timelines: Sequence[Timeline]) -> dict[str, Figures]:
+    """The precision of everything but the commonest label, on either side of SURE."""
+    rows: dict[str, Figures] = {}
+    for track, default in ((BEHAVIOUR, EXPLANATION), (LINK, TEACHING)):
+        judged = (lecture.judge(timeline, track.key) for lecture, timeline in zip(lectures, timelines, strict=True))
+        stated = [row for lecture in judged for row in _stated(lecture, default.key)]
+        for name, is_sure in ((f"under {SURE}", False), (f"{SURE} or more", True)):
+            chosen = [row for row in stated if (row.confidence >= SURE) == is_sure]
+            rows[f"{track.name}, {name}"] = {"stated": str(len(chosen)), "precision": _share_right(chosen)}
     return rows
 
 

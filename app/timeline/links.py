@@ -141,7 +141,7 @@ def _turns_nearby(timeline: Timeline) -> np.ndarray:
 
 
 def _episode_shares(timeline: Timeline) -> np.ndarray:
-    """(steps, EPISODE_ODDS): each episode's share of each step, held on while the teacher goes over the class's work."""
+    """(steps, EPISODE_ODDS): each episode's share of each step. That of the class's work lasts through its debrief."""
     shares = _shares(timeline, EPISODE.key, list(EPISODE_ODDS))
     held = shares.copy()
     for delay in range(1, DEBRIEF_STEPS + 1):

@@ -112,7 +112,7 @@ def code_moves(
     unheard = turns.unheard_turns(setting)
     turns.weigh_unheard_turns(teacher_odds, setting, unheard)
     since_any_student = np.minimum(since_student, moves_since(unheard != "") + 1)
-    turns.weigh_acknowledgements(teacher_odds, setting, since_any_student == 1)
+    turns.weigh_acknowledgements(teacher_odds, setting, since_any_student <= turns.ACKNOWLEDGING_MOVES)
     turns.weigh_praise(teacher_odds, setting, since_any_student)
     teacher = softmax(teacher_odds, 1)
 

@@ -15,7 +15,7 @@ from app.timeline.sentences import bare
 from app.timeline.sound_quality import misses_words
 from worker.models.loading import Models
 from worker.models.sentences import WIDTH
-from worker.stages.coding import sentence_acts, statements
+from worker.stages.coding import sentence_acts
 from worker.stages.coding.behaviours import CODES, code_moves
 from worker.stages.coding.learner import Examples, MoveFeatures, adapt, main_codes
 from worker.stages.coding.moves import find_moves
@@ -23,6 +23,7 @@ from worker.stages.coding.reasons import behaviour_spans
 from worker.stages.coding.sentence_acts import SentenceActs, spread
 from worker.stages.coding.setting import Setting
 from worker.stages.coding.skeleton_map import BODY_FEATURES
+from worker.stages.coding.statements import read_statements
 from worker.stages.coding.visual_cues import TeacherCues, code_from_picture, layered, visual_cue_shares
 
 NAME = "coding"
@@ -82,7 +83,7 @@ def _code_with_words(timeline: Timeline, teacher: TeacherCues | None, models: Mo
     vectors = models.sentences([bare(text) for text in texts])
     acts = SentenceActs.of(vectors, sentence_acts.WEIGHTS.load()).spread(has_words)
     cue_shares = visual_cue_shares(moves, timeline, teacher)
-    as_statements = spread(statements.read_statements(texts, vectors, statements.WEIGHTS.load()), has_words)
+    as_statements = spread(read_statements(texts, vectors), has_words)
     coded = code_moves(moves, acts, as_statements, Setting.of(moves, timeline), cue_shares)
     unit_vectors = spread(vectors / np.linalg.norm(vectors, axis=1, keepdims=True), has_words)
     return _DefaultCoding(

@@ -4,7 +4,7 @@ The sentence encoder was tuned on tidy written lessons. This second reading is f
 sees the words themselves, since the encoder's vectors keep little that those lessons did not need.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +35,7 @@ def statement_features(texts: Sequence[str], vectors: np.ndarray) -> sparse.csr_
     return sparse.hstack([VECTOR_SCALE * unit_vectors, WORD_SCALE * HASHER.transform(texts)], format="csr")
 
 
-def read_statements(texts: Sequence[str], vectors: np.ndarray, weights: Mapping[str, np.ndarray]) -> np.ndarray:
+def read_statements(texts: Sequence[str], vectors: np.ndarray) -> np.ndarray:
     """Probabilities (sentences, STATEMENTS), given that each sentence is a statement."""
-    table = weights["weights"].astype(np.float32)
+    table = WEIGHTS.load()["weights"].astype(np.float32)
     return softmax(statement_features(texts, vectors) @ table[:-1] + table[-1], 1)

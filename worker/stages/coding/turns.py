@@ -10,7 +10,7 @@ from app.timeline.segmentation import runs
 from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, add_log_odds, columns
 from worker.stages.coding.setting import Setting
 
-CERTAIN = 30.0  # log odds that outweigh any reading of the words
+CERTAIN = 60.0  # log odds that outweigh any reading of the words
 QUESTION_COLUMNS = columns(QUESTIONS)
 PUT_TO_THE_CLASS = [label.key for label in labels.TO_THE_CLASS]
 RESPONDING = (labels.PRAISE.key, labels.CORRECTING.key, REPLY)
@@ -26,9 +26,10 @@ RARE_TURN_LOG_ODDS = {
     labels.SPEECH.key: -1.0,
     labels.PLAYING_VIDEO.key: -3.0,
 }
+ACKNOWLEDGING_MOVES = 2  # after a student's turn: the teacher may repeat it first
 ACKNOWLEDGING_LOG_ODDS = 3.0  # that the teacher's first few words after a student's turn are praise or a reply
 IDLE_PRAISE_LOG_ODDS = -2.0
-COACHING_LOG_ODDS = 9.0  # once the teacher and students talk during an exercise
+COACHING_LOG_ODDS = 12.0  # once the teacher and students talk during an exercise
 
 
 def calls_on_student(setting: Setting) -> np.ndarray:

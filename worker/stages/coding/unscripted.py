@@ -17,12 +17,12 @@ UNSCRIPTED_WEIGHT = 0.8  # of the second reading, against the first, in telling 
 FLOOR = 1e-4  # keeps a logarithm finite
 NEIGHBOUR_WEIGHTS = np.array([1, 2, 3, 4, 0, 4, 3, 2, 1]) / 20  # of the four moves on either side
 # These acts come in passages. What each gains where all the neighbours read as it.
-PASSAGE_LOG_ODDS = {labels.DEMONSTRATION.key: 8.0, labels.INSTRUCTION.key: 4.0, labels.CHATTING.key: 8.0}
+PASSAGE_LOG_ODDS = {labels.DEMONSTRATION.key: 20.0, labels.INSTRUCTION.key: 8.0, labels.CHATTING.key: 16.0}
 # Real lecturers do these less often than written ones, so they take stronger evidence.
 RARITY_LOG_ODDS = {
-    labels.DEMONSTRATION.key: -1.0,
-    labels.INSTRUCTION.key: -0.5,
-    labels.CHATTING.key: -2.0,
+    labels.DEMONSTRATION.key: -3.0,
+    labels.INSTRUCTION.key: -1.0,
+    labels.CHATTING.key: -1.5,
     labels.CORRECTING.key: -2.5,
     labels.PEER_REVIEW.key: -3.0,
     labels.PLAYING_VIDEO.key: -4.0,
