@@ -13,6 +13,7 @@ from statistics import mean
 from typing import NamedTuple
 
 from app.captions import Cue
+from app.review.player import UNCERTAIN_BELOW
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
@@ -25,7 +26,7 @@ from app.timeline.labels import (
     TRANSCRIPT,
 )
 from app.timeline.model import Result, Timeline
-from app.timeline.spans import span_at
+from app.timeline.spans import span_at, with_label
 from benchmarks.figures import Figures
 from worker.models.loading import Models
 from worker.pipeline.lecture import label_lecture
@@ -34,7 +35,6 @@ from worker.stages.speech.transcript import caption_words, sentences_of
 
 NOTICE_ROWS = 3  # each lecture opens with its licence
 MIN_CASES = 15  # for a lecture's recall to count in the mean
-SURE = 0.75  # of a confidence
 NO_LINK = "other"  # course arrangements and breaks, which are not scored
 
 
@@ -105,9 +105,10 @@ def score(lectures: Sequence[LabelledLecture], timelines: Sequence[Timeline]) ->
     teachers = judged(BEHAVIOUR.key, BY_TEACHER.key)
     rows = {
         "The teacher's behaviours but explanation": _figures(teachers, EXPLANATION.key),
-        "Students' turns": _figures(judged(BEHAVIOUR.key, BY_STUDENT.key), ""),
         "Links but knowledge teaching": _figures(judged(LINK.key), TEACHING.key),
     }
+    if any(with_label(timeline.tracks[SPEAKER.key], BY_STUDENT.key) for timeline in timelines):
+        rows["Students' turns"] = _figures(judged(BEHAVIOUR.key, BY_STUDENT.key), "")
     sentences = [row for lecture in teachers for row in lecture]
     for code, count in Counter(row.found for row in _stated(sentences, EXPLANATION.key)).most_common():
         wanted = [row for row in _wanted(sentences, EXPLANATION.key) if row.accepted[0] == code]
@@ -121,15 +122,14 @@ def score(lectures: Sequence[LabelledLecture], timelines: Sequence[Timeline]) ->
 
 
 def by_confidence(lectures: Sequence[LabelledLecture], timelines: Sequence[Timeline]) -> dict[str, Figures]:
-    """The precision of everything but the commonest label, on either side of SURE."""
-    rows: dict[str, Figures] = {}
-    for track, default in ((BEHAVIOUR, EXPLANATION), (LINK, TEACHING)):
-        judged = (lecture.judge(timeline, track.key) for lecture, timeline in zip(lectures, timelines, strict=True))
-        stated = [row for lecture in judged for row in _stated(lecture, default.key)]
-        for name, is_sure in ((f"under {SURE}", False), (f"{SURE} or more", True)):
-            chosen = [row for row in stated if (row.confidence >= SURE) == is_sure]
-            rows[f"{track.name}, {name}"] = {"stated": str(len(chosen)), "precision": _share_right(chosen)}
-    return rows
+    """The precision of the behaviours but explanation, where the player calls them uncertain and where not."""
+    judged = (lecture.judge(timeline, BEHAVIOUR.key) for lecture, timeline in zip(lectures, timelines, strict=True))
+    stated = [row for rows in judged for row in _stated(rows, EXPLANATION.key)]
+    groups = {
+        "Uncertain": [row for row in stated if row.confidence < UNCERTAIN_BELOW],
+        "The rest": [row for row in stated if row.confidence >= UNCERTAIN_BELOW],
+    }
+    return {name: {"stated": str(len(rows)), "precision": _share_right(rows)} for name, rows in groups.items()}
 
 
 def _figures(lectures: list[list[Judged]], default: str) -> Figures:

@@ -7,18 +7,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.settings import Settings
 from app.timeline import links
 from app.timeline.labels import BEHAVIOUR
 from app.timeline.model import Timeline
+from app.timeline.sentences import bare
 from training.held_back import HeldBackLesson, load_held_back
 from training.regression import fit_softmax
 from training.scoring import link_by_step
 from training.written import LESSONS_DATA
+from worker.models.loading import Models
 from worker.stages.coding import behaviours
 from worker.stages.coding.coder import link_cues
-from app.settings import Settings
-from app.timeline.sentences import bare
-from worker.models.loading import Models
 from worker.stages.coding.sentence_acts import spread
 from worker.stages.coding.setting import Setting
 from worker.stages.coding.statements import read_statements

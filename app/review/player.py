@@ -5,10 +5,11 @@ from typing import Any
 from app.findings.statistics import span_names
 from app.store.tables import Analysis, Recording
 from app.timeline import previews
-from app.timeline.labels import CAMERA_MOVE_MS, EXCHANGE, TOPIC, TRACKS, TRANSCRIPT, Track
+from app.timeline.labels import BEHAVIOUR, CAMERA_MOVE_MS, EXCHANGE, TOPIC, TRACKS, TRANSCRIPT, Track
 from app.timeline.model import Placement, Span, Timeline
 
-DETAILS = ("cluster", "box", "confidence", "corrected", "evidence", "wait_ms")
+DETAILS = ("cluster", "box", "corrected", "evidence", "wait_ms")
+UNCERTAIN_BELOW = 0.75  # of a behaviour's confidence: in real lectures, such a code is wrong several times as often
 
 
 def placed_recordings(analysis: Analysis, timeline: Timeline) -> dict[Recording, Placement]:
@@ -23,6 +24,8 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
 
     def segment(track: Track, span: Span) -> dict[str, Any]:
         extras = {key: value for key in DETAILS if (value := getattr(span, key)) is not None}
+        if track is BEHAVIOUR and span.confidence is not None and span.confidence < UNCERTAIN_BELOW:
+            extras["isUncertain"] = True
         if span.why:
             extras["why"] = str(span.why)
         if track in (TOPIC, EXCHANGE):  # whose words the editor offers

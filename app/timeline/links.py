@@ -10,6 +10,7 @@ import numpy as np
 from app.timeline.labels import (
     ANSWER,
     ANSWERED,
+    ARRANGEMENTS,
     BEHAVIOUR,
     BY_STUDENT,
     BY_TEACHER,
@@ -37,7 +38,7 @@ from app.timeline.messages import Message, paragraph
 from app.timeline.model import LinkCues, Span, Timeline
 from app.timeline.segmentation import best_path, runs
 from app.timeline.sound_quality import WORDS_LOST
-from app.timeline.spans import clipped, time_by_label, time_until, with_label
+from app.timeline.spans import clipped, paint, time_by_label, time_until, with_label
 from app.weights import WeightsFile
 
 STEP_MS = 5000
@@ -68,10 +69,10 @@ EPISODE_ODDS = {  # and an episode
     POLL.key: {TRAINING.key: 8.0},
     SHOWING.key: {TRAINING.key: 8.0},
 }
-DEBRIEF_STEPS = 6  # after an exercise or a poll, in which the teacher goes over it
+DEBRIEF_STEPS = 9  # after an exercise or a poll, in which the teacher goes over it
 # Real dialogue has far longer replies than the written lessons, so the share of its time understates it.
-TURN_REACH = 8  # steps on either side, in which students' turns are counted
-TURN_ODDS = {INTERACTIVE.key: 1.5, HEURISTIC.key: 1.0}  # for each such turn
+TURN_REACH = 9  # steps on either side, in which students' turns are counted
+TURN_ODDS = {INTERACTIVE.key: 2.0, HEURISTIC.key: 1.5}  # for each such turn
 MAX_TURNS = 3  # more say no more
 WITH_STUDENT = (ANSWERED.key, STUDENT_QUESTION.key)
 # Where the words are not read, voices stand in for behaviours, and only some links can be told apart.
@@ -80,7 +81,10 @@ WITHOUT_WORDS = (TEACHING.key, INTERACTIVE.key, DISCUSSION.key, TRAINING.key)
 
 
 def with_links(timeline: Timeline, weights: np.ndarray | None = None) -> Timeline:
-    """Links need sound or captions: the picture alone supports too few behaviours."""
+    """Links need sound or captions: the picture alone supports too few behaviours.
+
+    Course arrangements, breaks and time outside the lecture have no link.
+    """
     if timeline.link_cues is None:
         return timeline
     log_probabilities = _log_probabilities(timeline, timeline.link_cues, weights)
@@ -100,6 +104,8 @@ def with_links(timeline: Timeline, weights: np.ndarray | None = None) -> Timelin
         confidence = round(float(np.exp(log_probabilities[start:end, link]).mean()), 2)
         why = _why(timeline, span, is_announced=announcements[start, link] > CLEAR_ANNOUNCEMENT)
         spans.append(replace(span, confidence=confidence, why=why))
+    for arrangements in with_label(timeline.tracks.get(EPISODE.key, []), ARRANGEMENTS.key):
+        paint(spans, arrangements.start_ms, arrangements.end_ms, None)
     return replace(timeline, tracks=timeline.tracks | {LINK.key: counted_parts(timeline, spans)})
 
 
@@ -186,4 +192,10 @@ def _why(timeline: Timeline, link: Span, is_announced: bool) -> Message:
     commonest = totals.most_common(NAMED_BEHAVIOURS)
     shares = [Message("behaviour_share", code=key, share=ms / link.length_ms) for key, ms in commonest]
     holds = Message("link_holds", shares=shares) if shares else Message("link_holds_nothing")
-    return paragraph([holds, Message("link_announced")] if is_announced else [holds])
+    reasons = [holds]
+    if link.label == TRAINING.key:
+        episodes = time_by_label(clipped(timeline.tracks.get(EPISODE.key, []), link.start_ms, link.end_ms))
+        reasons += [Message(f"link_has_{key}") for key in EPISODE_ODDS if episodes[key]]
+    if is_announced:
+        reasons.append(Message("link_announced"))
+    return paragraph(reasons)

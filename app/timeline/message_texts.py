@@ -127,6 +127,9 @@ EVIDENCE = {
     "learned": "Learned from spans that were coded in your lectures: this one resembles them in speech and movement.",
     "link_holds": "It holds {shares:listed}.",
     "link_holds_nothing": "It holds no coded behaviour.",
+    "link_has_exercise": "The class works on a task.",
+    "link_has_poll": "The class votes.",
+    "link_has_demonstration": "Something is shown live.",
     "link_announced": "Its first words announce it.",
 }
 

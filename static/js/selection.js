@@ -8,7 +8,7 @@ const FIRST_CHOICES = ["behavior", "situation", "teacher", "slide", "speaker"]; 
 
 function surenessOf(span) {
   if (span?.corrected) return "Corrected by a person";
-  return span?.confidence && `${Math.round(100 * span.confidence)}% sure`;
+  return span?.isUncertain ? "Uncertain" : "";
 }
 
 // A question's words, with what is known of the pause and the answer.

@@ -16,18 +16,18 @@ from app.timeline.labels import (
     BY_GROUP,
     BY_STUDENT,
     BY_TEACHER,
+    CHATTING,
     COACHING,
     CONFUSION,
     CORRECTING,
     DEMONSTRATION,
+    EMPHASIS,
     EXPLANATION,
     INITIATIVE,
-    PLAYING_VIDEO,
-    SILENCE,
-    PRAISE,
     INSTRUCTION,
-    EMPHASIS,
-    CHATTING,
+    PLAYING_VIDEO,
+    PRAISE,
+    SILENCE,
 )
 from app.timeline.model import Span
 from app.timeline.segmentation import runs
@@ -54,7 +54,9 @@ REPLY_COLUMN = TEACHER_ACTS.index(REPLY)  # the last
 VIDEO_CODE = CODES.index(PLAYING_VIDEO.key)
 LIKELY = 0.5  # a probability, or a share of a move: more likely than not
 # With a lower probability these are wrong more often than right in real lectures, and explanation is stated instead.
-NEEDING_EVIDENCE = [label.key for label in (PRAISE, COACHING, INSTRUCTION, DEMONSTRATION, PLAYING_VIDEO, EMPHASIS, CHATTING)]
+NEEDING_EVIDENCE = [
+    label.key for label in (PRAISE, COACHING, INSTRUCTION, DEMONSTRATION, PLAYING_VIDEO, EMPHASIS, CHATTING)
+]
 MIN_EVIDENCE = 0.5
 LONGEST_REPLY = 10  # moves after a student's turn
 LATE_CORRECTION_LOG_ODDS = -1.5  # later than that, there is seldom anything to correct

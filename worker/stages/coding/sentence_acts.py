@@ -55,11 +55,9 @@ def columns(keys: Sequence[str], among: Sequence[str] = TEACHER_ACTS) -> list[in
     return [among.index(key) for key in keys]
 
 
-def add_log_odds(
-    odds: np.ndarray, where: np.ndarray, gains: Mapping[str, float], acts: Sequence[str] = TEACHER_ACTS
-) -> None:
-    """Adds each act's gain to its column of `odds` (moves, acts), in the rows at which `where` (moves,) holds."""
-    odds[np.ix_(where, columns(list(gains), acts))] += list(gains.values())
+def add_log_odds(odds: np.ndarray, where: np.ndarray, gains: Mapping[str, float]) -> None:
+    """Adds each act's gain to its column of `odds` (moves, TEACHER_ACTS), in the rows at which `where` (moves,) holds."""
+    odds[np.ix_(where, columns(list(gains)))] += list(gains.values())
 
 
 def spread(rows: np.ndarray, is_filled: np.ndarray) -> np.ndarray:

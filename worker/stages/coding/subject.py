@@ -20,7 +20,9 @@ OF_ANY_TALK = ENGLISH_STOP_WORDS | {
 
 def is_on_subject(moves: Sequence[Span]) -> np.ndarray:
     """(moves,) whether each has a word that keeps coming back in this lecture."""
-    vocabularies = [{word for word in tokens(move.text or "") if len(word) >= MIN_LETTERS} - OF_ANY_TALK for move in moves]
+    vocabularies = [
+        {word for word in tokens(move.text or "") if len(word) >= MIN_LETTERS} - OF_ANY_TALK for move in moves
+    ]
     counts = Counter(word for words in vocabularies for word in words)
     min_count = max(MIN_MOVES, MIN_SHARE * len(moves))
     return np.array([any(counts[word] >= min_count for word in words) for words in vocabularies], bool)

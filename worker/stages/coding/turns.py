@@ -7,7 +7,7 @@ import numpy as np
 
 from app.timeline import labels
 from app.timeline.segmentation import runs
-from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, add_log_odds, columns
+from worker.stages.coding.sentence_acts import QUESTIONS, REPLY, STUDENT_ACTS, TEACHER_ACTS, columns
 from worker.stages.coding.setting import Setting
 
 CERTAIN = 60.0  # log odds that outweigh any reading of the words
@@ -19,6 +19,7 @@ PROMPT_MOVES = 3  # a student who speaks so soon after a question may be answeri
 FOLLOW_UP_MOVES = 5  # and one who speaks so soon after a student, with no question between, goes on with that exchange
 # That a student speaks of their own accord: in a question, after the teacher's, after a "Yes?", and after none of these.
 ASKING_LOG_ODDS, PROMPTED_LOG_ODDS, CALLED_ON_LOG_ODDS, UNPROMPTED_LOG_ODDS = 10.0, -3.0, 3.0, 1.5
+LONG_TURN_MOVES = 4  # a shorter turn is seldom of these rarer kinds:
 RARE_TURN_LOG_ODDS = {
     labels.PRESENTATION.key: -3.0,
     labels.RECAP.key: -3.0,
@@ -54,13 +55,14 @@ def weigh_questions(odds: np.ndarray, setting: Setting) -> None:
 
 def weigh_turns(odds: np.ndarray, setting: Setting) -> None:
     """Whether a student answers or asks follows from what led to the turn, more than from its words."""
-    add_log_odds(odds, setting.is_student, RARE_TURN_LOG_ODDS, STUDENT_ACTS)
     initiative = STUDENT_ACTS.index(labels.INITIATIVE.key)
     is_prompt, is_calling = _prompts(setting), calls_on_student(setting)
     last_end, leaning = -FOLLOW_UP_MOVES - 1, 0.0
     for start, end in runs(setting.is_student):
         if not setting.is_student[start]:
             continue
+        if end - start < LONG_TURN_MOVES:
+            odds[start:end, columns(list(RARE_TURN_LOG_ODDS), STUDENT_ACTS)] += list(RARE_TURN_LOG_ODDS.values())
         if (setting.exchange[start:end] == labels.STUDENT_QUESTION.key).any():
             leaning = ASKING_LOG_ODDS
         elif is_prompt[max(0, start - PROMPT_MOVES, last_end) : start].any():
