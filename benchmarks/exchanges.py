@@ -7,6 +7,7 @@ caption staying up until the next. Captioners skip some answers, so what they be
 """
 
 import argparse
+import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,13 +15,25 @@ from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+
 from app.captions import Cue
 from app.findings.talk import SURE_FROM
-from app.timeline.labels import ANSWERED, BY_STUDENT, RHETORICAL, STUDENT_QUESTION, TO_THE_CLASS, UNANSWERED
+from app.timeline.labels import (
+    ANSWERED,
+    BY_STUDENT,
+    CHECK,
+    EPISODE,
+    RHETORICAL,
+    STUDENT_QUESTION,
+    TO_THE_CLASS,
+    UNANSWERED,
+)
 from app.timeline.model import Span
 from app.timeline.spans import span_at, with_label
 from benchmarks.dialogue import caption_timeline, read_cues
-from benchmarks.figures import Figures, show
+from benchmarks.figures import Figures, precision_and_recall, show
+from worker.stages.episodes import find_episodes
 from worker.stages.exchanges.finding import find_exchanges
 
 STUDIED = ("-1", "-2")  # the rules were set on each course's first two lectures
@@ -89,12 +102,26 @@ def trials(cues: Sequence[Cue], exchanges: Sequence[Span]) -> Iterator[tuple[str
             yield "Unanswered borne out", not has_turn(span.end_ms, span.end_ms + ANSWERS_WITHIN_MS)
 
 
+def exchanges_of(cues: Sequence[Cue]) -> list[Span]:
+    timeline = caption_timeline(cues)
+    return find_exchanges(replace(timeline, tracks=timeline.tracks | {EPISODE.key: find_episodes(timeline)}))
+
+
+def score_checks(path: Path) -> Figures:
+    """Each question of a study of mathematics lecturers by itself, against its coders' "understanding check"."""
+    with path.open(encoding="utf-8", newline="") as file:
+        rows = [row for row in csv.DictReader(file) if row["question"].strip()]
+    truth = np.array([row["code_name"] == "Understanding check" for row in rows])
+    found = np.array([bool(with_label(exchanges_of([Cue(0, 5000, row["question"])]), CHECK.key)) for row in rows])
+    return {"questions": str(len(rows)), "checks": str(truth.sum()), "found": precision_and_recall(truth, found)}
+
+
 def score(paths: Sequence[Path]) -> dict[str, Figures]:
     results: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for path in paths:
         cues = read_cues(path)
         for version, given in versions(cues).items():
-            for figure, holds in trials(cues, find_exchanges(caption_timeline(given))):
+            for figure, holds in trials(cues, exchanges_of(given)):
                 results[figure][version].append(holds)
     return {
         figure: {version: f"{sum(cases) / len(cases):.2f} of {len(cases)}" for version, cases in by_version.items()}
@@ -113,6 +140,8 @@ def main() -> None:
     if not arguments.studied_only:
         held_out = [path for path in paths if path not in studied]
         show(f"{len(held_out)} held-out lectures", score(held_out))
+        checks = score_checks(arguments.data / "discourse/evaluate/lecturer-questions.csv")
+        show("Checks, as precision / recall", {"Lecturers": checks})
 
 
 if __name__ == "__main__":

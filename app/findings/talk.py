@@ -37,6 +37,7 @@ REPLY_WITHIN_MS = 30_000  # later words are no reply to a question
 QUOTED_WORDS = 6  # a quotation takes in further sentences until it has as many, since "Yes." says little
 QUOTED_GAP_MS = 3000  # but none that comes after such a pause
 SURE_FROM = 0.8  # the confidence from which a label may be stated as a finding; see docs/accuracy.md
+KNOWN_WAITS_SHARE = 0.7  # of the questions, for a usual wait
 BREAKS_MONOLOGUE_MS = 15_000  # a pause this long ends a monologue
 MAX_SPANS_IN_PAUSE = 20  # searched for another voice, which bounds the work for each of the teacher's turns
 INTERRUPTION_MS = 10_000  # a run goes on across anything shorter
@@ -59,13 +60,17 @@ class Question:
     end_ms: int
     label: Label  # of the exchange track
     text: str  # of a student's question that is inferred, these are the teacher's words that show it
-    wait_ms: int | None  # until anyone spoke; None where the timing cannot show it
+    wait_ms: int | None  # the longest pause after a phrasing, until anyone spoke; None where the timing cannot show it
     is_inferred: bool  # the student's part was not heard
     is_sure: bool  # a person gave the label, or its evidence is strong enough to single the question out
     why: Message | None
     # A student's answer if its words were heard, or else the teacher's uptake of it. For a student's question, the
     # beginning of the teacher's answer. None for other labels, and where there are no such words.
     reply: Quotation | None
+
+    @property
+    def is_to_the_class(self) -> bool:
+        return self.label in TO_THE_CLASS
 
     @property
     def is_answered(self) -> bool | None:
@@ -134,11 +139,8 @@ def _reply(question: Span, sentences: list[Span]) -> Quotation | None:
         return None
     near = sentences[touching(sentences, question.end_ms, question.end_ms + REPLY_WITHIN_MS)]
     following = [sentence for sentence in near if sentence.middle_ms >= question.end_ms and sentence.text]
-    students = [sentence for sentence in following if sentence.label == BY_STUDENT.key]
     if question.label == STUDENT_QUESTION.key:
         return _quotation([sentence for sentence in following if sentence.label != BY_STUDENT.key])
-    if students and question.evidence == "heard":
-        return _quotation(following[following.index(students[0]) :])
     return _quotation(following)
 
 
@@ -163,7 +165,7 @@ def count_answered(questions: list[Question]) -> int:
 def usual_wait_ms(questions: list[Question]) -> int | None:
     """The median. None unless most waits are known, since the few that are would not be typical."""
     waits = [question.wait_ms for question in questions if question.wait_ms is not None]
-    return round(median(waits)) if 2 * len(waits) > len(questions) else None
+    return round(median(waits)) if waits and len(waits) >= KNOWN_WAITS_SHARE * len(questions) else None
 
 
 def longest_monologue(timeline: Timeline) -> Span | None:

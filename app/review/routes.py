@@ -11,7 +11,6 @@ from app.findings.charts import band_chart, class_figure, stance_chart
 from app.findings.situations import visibility_note
 from app.findings.statistics import summarise_situations, summarise_track
 from app.findings.summary import main_findings, moments_to_rewatch
-from app.findings.talk import find_questions
 from app.findings.teaching import stance_note
 from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
@@ -22,6 +21,7 @@ from app.review.chapters import list_chapters
 from app.review.correcting import correcting
 from app.review.history import History
 from app.review.player import placed_recordings, player_data
+from app.review.questions import list_questions
 from app.review.situations import can_divide, give_name, show_count, situations_version
 from app.store import results
 from app.store.jobs import is_being_coded
@@ -116,7 +116,7 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
         "moments": moments_to_rewatch(timeline),
         "visibility": visibility_note(timeline),
         "summaries": {track.key: summarise_track(timeline, track) for track in (LINK, BEHAVIOUR, SPEAKER, TEACHER)},
-        "questions": find_questions(timeline),
+        "questions": list_questions(timeline),
         "learning": timeline.learning and learning_note(timeline.learning),
         "notes": load_notes(db, analysis.lecture, timeline),
         "stance": timeline.stance and (stance_chart(timeline.stance, timeline), stance_note(timeline.stance)),

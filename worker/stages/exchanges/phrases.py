@@ -108,7 +108,7 @@ CALL = _any_of(
 BARE_YES = _any_of(rf"{_LEAD}(?:{_YES}[,.]? ?){{1,2}}$")  # a call or a confirmation, by what follows
 CALL_FOR_QUESTION = _any_of(
     rf"(?:{_LEAD}|-- ?)(?:{_YES},? )?(?:(?:is |was )?there(?:'s| is| was)? |(?:do )?you (?:have|had) )?"
-    rf"(?:a |another |one more )?question(?:,? (?:in the \w+|(?:over |right |back |up )?t?here|{_YES}))?{_END}",
+    rf"(?:a |another |one more )?question(?:,? (?:(?:in|at) the \w+|(?:over |right |back |up )?t?here|{_YES}))?{_END}",
     rf"{_CJK_LEAD}(?:質問ですか|質問どうぞ|你有[问問][题題]){_END}",
 )
 PARDON = _any_of(
@@ -172,8 +172,9 @@ GOOD_QUESTION = _any_of(
     r"(?:いい|良い|よい)ご?質問|好[问問][题題]|[问問]得好|[问問][题題](?:很|非常)好",
 )
 
-FUNCTION_WORDS = frozenset(
-    "0 a an the this that these those it its is are was were be do does did can could would will should has have i we you"  # noqa: SIM905
-    " what whats why how which where when who so and but or now then well ok okay of in on to for with at about if here"
-    " there going get me us our your my の は が を に で す か ま と 的 是 了 吗 呢 我 你 们 这 那".split()
-)
+_FUNCTION_WORDS = """
+    a an the this that these those it its is are was were be do does did can could would will should has have i we you
+    what whats why how which where when who so and but or now then well ok okay of in on to for with at about if here
+    there going get me us our your my の は が を に で す か ま と 的 是 了 吗 呢 我 你 们 这 那
+"""
+FUNCTION_WORDS = frozenset([*_FUNCTION_WORDS.split(), "0"])  # `tokens` makes every number a 0

@@ -19,6 +19,8 @@ ASKING_MS = 2000  # the shortest pause that holds a student's question
 UNCALLED_MS = 3000  # and the shortest that suggests one, where the teacher has called on nobody
 REPEATED_WITHIN_MS = 15_000  # a student who is asked to say it again does so sooner
 FOLLOWED_UP_MS = 10_000  # a pause this soon after an inferred question holds more of the same one
+MAX_TURN_WORDS = 150  # a longer turn is a presentation, whose questions are the speaker's own
+SETUP_SENTENCES = 2  # before a question, that count as part of it
 REPLY_SENTENCES = 2  # of the teacher's, in which a question is restated or praised
 HEARD, RESTATED, SHOWN = 0.9, 0.85, 0.7  # confidences; of a question that is only shown, the words are unknown
 
@@ -38,21 +40,28 @@ def heard_questions(utterances: Sequence[Utterance], answered: Sequence[Span]) -
         if not is_students:
             is_answer = span_at(answered, turn[-1].end_ms - 1) is not None
             is_repeat = turn[-1].has(phrases.PARDON) and turn[-1].start_ms - asked_at_ms < REPEATED_WITHIN_MS
-        elif is_repeat:
-            continue
-        elif asking := [each for each in turn if (asks_back(each) if is_answer else _asks(each))]:
-            # The sentences before the question set it up, unless they answer the teacher's.
-            said = turn[turn.index(asking[0]) if is_answer else 0 : turn.index(asking[-1]) + 1]
-            asked_at_ms = said[-1].end_ms
-            yield Span(
-                said[0].start_ms,
-                said[-1].end_ms,
-                STUDENT_QUESTION.key,
-                text=joined(each.text for each in said if each.text),
-                confidence=HEARD,
-                why=Message("student_asks"),
-                evidence="heard",
-            )
+        elif not is_repeat and (question := _question_in(turn, is_answer)):
+            asked_at_ms = question.end_ms
+            yield question
+
+
+def _question_in(turn: Sequence[Utterance], is_answer: bool) -> Span | None:
+    asks = asks_back if is_answer else _asks
+    asking = [index for index, utterance in enumerate(turn) if asks(utterance)]
+    if not asking or sum(utterance.words for utterance in turn) > MAX_TURN_WORDS:
+        return None
+    # The sentences before the question set it up, unless they answer the teacher's.
+    first = asking[0] if is_answer else max(0, asking[0] - SETUP_SENTENCES)
+    said = turn[first : asking[-1] + 1]
+    return Span(
+        said[0].start_ms,
+        said[-1].end_ms,
+        STUDENT_QUESTION.key,
+        text=joined(each.text for each in said if each.text),
+        confidence=HEARD,
+        why=Message("student_asks"),
+        evidence="heard",
+    )
 
 
 def _asks(utterance: Utterance) -> bool:

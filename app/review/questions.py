@@ -1,0 +1,30 @@
+"""The lists of questions beside the player."""
+
+from dataclasses import dataclass
+
+from app.findings.talk import (
+    Question,
+    find_checks,
+    find_questions,
+    find_rhetorical_questions,
+    find_student_questions,
+)
+from app.timeline.model import Timeline
+
+
+@dataclass(frozen=True)
+class QuestionList:
+    name: str
+    questions: list[Question]
+    is_open: bool  # when the page is opened
+
+
+def list_questions(timeline: Timeline) -> list[QuestionList]:
+    """Only the lists that have any."""
+    lists = [
+        QuestionList("To the class", find_questions(timeline), is_open=True),
+        QuestionList("From students", find_student_questions(timeline), is_open=True),
+        QuestionList("Checks", find_checks(timeline), is_open=False),
+        QuestionList("Rhetorical", find_rhetorical_questions(timeline), is_open=False),
+    ]
+    return [each for each in lists if each.questions]
