@@ -1,8 +1,6 @@
 // Sends corrections to the server, and undoes and redoes them.
 import { one, post, showProblem } from "./dom.js";
 
-const REFRESH_TRIES = 3; // a refresh gives way to a later one, and then ends before the page is current
-
 export class Corrections {
   #queue = Promise.resolve();
   #known = new Set(); // the revisions that this page has made, or has pointed out
@@ -54,12 +52,9 @@ export class Corrections {
   }
 
   async #send(form, path, body, time) {
-    const before = this.seen;
     const isSaved = Boolean(await post(form, `${location.pathname}/corrections${path}`, body));
     if (isSaved && time !== undefined) this.selection.time = time;
-    let tries = isSaved ? REFRESH_TRIES : 1;
-    do await this.refresh();
-    while (--tries && this.seen === before);
+    await this.refresh();
     return isSaved;
   }
 

@@ -20,11 +20,16 @@ export function keepCurrent(player) {
   const { version } = one("#status").dataset;
   let shown = stateOf(document);
   let latest = 0;
+  let underWay;
 
-  async function refresh() {
+  // One that gives way to a later one ends when that does, so the page is current for whoever waits.
+  const refresh = () => (underWay = load());
+
+  async function load() {
     const ticket = ++latest;
     const page = await fetchPage().catch(() => null);
-    if (!page || ticket !== latest) return;
+    if (ticket !== latest) return underWay;
+    if (!page) return;
     shown = stateOf(page);
     const data = readData(page);
     const isSameAnalysis = one("#status", page).dataset.version === version;

@@ -9,7 +9,7 @@ from app.timeline.corrections.framing import with_frames
 from app.timeline.corrections.sentence_editing import SentenceEditor
 from app.timeline.corrections.situations import joined, with_situations
 from app.timeline.corrections.strokes import Correction, Stroke
-from app.timeline.corrections.worded_editing import ExchangeEditor, TopicEditor
+from app.timeline.corrections.worded_editing import ExchangeEditor, TopicEditor, requoted
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
@@ -39,8 +39,11 @@ EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: Sh
 def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
     """The timeline that every page, figure and export shows."""
     of_links = [correction for correction in corrections if correction.track == LINK.key]
-    of_other_tracks = [correction for correction in corrections if correction.track != LINK.key]
-    timeline = with_links(with_corrections(machine, of_other_tracks))  # links follow from the other tracks
+    of_exchanges = [correction for correction in corrections if correction.track == EXCHANGE.key]
+    of_other_tracks = [correction for correction in corrections if correction.track not in (LINK.key, EXCHANGE.key)]
+    timeline = _with_fixed_questions(with_corrections(machine, of_other_tracks), machine)
+    timeline = with_corrections(timeline, of_exchanges) if of_exchanges else timeline
+    timeline = with_links(timeline)  # links follow from the other tracks
     timeline = with_corrections(timeline, of_links)
     return with_stance(_with_video_voices(timeline), machine)
 
@@ -57,6 +60,15 @@ def with_corrections(machine: Timeline, corrections: Iterable[Correction]) -> Ti
         else:
             timeline = with_situations(_edited(timeline, run))
     return with_frames(with_situations(timeline), machine)
+
+
+def _with_fixed_questions(timeline: Timeline, machine: Timeline) -> Timeline:
+    """A fixed sentence shows in its question at once, before any recoding."""
+    if EXCHANGE.key not in timeline.tracks:
+        return timeline
+    heard, fixed = (each.tracks.get(TRANSCRIPT.key, []) for each in (machine, timeline))
+    questions = requoted(timeline.tracks[EXCHANGE.key], heard, fixed)
+    return replace(timeline, tracks=timeline.tracks | {EXCHANGE.key: questions})
 
 
 def _within(stroke: Stroke, duration_ms: int) -> Stroke:

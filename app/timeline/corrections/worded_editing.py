@@ -11,7 +11,7 @@ from app.timeline.sentences import joined
 from app.timeline.spans import longest_within, span_at, touching
 
 TOPIC_DRIFT_MS = 20_000  # by which a recoding may move a topic's edge; so short a rest would be no chapter
-MAX_SENTENCES = 8  # in the words of a question that a person adds
+MAX_SENTENCES = 8  # in the words of one question
 AWAITED = {label.key for label in (*TO_THE_CLASS, CHECK)}  # the labels after which a pause is a wait
 
 
@@ -36,7 +36,7 @@ class ExchangeEditor(TrackEditor):
         label = stroke.label or ""
         question = longest_within(self.spans, stroke.start_ms, stroke.end_ms)
         if question is None or not is_mostly_under(question, stroke):
-            return Span(0, 0, label, text=self._said(stroke.start_ms, stroke.end_ms))
+            return Span(0, 0, label, text=_said(self._sentences, stroke.start_ms, stroke.end_ms))
         if question.label == label:
             return question
         return replace(question, label=label, evidence=None, wait_ms=question.wait_ms if label in AWAITED else None)
@@ -48,7 +48,7 @@ class ExchangeEditor(TrackEditor):
             return
         first, second = replace(whole, end_ms=time_ms, evidence=None), replace(whole, start_ms=time_ms)
         for part in (first, second):
-            text = self._said(part.start_ms, part.end_ms) or whole.text
+            text = _said(self._sentences, part.start_ms, part.end_ms) or whole.text
             self._put(part.start_ms, part.end_ms, replace(part, text=text, why=None, confidence=None, corrected=True))
 
     def _replace(self, where: slice, spans: list[Span]) -> None:
@@ -56,11 +56,21 @@ class ExchangeEditor(TrackEditor):
         kept = [span if (span.end_ms, span.wait_ms) in waits else replace(span, wait_ms=None) for span in spans]
         super()._replace(where, kept)
 
-    def _said(self, start_ms: int, end_ms: int) -> str | None:
-        """The sentences whose middle lies in a stretch, the first few if it is long."""
-        near = touching(self._sentences, start_ms, end_ms)
-        sentences = self._sentences[near.start : min(near.stop, near.start + MAX_SENTENCES)]
-        return joined(span.text or "" for span in sentences if start_ms <= span.middle_ms < end_ms) or None
+
+def requoted(questions: Sequence[Span], heard: Sequence[Span], fixed: Sequence[Span]) -> list[Span]:
+    """The questions, with the `fixed` words wherever people have changed those that were `heard`."""
+    spans = []
+    for question in questions:
+        before, after = (_said(sentences, question.start_ms, question.end_ms) for sentences in (heard, fixed))
+        spans.append(question if before == after else replace(question, text=after))
+    return spans
+
+
+def _said(sentences: Sequence[Span], start_ms: int, end_ms: int) -> str | None:
+    """The sentences whose middle lies in a stretch, the first few if it is long."""
+    near = touching(sentences, start_ms, end_ms)
+    first_few = sentences[near.start : min(near.stop, near.start + MAX_SENTENCES)]
+    return joined(span.text or "" for span in first_few if start_ms <= span.middle_ms < end_ms) or None
 
 
 def _over_its_span(stroke: Stroke, spans: Sequence[Span], drift_ms: int) -> Stroke:

@@ -90,7 +90,8 @@ def test_a_bad_coding_is_refused_with_its_cause(content, cause):
 def test_an_export_comes_back_in_full_agreement(name):
     found = agreements(TALK, imported(EXPORTS[name].write(TALK, "a b.mp4")))
     assert {(own.track.key, own.total_ms, round(own.kappa, 6)) for own in found} == {
-        (key, 600_000, 1) for key in ("behavior", "link", "speaker")
+        ("exchange", sum(span.length_ms for span in TALK.tracks["exchange"]), 1),
+        *((key, 600_000, 1) for key in ("behavior", "link", "speaker")),
     }
 
 

@@ -53,6 +53,7 @@ def strokes(seed):
 def digest(seed):
     timeline = corrected(machine(), list(strokes(seed))).to_json()
     del timeline["tracks"]["link"]  # follows the model's weights, which may be fitted again
+    del timeline["tracks"]["exchange"]  # which 0.2 did not have
     content = json.dumps([timeline["tracks"], timeline["situations"]], sort_keys=True)
     return hashlib.sha256(content.encode()).hexdigest()[:8]
 

@@ -44,6 +44,13 @@ def test_a_corrected_question_keeps_what_still_holds(stroke, expected):
     assert [(*in_seconds([span])[0], span.text, span.evidence, span.wait_ms) for span in spans] == expected
 
 
+def test_a_fixed_sentence_shows_in_its_question_unless_that_was_reworded():
+    fix = Correction("transcript", 14_000, 18_000, None, "And how?")
+    assert corrected(OUTLINED, [fix]).tracks["exchange"] == [replace(QUESTION, text="Which way? And how?")]
+    rewording = Correction("exchange", 10_000, 18_000, "answered", "Whither?")
+    assert corrected(OUTLINED, [rewording, fix]).tracks["exchange"][0].text == "Whither?"
+
+
 def test_a_reworded_topic_leaves_no_sliver_of_one_that_has_moved_a_little():
     spans = corrected(OUTLINED, [Correction("topic", 0, 290_000, "topic", "Optics")]).tracks["topic"]
     assert in_seconds(spans, "text") == [(0, 300, "Optics"), (300, 600, None)]

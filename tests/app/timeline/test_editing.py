@@ -250,6 +250,7 @@ def test_undo_takes_back_what_it_names_and_redo_restores_it(site, owner):
 def test_every_link_is_exact_and_states_its_clock(site, owner):
     tracks = {
         "behavior": [Span(10_250, 12_000, "asking_questions")],
+        "exchange": [Span(10_250, 12_000, "answered", text="Why glass?")],
         "transcript": [Span(10_250, 12_000, "teacher", text="Why glass?")],
     }
     timeline = replace(minute_and_more(**tracks), recordings=[Placement(3000, 97_000, 1.0)])
