@@ -109,7 +109,7 @@ def outcome_of(timeline: Timeline, question: Question) -> str:
         return (
             f"No answer came in the {seconds(wait_ms)} that followed." if wait_ms >= REAL_WAIT_MS else "No answer came."
         )
-    reply = _reply_to(timeline, question)
+    reply = reply_to(timeline, question)
     if question.is_inferred:
         return "An answer is inferred from your next words" + (f": {reply}" if reply else ".")
     if answer := students_words(timeline, question):
@@ -120,10 +120,11 @@ def outcome_of(timeline: Timeline, question: Question) -> str:
 def students_words(timeline: Timeline, question: Question) -> str:
     """The answer in quotation marks, or nothing."""
     is_students = question.reply is not None and question.reply.is_students and not question.is_inferred
-    return _reply_to(timeline, question) if is_students else ""
+    return reply_to(timeline, question) if is_students else ""
 
 
-def _reply_to(timeline: Timeline, question: Question) -> str:
+def reply_to(timeline: Timeline, question: Question) -> str:
+    """The words that followed, in quotation marks, or nothing."""
     reply = question.reply
     if reply is None or not is_made_out(timeline, reply.start_ms, reply.end_ms):
         return ""

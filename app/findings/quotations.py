@@ -26,8 +26,29 @@ EMPTY_WORDS = frozenset(
 NAME_INSIDE = re.compile(r"[\w,] [A-Z][a-z]{2,}")
 CALLING = re.compile(r"([A-Z][a-z]+),")
 OPENERS = frozenset(
-    "actually again alright also and but first great good next no now oh okay right so then well yeah yes".split()
-)  # noqa: SIM905
+    [
+        "actually",
+        "again",
+        "alright",
+        "also",
+        "and",
+        "but",
+        "first",
+        "great",
+        "good",
+        "next",
+        "no",
+        "now",
+        "oh",
+        "okay",
+        "right",
+        "so",
+        "then",
+        "well",
+        "yeah",
+        "yes",
+    ]
+)
 OPENING_MS = 20_000  # within which a moment's first quotable sentence begins
 
 
@@ -87,7 +108,10 @@ def words_of(timeline: Timeline, question: Question) -> str:
     """The question as it can be quoted, or nothing: its last phrasings that say something and that fit."""
     if not is_made_out(timeline, question.start_ms, question.end_ms):
         return ""
-    said = [sentence.text or "" for sentence in sentences_within(timeline, question.start_ms, question.end_ms)]
+    said: list[str] = []
+    for sentence in sentences_within(timeline, question.start_ms, question.end_ms):
+        broken_off = [said.pop()] if said and said[-1].endswith(",") else []
+        said.append(joined([*broken_off, sentence.text or ""]))
     phrasings = [text for text in said or [question.text] if _may_ask(text) and substance(text) >= MIN_SUBSTANCE]
     while len(phrasings) > 1 and len(joined(phrasings)) > QUOTED_LETTERS:
         del phrasings[0]

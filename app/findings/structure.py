@@ -37,7 +37,7 @@ TIMED = EXERCISE  # talk about a poll or a demonstration runs on into the lectur
 WHAT_TO_WATCH = {
     EXERCISE: "Hear how you set the task, and how the class got started.",
     POLL: "Everyone is asked to commit to an answer. Hear how you put it.",
-    SHOWING: "The class sees the idea at work. Hear how you say what to look for.",
+    SHOWING: "You show something live. Hear how you say what to look for.",
 }
 
 

@@ -13,13 +13,14 @@ from app.findings.questions import question_findings
 from app.findings.situations import class_findings, class_moments, class_reflections
 from app.findings.speech import talk_reflections, voice_findings
 from app.findings.structure import episode_moments, structure_findings
+from app.findings.talk import knows_questions
 from app.findings.teaching import teacher_findings, teacher_moments, teacher_reflections
-from app.timeline.labels import GROUP_WORK, HANDS_RAISED, TRANSCRIPT
+from app.timeline.labels import GROUP_WORK, HANDS_RAISED
 from app.timeline.model import Span, Timeline
 
 MAX_MOMENTS, MAX_REFLECTIONS = 5, 3  # for a first page that stands alone
 MIN_MOMENTS = 3  # lesser moments fill the page only up to this many
-ROOM_SENTENCES, ROOM_SENTENCES_WITHOUT_WORDS = 3, 7  # likewise
+ROOM_SENTENCES, ROOM_SENTENCES_WITHOUT_QUESTIONS = 3, 7  # likewise
 OFFERED_OF_A_KIND = 3  # moments, for the instructor to pin
 APART_MS = 30_000  # moments that come closer than this show one event
 Kinds = list[list[Moment]]  # the moments of each kind, the best first
@@ -63,14 +64,10 @@ def reflections(timeline: Timeline) -> list[str]:
     return _interleaved(*kinds)[:MAX_REFLECTIONS]
 
 
-def _has_words(timeline: Timeline) -> bool:
-    return bool(timeline.tracks.get(TRANSCRIPT.key))
-
-
 def _room_findings(timeline: Timeline) -> list[Finding]:
     """The first few of each kind are on the page, with each kind kept together."""
     kinds = [class_findings(timeline), voice_findings(timeline), teacher_findings(timeline)]
-    room = ROOM_SENTENCES if _has_words(timeline) else ROOM_SENTENCES_WITHOUT_WORDS
+    room = ROOM_SENTENCES if knows_questions(timeline) else ROOM_SENTENCES_WITHOUT_QUESTIONS
     chosen = [*kinds[0][:2], *_interleaved(kinds[0][2:], *kinds[1:])][:room]
     return [replace(finding, is_spare=finding not in chosen) for finding in chain(*kinds)]
 
@@ -79,13 +76,15 @@ def _choose_moments(timeline: Timeline) -> tuple[list[Moment], list[Moment]]:
     """Those for the page, each of another kind and from another event, and then the spare ones."""
     telling, lesser, plain = _moments_by_kind(timeline)
     chosen: list[Moment] = []
-    filling = (lesser, MIN_MOMENTS) if _has_words(timeline) else (plain, MAX_MOMENTS)
+    filling = (lesser, MIN_MOMENTS) if knows_questions(timeline) else (plain, MAX_MOMENTS)
     for kinds, limit in ((telling, MAX_MOMENTS), filling):
         for kind in kinds:
+            titles = {moment.title for moment in chosen}
             if len(chosen) < limit:
-                chosen += [moment for moment in kind if _is_apart(moment, chosen)][:1]
+                chosen += [moment for moment in kind if moment.title not in titles and _is_apart(moment, chosen)][:1]
+    offered = [*telling, *lesser, *plain, talk_moments.stressed_points(timeline)]
     spare: list[Moment] = []
-    for moment in _interleaved(*(kind[:OFFERED_OF_A_KIND] for kind in telling + lesser + plain)):
+    for moment in _interleaved(*(kind[:OFFERED_OF_A_KIND] for kind in offered)):
         if _is_apart(moment, chosen + spare):
             spare.append(moment)
     return chosen, spare
@@ -96,9 +95,10 @@ def _moments_by_kind(timeline: Timeline) -> tuple[Kinds, Kinds, Kinds]:
     of_class = class_moments(timeline)
     class_events = [moment for moment in of_class if moment.label in (HANDS_RAISED, GROUP_WORK)]
     activities = episode_moments(timeline)
+    asked = talk_moments.student_questions(timeline)
     telling = [
         talk_moments.questions_worked_at(timeline),
-        talk_moments.invitations_taken_up(timeline) + talk_moments.student_questions(timeline),
+        talk_moments.invitations_taken_up(timeline) + asked,
         *activities[:1],
         talk_moments.waits_that_drew_answers(timeline),
         talk_moments.questions_left_unanswered(timeline),
@@ -108,7 +108,7 @@ def _moments_by_kind(timeline: Timeline) -> tuple[Kinds, Kinds, Kinds]:
         talk_moments.long_answers(timeline),
         talk_moments.summaries(timeline),
     ]
-    lesser = [talk_moments.questions_answered(timeline), talk_moments.stressed_points(timeline)]
+    lesser = [asked, talk_moments.questions_answered(timeline)]
     others = _interleaved([moment for moment in of_class if moment not in class_events[:1]], teacher_moments(timeline))
     return telling, lesser, [[moment] for moment in others]
 

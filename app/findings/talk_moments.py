@@ -1,6 +1,14 @@
 """Moments of talk that are worth watching again. Each finder gives those of one kind, the best first."""
 
-from app.findings.examples import AFTERMATH_MS, best_first, is_put_to_a_few, outcome_of, played_until_ms, students_words
+from app.findings.examples import (
+    AFTERMATH_MS,
+    best_first,
+    is_put_to_a_few,
+    outcome_of,
+    played_until_ms,
+    reply_to,
+    students_words,
+)
 from app.findings.moments import MAX_PLAYED_MS, Moment
 from app.findings.quotations import (
     is_quotable,
@@ -162,10 +170,11 @@ def questions_left_unanswered(timeline: Timeline) -> list[Moment]:
 
 
 def questions_answered(timeline: Timeline) -> list[Moment]:
+    """Those whose answer, or the teacher's uptake of it, can be quoted."""
     return [
         _at(timeline, question, "A question that drew an answer", outcome_of(timeline, question))
         for question in best_first(timeline, find_questions(timeline))
-        if question.is_answered
+        if question.is_answered and reply_to(timeline, question)
     ]
 
 

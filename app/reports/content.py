@@ -8,6 +8,7 @@ from app import wording
 from app.findings.digest import Digest
 from app.findings.editing import Edit
 from app.findings.summary import reflections
+from app.findings.talk import knows_questions
 from app.notes.threads import Note
 from app.reports.blocks import Block, Cell, Lanes, Section, Table, Text, time_cell
 from app.reports.comparison import Compared, beside_earlier
@@ -17,6 +18,7 @@ from app.reports.room_sections import room_sections
 from app.reports.strips import strips
 from app.reports.talk_sections import talk_sections
 from app.timeline.labels import BEHAVIOUR, SITUATION, SPEAKER
+from app.timeline.lecture_time import counted_ms
 from app.timeline.model import Learning, Timeline
 from app.wording import counted, length, listed, percent
 
@@ -108,6 +110,13 @@ def _method(timeline: Timeline) -> list[Block]:
         sentences.append(
             "The voice that speaks most is taken for yours. Short answers far from the microphone can be missed."
         )
+    if knows_questions(timeline):
+        sentences.append(
+            "Counts of questions are of those that Lectern found. Where a student is not heard, an answer or a "
+            "question is inferred from the pause and your next words."
+        )
+    if counted_ms(timeline) < timeline.duration_ms:
+        sentences.append("Breaks, and the time before and after the lesson, count in no share.")
     if BEHAVIOUR.key in timeline.tracks:
         sentences.append("The behaviours and links are those of Li and Chai (2021).")
     sentences.append(

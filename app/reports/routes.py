@@ -28,7 +28,8 @@ from app.timeline.model import Timeline
 from app.web.dependencies import Database, Line, SiteAddress, Storage
 from app.web.pages import page
 
-router = APIRouter(routes=list(editing_routes.router.routes))
+router = APIRouter()
+router.routes.extend(editing_routes.router.routes)
 EARLIER_LECTURES = 5
 COURSE_LECTURES = 60
 PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]

@@ -43,8 +43,8 @@ def test_the_sentences_of_a_lesson():
 
 def test_a_part_has_its_posture_only_where_the_class_was_seen():
     assert [(part.title, plain(part.text)) for part in find_all(built_lesson()) if part.kind == "part"] == [
-        ("Lenses", "12 min, with an exercise; most students looked ahead for 67% of the time"),
-        ("Mirrors", "11 min, with a poll"),
+        ("1. Lenses", "12 min, with an exercise; most students looked ahead for 67% of the time"),
+        ("2. Mirrors", "11 min, with a poll"),
     ]
 
 
