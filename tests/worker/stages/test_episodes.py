@@ -46,6 +46,8 @@ def test_a_break_ends_when_the_teaching_goes_on_but_not_at_a_stray_remark():
     chat = lecturing(40, "Yes, I saw your message.")
     assert episodes(*TALK, CALL, 100, *chat, 100, "Welcome back.", *TALK) == [(204, 444, "break")]
     assert episodes(*TALK, 300, "Before the break we had a lens.", *TALK) == [(200, 500, "break")]
+    quiz = "You have ten minutes for the quiz."
+    assert episodes(*TALK, CALL, 300, quiz, 600, *TALK) == [(204, 504, "break"), (504, 1108, "exercise")]
 
 
 def test_no_time_is_taken_from_teaching_that_was_seen_or_whose_words_were_lost():

@@ -9,12 +9,13 @@ from app.timeline.labels import BREAK, OUTSIDE
 from app.timeline.model import Span
 from worker.stages.episodes import cues
 from worker.stages.episodes.evidence import episode
-from worker.stages.episodes.scene import Scene, reach_ms, share, stretches, time_ms
+from worker.stages.episodes.scene import Scene, reach_ms, seconds, share, stretches, time_ms
 
 SHORTEST_LECTURE_MS = 5 * 60_000  # of talk; in a shorter clip, a silence is part of what was meant to be shown
 SHORTEST_OUTSIDE_MS = 30_000
 SHORTEST_BREAK_MS = 60_000
 LONGEST_BREAK_MS = 30 * 60_000  # through which talk with single students is taken to be part of the break
+LONGEST_LULL_MS = 90 * 60_000  # a lunch break
 UNANNOUNCED_BREAK_MS = 3 * 60_000
 NEAR_MS = 45_000  # between the words and the lull that they explain
 TALK_COST = 2.0  # seconds of lull that a second of talk outweighs, so a pause is at least two thirds lull
@@ -71,10 +72,12 @@ def _called_breaks(scene: Scene) -> Iterator[Span]:
 
 
 def _return_ms(scene: Scene, start_ms: int, lull_end_ms: int) -> int:
-    """Where a break ends: at the teacher's call to go on, or else with its lull."""
-    for sentence in scene.said(start_ms + SHORTEST_BREAK_MS, max(lull_end_ms, start_ms + LONGEST_BREAK_MS)):
-        is_back = cues.BACK_FROM_BREAK.holds(sentence)
-        if sentence.start_ms <= lull_end_ms and (is_back or cues.RESUMING.holds(sentence)):
+    """Where a break ends: at the teacher's call to go on or to work, or else with its lull."""
+    for sentence in scene.said(start_ms, max(lull_end_ms, start_ms + LONGEST_BREAK_MS)):
+        is_late = sentence.start_ms >= start_ms + SHORTEST_BREAK_MS  # before that, "we'll go on at ten" is a promise
+        is_back = is_late and cues.BACK_FROM_BREAK.holds(sentence)
+        goes_on = is_back or (is_late and cues.RESUMING.holds(sentence)) or _sets_work([sentence])
+        if goes_on and sentence.start_ms <= lull_end_ms:
             return sentence.start_ms
         if is_back and share(scene.idle, lull_end_ms, sentence.start_ms) >= IDLE_SHARE:
             return sentence.start_ms
@@ -98,7 +101,8 @@ def _gains(scene: Scene) -> np.ndarray:
 
 
 def _lull_end_ms(scene: Scene, start_ms: int) -> int:
-    return min(scene.duration_ms, reach_ms(_gains(scene), start_ms, TALK_COST * STRAY_TALK_S))
+    within_reach = _gains(scene)[seconds(0, start_ms + LONGEST_LULL_MS)]
+    return min(scene.duration_ms, reach_ms(within_reach, start_ms, TALK_COST * STRAY_TALK_S))
 
 
 def _sets_work(sentences: list[Span]) -> bool:

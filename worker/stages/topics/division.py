@@ -1,4 +1,4 @@
-"""Divides a stream of words where its vocabulary changes: each part has its own distribution, with a Dirichlet prior."""
+"""Divides a stream of words where its vocabulary changes. Each part has a distribution of its own."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass

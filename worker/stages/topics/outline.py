@@ -78,9 +78,9 @@ def _passages(material: Material) -> list[Passage]:
         passages.append(Passage(sentence.start_ms, [term for run in runs for term in terms_of(run)], gain))
     for _, alike in groupby(material.slides, key=lambda slide: slide.text):
         shown_ms = next(alike).start_ms
-        sentence = span_at(material.sentences, shown_ms)
+        under_way = span_at(material.sentences, shown_ms)
         gain = NEW_SLIDE_GAIN if material.sentences else WORDLESS_SLIDE_GAIN
-        passages.append(Passage(sentence.start_ms if sentence else shown_ms, [], gain))
+        passages.append(Passage(under_way.start_ms if under_way else shown_ms, [], gain))
     passages.sort(key=lambda passage: passage.start_ms)
     steps = groupby(passages, key=lambda passage: passage.start_ms // PASSAGE_MS)
     return [_as_one(list(step), material.episodes) for _, step in steps]

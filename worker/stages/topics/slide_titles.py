@@ -17,8 +17,9 @@ LETTER_SHARE = 0.7  # at least, which leaves out formulas and code
 CONTINUED = re.compile(
     r"\s*(?:[(（](?:\d+(?:/\d+)?|[ivx]+|cont\S*|続き|续)[)）]|,? cont(?:inued|'d|\.))$", re.IGNORECASE
 )
+CUT_OFF = re.compile(r" (?:of|the|a|an|and|or|for|to|in|on|with|by|from)$")  # a title that goes on in the next line
 GENERIC = re.compile(
-    r"(?:outline|agenda|overview|contents|today|questions?|examples?|exercises?|solutions?|thank you|thanks|break"
+    r"(?:outline|agenda|overview|contents|today|questions?|examples?|exercises?|solutions?|thank ?you|thanks|break"
     r"|(?:slide|page|lecture|figure)|目次|例題?|演習|目录|例子)[\W\d]*",
     re.IGNORECASE,
 )
@@ -44,7 +45,7 @@ def _without_numbers(line: str) -> str:
 
 
 def _is_title(line: str) -> bool:
-    if len(line) not in TITLE_LETTERS or GENERIC.fullmatch(line):
+    if len(line) not in TITLE_LETTERS or GENERIC.fullmatch(line) or CUT_OFF.search(line):
         return False
     is_in_a_sentence = line[0].islower() or not line[0].isalnum() or line.endswith((".", ",", ";", "。"))
     return not is_in_a_sentence and sum(map(str.isalpha, line)) >= LETTER_SHARE * len(line.replace(" ", ""))
