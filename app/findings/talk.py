@@ -13,6 +13,7 @@ from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
     BY_TEACHER,
+    BY_VIDEO,
     CHECK,
     EPISODE,
     EXCHANGE,
@@ -28,14 +29,14 @@ from app.timeline.labels import (
 from app.timeline.lecture_time import UNCOUNTED
 from app.timeline.messages import Message
 from app.timeline.model import Span, Timeline
-from app.timeline.sentences import joined, tokens
+from app.timeline.sentences import QUESTION, ending, joined, tokens
 from app.timeline.sound_quality import hears_students
 from app.timeline.spans import append_or_extend, clipped, longest, span_at, touching
 
 REAL_WAIT_MS = 2000  # a shorter pause is a breath
 REPLY_WITHIN_MS = 30_000  # later words are no reply to a question
 QUOTED_WORDS = 6  # a quotation takes in further sentences until it has as many, since "Yes." says little
-QUOTED_GAP_MS = 3000  # but none that comes after such a pause
+QUOTED_GAP_MS = 3000  # but no question, and none that comes after such a pause
 SURE_FROM = 0.8  # the confidence from which a label may be stated as a finding; see docs/accuracy.md
 KNOWN_WAITS_SHARE = 0.7  # of the questions, for a usual wait
 BREAKS_MONOLOGUE_MS = 15_000  # a pause this long ends a monologue
@@ -111,12 +112,19 @@ def find_student_questions(timeline: Timeline) -> list[Question]:
 
 
 def find_exchanges(timeline: Timeline, *labels: Label) -> list[Question]:
-    """Those with these labels, in order. Questions in a break or outside the lecture do not count."""
+    """Those with these labels, in order. Questions in a break, outside the lecture or in a video do not count."""
     keys = {label.key for label in labels}
     pauses = [span for span in timeline.tracks.get(EPISODE.key, []) if span.label in UNCOUNTED]
     spans = [span for span in timeline.tracks.get(EXCHANGE.key, []) if span.label in keys]
     sentences = timeline.tracks.get(TRANSCRIPT.key, [])
-    return [_question(span, sentences) for span in spans if not span_at(pauses, span.middle_ms)]
+    counted = (span for span in spans if not span_at(pauses, span.middle_ms) and not _is_in_video(span, sentences))
+    return [_question(span, sentences) for span in counted]
+
+
+def _is_in_video(question: Span, sentences: list[Span]) -> bool:
+    """Which voices are a video's is known only after the behaviours are coded."""
+    sentence = span_at(sentences, question.start_ms)
+    return sentence is not None and sentence.label == BY_VIDEO.key and not question.corrected
 
 
 def _question(span: Span, sentences: list[Span]) -> Question:
@@ -151,7 +159,8 @@ def _quotation(sentences: list[Span]) -> Quotation | None:
     first = sentences[0]
     text, end_ms = first.text or "", first.end_ms
     for sentence in takewhile(lambda sentence: sentence.label == first.label, sentences[1:]):
-        if len(tokens(text)) >= QUOTED_WORDS or sentence.start_ms - end_ms > QUOTED_GAP_MS:
+        moves_on = sentence.start_ms - end_ms > QUOTED_GAP_MS or ending(sentence.text or "") == QUESTION
+        if moves_on or len(tokens(text)) >= QUOTED_WORDS:
             break
         text, end_ms = joined([text, sentence.text or ""]), sentence.end_ms
     return Quotation(first.start_ms, end_ms, text, first.label == BY_STUDENT.key)

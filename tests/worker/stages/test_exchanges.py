@@ -130,14 +130,14 @@ def test_other_languages_and_words_without_punctuation(language, question, uptak
 
 
 def test_a_span_has_all_its_phrasings_and_the_evidence_for_its_label():
-    timeline = lecture(ASKING, 3, "Does it turn left or right?", "Yes?", 4, "Left, exactly.", TELLING)
-    [span] = find_exchanges(timeline)
-    assert span.text == f"{ASKING} Does it turn left or right?"
+    timeline = lecture(ASKING, 3, "In water,", "does it turn left?", "Yes?", 4, "Left, exactly.", "And in air?")
+    span, _ = find_exchanges(timeline)
+    assert span.text == f"{ASKING} In water, does it turn left?"
     assert span.confidence >= SURE_FROM
     assert "inferred" in str(span.why)
     assert "“Left, exactly.”" in str(span.why)
     [question] = find_questions(with_track(timeline, "exchange", span))
-    assert (question.reply.text.startswith("Left, exactly."), question.reply.is_students) == (True, False)
+    assert (question.reply.text, question.reply.is_students) == ("Left, exactly.", False)
     [echoed] = find_exchanges(lecture(ASKING, 2, "Inwards.", TELLING))
     assert echoed.confidence < SURE_FROM
 

@@ -35,6 +35,7 @@ INTERROGATIVE = _any_of(  # for words without punctuation
 )
 CLEFT = _any_of(r"^(?:\w+,? ){0,2}what\b.* is,? (?:that|we|you|i|to)\b")  # "What happens is that…" only looks like one
 OPEN_QUESTION = _any_of(rf"{_LEAD}{_WH}\b", r"なぜ|どうして|どう|何|どこ|为什么|為什麼|怎[么麼]|什[么麼]|哪")
+ASKING_FOR_MORE = _any_of(rf"\b{_WH}\?$")  # as in "Divided by what?"
 REQUEST = _any_of(  # a question in the form of an order
     rf"{_LEAD}(?:{_ANYONE} (?:please )?(?:tell|give|remind) (?:me|us)|(?:please )?tell me,? {_WH}|shout (?:it )?out)\b",
     r"答えて(?:みて)?ください|[请請].{0,6}回答一下|[谁誰][来來][说說]",

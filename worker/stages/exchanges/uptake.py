@@ -79,7 +79,7 @@ def _sign_in_next_words(asking: Asking) -> Sign:
 def _is_echo(reply: Utterance, asking: Asking) -> bool:
     """A few words by themselves, such as "Seven.", which do not just repeat the question."""
     has_tag = ending(reply.text) == STATEMENT and reply.plain.endswith("?")
-    if reply.has(phrases.OPEN_QUESTION) or has_tag:
+    if reply.has(phrases.OPEN_QUESTION, phrases.ASKING_FOR_MORE) or has_tag:
         return False
     if reply.is_interrogative:
         return reply.words <= ECHO_WORDS and reply.share_repeated_from(asking.phrasings[-1]) < REPEATED_SHARE

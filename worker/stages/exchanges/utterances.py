@@ -1,7 +1,7 @@
 """A lecture as what was said in order, with the pause after each utterance and what that pause can show."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, zip_longest
 from statistics import median
@@ -11,7 +11,7 @@ from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_VIDEO, EPISODE, SILENCE
 from app.timeline.lecture_time import UNCOUNTED
 from app.timeline.messages import NAMED_IN_CAPTIONS
 from app.timeline.model import Span, Timeline
-from app.timeline.sentences import QUESTION, STATEMENT, ending, tokens
+from app.timeline.sentences import QUESTION, STATEMENT, ending, joined, tokens
 from app.timeline.sound_quality import WORDS_LOST, hears_students
 from app.timeline.spans import clipped, span_at, touching, with_label
 from worker.stages.exchanges import phrases
@@ -22,6 +22,8 @@ CAPTION_GAP_MS = 200  # captions that follow one another sooner are back to back
 MIN_GAP_SHARE = 0.3  # of captions' sentences: with fewer gaps after them, captions stay up through pauses
 SLOW_PACE = 1.3  # times the usual time for a letter: what a caption lasts beyond that is taken for a pause
 MAX_LETTERS = 600  # of a sentence, searched for phrases
+CLAUSE_GAP_MS = 1000  # at most, between two clauses of one sentence
+COMMAS = (",", "，", "、")
 NO_WAIT = (*UNCOUNTED, labels.EXERCISE.key, labels.POLL.key)
 
 
@@ -91,6 +93,7 @@ def find_utterances(timeline: Timeline) -> list[Utterance]:
     """In order, without those in a break or outside the lecture, and without the voices of videos."""
     sentences = [span for span in timeline.tracks.get(TRANSCRIPT.key, []) if span.text]
     spoken = sorted(sentences + _wordless_turns(timeline, sentences), key=lambda span: span.start_ms)
+    spoken = _with_whole_questions(spoken)
     letter_ms = None if _shows_pauses(sentences) else median(s.length_ms / len(s.text or "") for s in sentences)
     return [
         Utterance(
@@ -118,6 +121,19 @@ def _wordless_turns(timeline: Timeline, sentences: list[Span]) -> list[Span]:
         if end_ms - start_ms >= (1 if is_vouched_for else MIN_WORDLESS_MS):
             wordless.append(Span(start_ms, end_ms, BY_STUDENT.key, corrected=turn.corrected))
     return wordless
+
+
+def _with_whole_questions(spoken: list[Span]) -> list[Span]:
+    """The transcript may cut a long question at a comma, and its last clause alone says little."""
+    whole: list[Span] = []
+    for span in spoken:
+        clause = whole[-1] if whole and whole[-1].label == span.label else None
+        is_cut = clause and (clause.text or "").endswith(COMMAS) and span.start_ms - clause.end_ms < CLAUSE_GAP_MS
+        if clause and is_cut and ending(span.text or "") == QUESTION:
+            whole[-1] = replace(span, start_ms=clause.start_ms, text=joined([clause.text or "", span.text or ""]))
+        else:
+            whole.append(span)
+    return whole
 
 
 def _is_of_the_class(timeline: Timeline, span: Span) -> bool:
