@@ -29,6 +29,7 @@ from app.timeline.labels import (
     SHOWING,
     SITUATION,
     SPEAKER,
+    SUMMARY,
     STUDENT_QUESTION,
     TEACHING,
     TRAINING,
@@ -74,6 +75,9 @@ DEBRIEF_STEPS = 9  # after an exercise or a poll, in which the teacher goes over
 TURN_REACH = 9  # steps on either side, in which students' turns are counted
 TURN_ODDS = {INTERACTIVE.key: 2.0, HEURISTIC.key: 1.5}  # for each such turn
 MAX_TURNS = 3  # more say no more
+# A real summary sounds much like teaching, so its words count for more once a sentence has announced it.
+LIKELY_ANNOUNCEMENT = 0.5  # a probability
+SUMMARY_STEPS, SUMMARY_ODDS = 18, 15.0
 WITH_STUDENT = (ANSWERED.key, STUDENT_QUESTION.key)
 # Where the words are not read, voices stand in for behaviours, and only some links can be told apart.
 STAND_INS = {BY_TEACHER.key: EXPLANATION, BY_STUDENT.key: ANSWER}
@@ -125,7 +129,9 @@ def _log_probabilities(timeline: Timeline, cues: LinkCues, weights: np.ndarray |
     scores += np.outer(_turns_nearby(timeline), [TURN_ODDS.get(key, 0) for key in KEYS])
     scores += _episode_shares(timeline) @ _table(EPISODE_ODDS)
     scores += _shares(timeline, SITUATION.key, list(SITUATION_ODDS)) @ _table(SITUATION_ODDS)
-    if not cues.within:
+    if cues.within:
+        scores[:, KEYS.index(SUMMARY.key)] += SUMMARY_ODDS * _summing_up(cues)
+    else:
         scores[:, [key not in WITHOUT_WORDS for key in KEYS]] -= RULED_OUT
     return scores - np.logaddexp.reduce(scores, 1, keepdims=True)
 
@@ -149,10 +155,22 @@ def _turns_nearby(timeline: Timeline) -> np.ndarray:
 def _episode_shares(timeline: Timeline) -> np.ndarray:
     """(steps, EPISODE_ODDS): each episode's share of each step. That of the class's work lasts through its debrief."""
     shares = _shares(timeline, EPISODE.key, list(EPISODE_ODDS))
-    held = shares.copy()
-    for delay in range(1, DEBRIEF_STEPS + 1):
-        held[delay:] = np.maximum(held[delay:], shares[:-delay])
-    return np.where([key != SHOWING.key for key in EPISODE_ODDS], held, shares)
+    return np.where([key != SHOWING.key for key in EPISODE_ODDS], _held(shares, DEBRIEF_STEPS), shares)
+
+
+def _summing_up(cues: LinkCues) -> np.ndarray:
+    """(steps,) how far the words lean to a summary, soon after one was announced."""
+    summary = KEYS.index(SUMMARY.key)
+    is_announced = np.array(cues.opens)[:, summary] > LIKELY_ANNOUNCEMENT
+    return _held(is_announced, SUMMARY_STEPS) * np.array(cues.within)[:, summary]
+
+
+def _held(values: np.ndarray, steps: int) -> np.ndarray:
+    """At each step, the greatest of its own value and those of so many steps before it."""
+    held = values.copy()
+    for delay in range(1, steps + 1):
+        held[delay:] = np.maximum(held[delay:], values[:-delay])
+    return held
 
 
 def _evidence(timeline: Timeline) -> np.ndarray:

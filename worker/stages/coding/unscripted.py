@@ -17,7 +17,7 @@ UNSCRIPTED_WEIGHT = 0.8  # of the second reading, against the first, in telling 
 FLOOR = 1e-4  # keeps a logarithm finite
 NEIGHBOUR_WEIGHTS = np.array([1, 2, 3, 4, 0, 4, 3, 2, 1]) / 20  # of the four moves on either side
 # These acts come in passages. What each gains where all the neighbours read as it.
-PASSAGE_LOG_ODDS = {labels.DEMONSTRATION.key: 20.0, labels.INSTRUCTION.key: 8.0, labels.CHATTING.key: 16.0}
+PASSAGE_LOG_ODDS = {labels.DEMONSTRATION.key: 24.0, labels.INSTRUCTION.key: 8.0, labels.CHATTING.key: 20.0}
 # Real lecturers do these less often than written ones, so they take stronger evidence.
 RARITY_LOG_ODDS = {
     labels.DEMONSTRATION.key: -3.0,
@@ -30,6 +30,7 @@ RARITY_LOG_ODDS = {
     labels.COACHING.key: -1.0,
     labels.EMPHASIS.key: -0.5,
 }
+# What speaks of the subject is no small talk, and if it praises, it is more likely a result than a student.
 ON_SUBJECT_LOG_ODDS = {labels.CHATTING.key: -3.0, labels.PRAISE.key: -1.0}
 EPISODE_LOG_ODDS = {
     labels.SHOWING.key: {labels.DEMONSTRATION.key: 7.0},
