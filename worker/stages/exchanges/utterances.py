@@ -1,9 +1,9 @@
 """A lecture as what was said in order, with the pause after each utterance and what that pause can show."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import median
 
 from app.timeline import labels
@@ -11,7 +11,7 @@ from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_VIDEO, EPISODE, SILENCE
 from app.timeline.lecture_time import UNCOUNTED
 from app.timeline.messages import NAMED_IN_CAPTIONS
 from app.timeline.model import Span, Timeline
-from app.timeline.sentences import QUESTION, STATEMENT, ending, tokens
+from app.timeline.sentences import QUESTION, STATEMENT, ending, joined, tokens
 from app.timeline.sound_quality import WORDS_LOST, hears_students
 from app.timeline.spans import clipped, span_at, touching, with_label
 from worker.stages.exchanges import phrases
@@ -22,16 +22,20 @@ CAPTION_GAP_MS = 200  # captions that follow one another sooner are back to back
 MIN_GAP_SHARE = 0.3  # of captions' sentences: with fewer gaps after them, captions stay up through pauses
 SLOW_PACE = 1.3  # times the usual time for a letter: what a caption lasts beyond that is taken for a pause
 MAX_LETTERS = 600  # of a sentence, searched for phrases
+CLAUSE_GAP_MS = 1000  # at most, between two clauses of one sentence
+COMMAS = (",", "，", "、")
 NO_WAIT = (*UNCOUNTED, labels.EXERCISE.key, labels.POLL.key)
 
 
 @dataclass(frozen=True)
 class Pause:
-    length_ms: int  # until anyone is heard; estimated where it is not timed
-    is_timed: bool
+    length_ms: int  # until anyone is heard
+    is_timed: bool  # well enough to be given as a wait
+    is_estimated: bool  # from how long a caption stays up
     is_clear: bool  # nothing is known in the sound that would have hidden a voice
     is_occupied: bool  # by a break, an exercise, a poll, many voices or lost words, or it is too long for a wait
     is_writing: bool  # the teacher spends most of it writing
+    ends_with_student: bool
 
     @property
     def room_ms(self) -> int:
@@ -76,7 +80,7 @@ class Utterance:
         if mark == QUESTION:
             return True
         may_be_one = (mark != STATEMENT or self.text.endswith("。")) and not self.plain.endswith(("-", ","))
-        return may_be_one and self.has(phrases.INTERROGATIVE)
+        return may_be_one and self.has(phrases.INTERROGATIVE) and not self.has(phrases.CLEFT)
 
     def has(self, *kinds: re.Pattern[str]) -> bool:
         return any(kind.search(self.plain) for kind in kinds)
@@ -89,17 +93,17 @@ def find_utterances(timeline: Timeline) -> list[Utterance]:
     """In order, without those in a break or outside the lecture, and without the voices of videos."""
     sentences = [span for span in timeline.tracks.get(TRANSCRIPT.key, []) if span.text]
     spoken = sorted(sentences + _wordless_turns(timeline, sentences), key=lambda span: span.start_ms)
+    spoken = _with_whole_questions(spoken)
     letter_ms = None if _shows_pauses(sentences) else median(s.length_ms / len(s.text or "") for s in sentences)
-    next_starts = [*(span.start_ms for span in spoken[1:]), None]
     return [
         Utterance(
             span.start_ms,
             span.end_ms,
             span.text or "",
             is_students=span.label == BY_STUDENT.key,
-            pause=_pause(timeline, span, next_start_ms, letter_ms),
+            pause=_pause(timeline, span, following, letter_ms),
         )
-        for span, next_start_ms in zip(spoken, next_starts, strict=False)
+        for span, following in zip_longest(spoken, spoken[1:])
         if _is_of_the_class(timeline, span)
     ]
 
@@ -119,6 +123,19 @@ def _wordless_turns(timeline: Timeline, sentences: list[Span]) -> list[Span]:
     return wordless
 
 
+def _with_whole_questions(spoken: list[Span]) -> list[Span]:
+    """The transcript may cut a long question at a comma, and its last clause alone says little."""
+    whole: list[Span] = []
+    for span in spoken:
+        clause = whole[-1] if whole and whole[-1].label == span.label else None
+        is_cut = clause and (clause.text or "").endswith(COMMAS) and span.start_ms - clause.end_ms < CLAUSE_GAP_MS
+        if clause and is_cut and ending(span.text or "") == QUESTION:
+            whole[-1] = replace(span, start_ms=clause.start_ms, text=joined([clause.text or "", span.text or ""]))
+        else:
+            whole.append(span)
+    return whole
+
+
 def _is_of_the_class(timeline: Timeline, span: Span) -> bool:
     episode = span_at(timeline.tracks.get(EPISODE.key, []), span.middle_ms)
     if span.label == BY_VIDEO.key or (episode and episode.label in UNCOUNTED):
@@ -136,9 +153,9 @@ def _shows_pauses(sentences: list[Span]) -> bool:
     return gaps >= MIN_GAP_SHARE * (len(sentences) - 1)
 
 
-def _pause(timeline: Timeline, span: Span, next_start_ms: int | None, letter_ms: float | None) -> Pause:
+def _pause(timeline: Timeline, span: Span, following: Span | None, letter_ms: float | None) -> Pause:
     """`letter_ms` is the usual pace of captions that stay up through pauses, and None for other words."""
-    until_ms = timeline.duration_ms if next_start_ms is None else next_start_ms
+    until_ms = following.start_ms if following else timeline.duration_ms
     gap_ms = max(0, until_ms - span.end_ms)
     is_caption = span.confidence is None and not span.corrected
     if silence_ms := _heard_silence_ms(timeline, span, until_ms):
@@ -155,13 +172,15 @@ def _pause(timeline: Timeline, span: Span, next_start_ms: int | None, letter_ms:
     tracks = timeline.tracks
     return Pause(
         length_ms,
-        is_timed=is_timed and next_start_ms is not None,
+        is_timed=is_timed and following is not None,
+        is_estimated=letter_ms is not None and not silence_ms,
         is_clear=hears_students(timeline, until_ms - length_ms, until_ms),
         is_occupied=length_ms > MAX_WAIT_MS
         or time_of(tracks.get(EPISODE.key, []), *NO_WAIT) > 0
         or time_of(tracks.get(SPEAKER.key, []), BY_GROUP.key) > 0
         or time_of(timeline.sound, WORDS_LOST) > 0,
         is_writing=2 * time_of(tracks.get(TEACHER.key, []), labels.WRITING.key) > length_ms,
+        ends_with_student=following is not None and following.label == BY_STUDENT.key,
     )
 
 
