@@ -26,28 +26,8 @@ EMPTY_WORDS = frozenset(
 NAME_INSIDE = re.compile(r"[\w,] [A-Z][a-z]{2,}")
 CALLING = re.compile(r"([A-Z][a-z]+),")
 OPENERS = frozenset(
-    [
-        "actually",
-        "again",
-        "alright",
-        "also",
-        "and",
-        "but",
-        "first",
-        "great",
-        "good",
-        "next",
-        "no",
-        "now",
-        "oh",
-        "okay",
-        "right",
-        "so",
-        "then",
-        "well",
-        "yeah",
-        "yes",
-    ]
+    """actually again alright also and but first good great next no now oh okay right so then well yeah
+    yes""".split()  # noqa: SIM905
 )
 OPENING_MS = 20_000  # within which a moment's first quotable sentence begins
 
@@ -99,7 +79,7 @@ def is_fluent(text: str) -> bool:
 
 
 def may_name_someone(text: str) -> bool:
-    """Whether it has a capitalised word inside a sentence, or opens by calling on someone. No student is to be named."""
+    """Whether it has a capitalised word inside a sentence, or opens by calling on someone."""
     called = CALLING.match(text)
     return bool(NAME_INSIDE.search(text)) or (called is not None and called[1].lower() not in OPENERS)
 

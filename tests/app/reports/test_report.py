@@ -56,6 +56,13 @@ def test_the_first_page_stands_alone_for_the_fullest_lecture():
     assert not re.search("attention|engage|interest|bored|understand", text, re.IGNORECASE)
 
 
+def test_long_words_of_the_instructors_run_on_to_a_second_page():
+    strengths = "\n".join(f"Point {number} went well." for number in range(150))
+    _, text = read(built_lesson(), About("Lenses", strengths=strengths, goal="Wait longer"))
+    assert all(f"Point {number} went" in text for number in range(150))
+    assert text.index("Point 149") < text.index("Appendix")
+
+
 def test_the_page_and_the_pdf_say_the_same(site, owner, lesson):
     site.lecture_with(owner, talk(), title="Week 1", course="Optics", date="2026-10-01")
     url = site.lecture_with(owner, Result(everything(lesson)), title="Week 2", course="Optics", date="2026-10-08")
