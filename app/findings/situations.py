@@ -61,7 +61,7 @@ def class_findings(timeline: Timeline) -> list[Finding]:
     findings = [_finding("main_posture", shares[0], with_label(seen, totals[0][0])), *_during_activities(timeline)]
     if shares[1:]:
         others = [stretch for stretch in seen if stretch.label in dict(totals[1:])]
-        findings.append(_finding("other_postures", ", and ".join(shares[1:]), others))
+        findings.append(_finding("other_postures", f"over the whole lesson, {', and '.join(shares[1:])}", others))
     findings += _shift_between_halves(timeline, seen)
     if writing := [span for span in counted_spans(timeline, SITUATION) if span.note_taking]:
         clause = f"hands on the desks suggest note-taking for {length(total_ms(writing))} of the heads-down time"

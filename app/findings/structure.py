@@ -70,7 +70,7 @@ def _length_finding(timeline: Timeline, parts: Sequence[Span]) -> Finding | None
         left_out.append(f"{_some(len(breaks), 'break')} ({length(total_ms(breaks))})")
     if outside:
         left_out.append(f"{length(total_ms(outside))} before or after the lesson")
-    text += f". No share counts {listed(left_out)}." if left_out else "."
+    text += f". Every share leaves out {listed(left_out)}." if left_out else "."
     openings = [
         Span(span.start_ms, min(span.end_ms, span.start_ms + SAMPLE_MS), span.label)
         for span in (*parts, *breaks, *outside)

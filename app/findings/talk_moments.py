@@ -143,7 +143,7 @@ def invitations_taken_up(timeline: Timeline) -> list[Moment]:
         if before and not question.is_inferred and not may_name_someone(before[-1].text):
             check = before[-1]
             reason = f"A student asked this just after your “{quoted(check.text)}”"
-            title, end_ms = "A check that drew a question", question.end_ms + ANSWER_PLAYED_MS
+            title, end_ms = "An invitation taken up", question.end_ms + ANSWER_PLAYED_MS
             moments.append(Moment(check.start_ms, end_ms, question.label, title, reason, words_of(timeline, question)))
     return moments
 

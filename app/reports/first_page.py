@@ -113,4 +113,4 @@ def _caveat(entry: Entry) -> str:
     if entry.found is None:
         return "Written about a finding that Lectern no longer makes."
     now = ". ".join(filter(None, (entry.found.title, entry.found.text)))
-    return f"Written before the analysis changed. Lectern now finds: {now}"
+    return f"Written before the analysis changed. The finding now reads: {now}"

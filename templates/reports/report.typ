@@ -93,7 +93,7 @@
   if line.caveat != "" { linebreak() + text(size: 7.5pt, fill: accent, line.caveat) }
 }
 #let timed(lines, gap: 8pt, ..options) = grid(
-  columns: (32pt, 1fr), row-gutter: gap,
+  columns: (auto, 1fr), column-gutter: 8pt, row-gutter: gap,
   ..lines.map(line => (playing(line, text(fill: accent, line.time)), words-of(line, ..options))).flatten(),
 )
 #let has-lines(group) = group.sentences.len() + group.timed.len() > 0
@@ -130,7 +130,10 @@
     heading(structure.title)
     structure.sentences.map(words-of).join([ ])
     if first.strips.len() > 0 { block(above: 7pt, below: 8pt, lanes(first.strips, height: 9pt)) }
-    if structure.timed.len() > 0 { timed(structure.timed, gap: 6pt, between: h(0.6em)) }
+    let parts = structure.timed
+    let is-brief = parts.all(part => part.text.len() < 40)
+    let columns = if parts.len() > 6 and is-brief { parts.chunks(calc.ceil(parts.len() / 2)) } else { (parts,) }
+    grid(columns: (1fr,) * columns.len(), column-gutter: 18pt, ..columns.map(own => timed(own, gap: 6pt, between: h(0.6em))))
   }
   abreast(findings(students), findings(questions))
   if has-lines(room) {

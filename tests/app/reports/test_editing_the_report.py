@@ -96,7 +96,7 @@ def test_a_rewording_says_when_its_finding_has_changed_or_gone(site, owner, url)
     lesson = with_track(built_lesson(), "situation", [])
     analyse_again(site, url, with_track(with_track(lesson, "episode", []), "exchange", lesson.tracks["exchange"][1:]))
     printed = first_page(owner, url)
-    assert "Written before the analysis changed. Lectern now finds: Lectern found 3 questions" in printed
+    assert "Written before the analysis changed. The finding now reads: Lectern found 3 questions" in printed
     assert re.search("A close vote .* a finding that Lectern no longer makes", printed)
     assert "10:00 A pinned moment “Please sketch the second lens" in printed
 
