@@ -135,6 +135,7 @@ EVIDENCE = {
 
 EXCHANGES = {
     "exchanges": "Questions and answers",
+    "coded_before_exchanges": "An earlier version of Lectern analysed this lecture; analyse it again.",
     "answer_heard": "A student answers: “{quote}”",
     "answer_heard_wordless": "A student speaks next, though the words were not made out.",
     "answer_inferred": "No student was heard, so the answer is inferred. {signs:spaces}",

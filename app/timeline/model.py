@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
 from app.timeline.clocks import FirstRecordingClock, LectureMs, RecordingClock, RecordingMs
-from app.timeline.labels import EXCHANGE, SITUATION, TRACKS, Track, plain_track
+from app.timeline.labels import BEHAVIOUR, EXCHANGE, SITUATION, TRACKS, TRANSCRIPT, Track, plain_track
 from app.timeline.messages import AS_STORED, Message, Subject
 
 FORMAT = 1
@@ -180,7 +180,10 @@ class Timeline:
 
     @property
     def unassessed(self) -> list[str]:
-        return [str(Message("not_assessed", what=Message(what), why=why)) for what, why in self.not_assessed.items()]
+        limits = dict(self.not_assessed)
+        if {TRANSCRIPT.key, BEHAVIOUR.key} <= self.tracks.keys() and EXCHANGE.key not in self.tracks:
+            limits.setdefault("exchanges", Message("coded_before_exchanges"))
+        return [str(Message("not_assessed", what=Message(what), why=why)) for what, why in limits.items()]
 
     @property
     def first_ms(self) -> LectureMs:

@@ -1,29 +1,11 @@
-from dataclasses import replace
-
 import pytest
 
 from app.findings import copus, st_analysis
 from app.findings.relations import class_changes, during_each
-from app.findings.talk import find_questions, long_runs, longest_monologue
+from app.findings.talk import long_runs, longest_monologue
 from app.timeline import labels
 from app.timeline.model import Span
 from simulation.talks import everything, talk
-
-
-def test_questions_have_their_waits_and_answers():
-    found = [(question.text, question.wait_ms, question.is_answered) for question in find_questions(talk().timeline)]
-    assert found == [("Which way does it bend?", 6000, True), ("Why would that be?", 0, False)]
-
-
-def test_a_rephrased_question_counts_once_and_unknown_voices_leave_the_answer_unknown():
-    lines = [
-        (3, "teacher", "asking_questions", "Which?"),
-        (3, "teacher", "triggering_thinking", "Why?"),
-        (4, "silence", "silence", None),
-    ]
-    timeline = talk([*lines, (3, "teacher", "explanation", "This one.")]).timeline
-    [question] = find_questions(replace(timeline, tracks=timeline.tracks | {"speaker": []}))
-    assert (question.text, question.wait_ms, question.is_answered) == ("Which? Why?", 4000, None)
 
 
 def test_monologues_and_runs():

@@ -35,6 +35,7 @@ def test_each_kind_of_question_comes_from_the_exchange_track_with_its_reply():
 def test_behaviours_alone_give_no_count_and_a_break_holds_no_question():
     older = replace(TALK, tracks={key: spans for key, spans in TALK.tracks.items() if key != "exchange"})
     assert (knows_questions(older), find_questions(older)) == (False, [])
+    assert [note.partition(".")[0] for note in older.unassessed] == ["Questions and answers: not assessed"]
     assert knows_questions(with_tracks(exchange=[]))
     assert find_questions(with_tracks(episode=[Span(190_000, 230_000, "break")])) == []
 

@@ -71,6 +71,7 @@ ASKED, SHOWN = ("student_question", "heard", None), ("student_question", "inferr
         ([ASKING, 6, "Nobody?", 2, "Let me draw it."], [("unanswered", "inferred", 6000)]),
         ([ASKING, 4, "Nobody?", 2, "S: Inwards."], [HEARD]),
         ([ASKING, 6, "Nobody?", 2, "Inwards, exactly."], [INFERRED]),
+        ([ASKING, 6, "Nobody?", 2, "Inwards."], [UNKNOWN]),
         (["Any questions so far?"], [("check", None, BREATH_MS)]),
         (["Does that make sense?", 4, "Good."], [("check", None, None)]),
         (["So the ray bends, right?", 3, "OK?", 3, "Good."], []),

@@ -132,8 +132,10 @@ def _without_answer(asking: Asking, habits: Habits) -> Span:
 
 def _may_be_taken_up(asking: Asking) -> bool:
     """A "Nobody?" often shakes an answer loose."""
-    has_uptake = any(each.has(phrases.VERDICT, phrases.ASSENT, phrases.PARDON) for each in asking.following[:1])
-    return has_uptake or asking.calls_on_student or asking.pause.ends_with_student
+    has_uptake = any(each.has(phrases.VERDICT, phrases.ASSENT, phrases.PARDON) for each in asking.following)
+    may_repeat_one = asking.pause.room_ms >= ANSWER_MS and any(sign.reason for sign in signs_of_answer(asking))
+    has_student = any(each.is_students for each in asking.following)
+    return has_uptake or may_repeat_one or has_student or asking.calls_on_student
 
 
 def _is_for_the_class(asking: Asking, habits: Habits) -> bool:
