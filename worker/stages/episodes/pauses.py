@@ -9,13 +9,12 @@ from app.timeline.labels import BREAK, OUTSIDE
 from app.timeline.model import Span
 from worker.stages.episodes import cues
 from worker.stages.episodes.evidence import episode
-from worker.stages.episodes.scene import Scene, reach_ms, seconds, share, stretches, time_ms
+from worker.stages.episodes.scene import Scene, reach_ms, share, stretches, time_ms
 
 SHORTEST_LECTURE_MS = 5 * 60_000  # of talk; in a shorter clip, a silence is part of what was meant to be shown
 SHORTEST_OUTSIDE_MS = 30_000
 SHORTEST_BREAK_MS = 60_000
 LONGEST_BREAK_MS = 30 * 60_000  # through which talk with single students is taken to be part of the break
-LONGEST_LULL_MS = 90 * 60_000  # a lunch break
 UNANNOUNCED_BREAK_MS = 3 * 60_000
 NEAR_MS = 45_000  # between the words and the lull that they explain
 TALK_COST = 2.0  # seconds of lull that a second of talk outweighs, so a pause is at least two thirds lull
@@ -101,8 +100,7 @@ def _gains(scene: Scene) -> np.ndarray:
 
 
 def _lull_end_ms(scene: Scene, start_ms: int) -> int:
-    within_reach = _gains(scene)[seconds(0, start_ms + LONGEST_LULL_MS)]
-    return min(scene.duration_ms, reach_ms(within_reach, start_ms, TALK_COST * STRAY_TALK_S))
+    return min(scene.duration_ms, reach_ms(_gains(scene), start_ms, TALK_COST * STRAY_TALK_S))
 
 
 def _sets_work(sentences: list[Span]) -> bool:

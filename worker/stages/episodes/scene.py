@@ -14,6 +14,7 @@ from app.timeline.sound_quality import WORDS_LOST
 from app.timeline.spans import time_until, touching, with_label
 
 SECOND_MS = 1000
+LONGEST_REACH_S = 90 * 60  # a lunch break; it keeps the work linear in the lecture's length
 SHORTEST_LULL_S = 6  # lecturers stop for less to think, or to find their place
 
 
@@ -104,8 +105,8 @@ def reach_ms(gains: np.ndarray, start_ms: int, patience: float) -> int:
     first = seconds(start_ms, start_ms).start
     total = best = 0.0
     end_ms = start_ms
-    for second in range(first, len(gains)):
-        total += gains[second]
+    for second, gain in enumerate(gains[first : first + LONGEST_REACH_S].tolist(), first):
+        total += gain
         if total > best:
             best, end_ms = total, (second + 1) * SECOND_MS
         elif best - total > patience:
