@@ -7,11 +7,12 @@ import numpy as np
 
 from app.timeline.labels import BY_STUDENT, BY_TEACHER, EPISODE, EXCHANGE
 from app.timeline.model import Span, Timeline
-from app.timeline.sentences import QUESTION, UNMARKED, ending, tokens
+from app.timeline.sentences import QUESTION, STATEMENT, UNMARKED, ending, tokens
 from app.timeline.spans import span_at
 from worker.stages.coding.subject import is_on_subject
 
 BRIEF_WORDS = 2  # so few, as in "Yes, exactly." or "Yeah?", have no content of their own
+ASKING_ENDINGS = ("か。", "吗。", "嗎。")  # Japanese and Chinese questions may end in a full stop
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,9 @@ class Setting:
         )
         has_words = np.array([bool(move.text) for move in moves])
         endings = np.array([ending(move.text or "") for move in moves])
+        asks_by_particle = np.array([(move.text or "").endswith(ASKING_ENDINGS) for move in moves])
         is_punctuated = (endings != UNMARKED).sum() > has_words.sum() / 2
+        is_told = endings != QUESTION if is_punctuated else endings == STATEMENT
         return cls(
             is_teacher=np.array([move.label == BY_TEACHER.key for move in moves]),
             is_student=np.array([move.label == BY_STUDENT.key for move in moves]),
@@ -48,7 +51,7 @@ class Setting:
             is_on_subject=is_on_subject(moves),
             has_question_mark=np.array([(move.text or "").endswith(("?", "？")) for move in moves]),
             is_marked_question=endings == QUESTION,
-            is_marked_statement=has_words & (endings != QUESTION) & ((endings != UNMARKED) | is_punctuated),
+            is_marked_statement=has_words & is_told & ~asks_by_particle,
             exchange=np.array([span.label if span else "" for span in exchanges]),
             is_inferred=np.array([span is not None and span.evidence == "inferred" for span in exchanges]),
             episode=np.array([span.label if span else "" for span in episodes]),

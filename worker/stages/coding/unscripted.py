@@ -4,7 +4,7 @@ The sizes were set, not fitted, by the captions of real lectures. docs/accuracy.
 """
 
 import numpy as np
-from scipy.ndimage import convolve1d
+from scipy.ndimage import convolve1d, maximum_filter1d
 from scipy.special import log_softmax, logsumexp
 
 from app.timeline import labels
@@ -20,7 +20,7 @@ NEIGHBOUR_WEIGHTS = np.array([1, 2, 3, 4, 0, 4, 3, 2, 1]) / 20  # of the four mo
 PASSAGE_LOG_ODDS = {labels.DEMONSTRATION.key: 24.0, labels.INSTRUCTION.key: 8.0, labels.CHATTING.key: 20.0}
 # Real lecturers do these less often than written ones, so they take stronger evidence.
 RARITY_LOG_ODDS = {
-    labels.DEMONSTRATION.key: -3.0,
+    labels.DEMONSTRATION.key: -5.0,
     labels.INSTRUCTION.key: -1.0,
     labels.CHATTING.key: -1.5,
     labels.CORRECTING.key: -2.5,
@@ -32,8 +32,10 @@ RARITY_LOG_ODDS = {
 }
 # What speaks of the subject is no small talk, and if it praises, it is more likely a result than a student.
 ON_SUBJECT_LOG_ODDS = {labels.CHATTING.key: -3.0, labels.PRAISE.key: -1.0}
+# Work at the board is told in the same words as a demonstration. Near one that was found, the apparatus is out.
+NEAR_SHOWING_MOVES, NEAR_SHOWING_LOG_ODDS = 40, {labels.DEMONSTRATION.key: 3.0}
 EPISODE_LOG_ODDS = {
-    labels.SHOWING.key: {labels.DEMONSTRATION.key: 7.0},
+    labels.SHOWING.key: {labels.DEMONSTRATION.key: 6.0},
     labels.ARRANGEMENTS.key: {labels.INSTRUCTION.key: 6.0},
     labels.POLL.key: {labels.INSTRUCTION.key: 6.0},
     labels.EXERCISE.key: {labels.INSTRUCTION.key: 3.0},
@@ -56,5 +58,7 @@ def weigh_statements(odds: np.ndarray, statements: np.ndarray, setting: Setting)
         odds[:, TEACHER_ACTS.index(act)] += gain * nearby[:, STATEMENTS.index(act)]
     add_log_odds(odds, setting.is_teacher, RARITY_LOG_ODDS)
     add_log_odds(odds, setting.is_on_subject, ON_SUBJECT_LOG_ODDS)
+    is_near_showing = maximum_filter1d(setting.episode == labels.SHOWING.key, 2 * NEAR_SHOWING_MOVES + 1)
+    add_log_odds(odds, is_near_showing, NEAR_SHOWING_LOG_ODDS)
     for episode, gains in EPISODE_LOG_ODDS.items():
         add_log_odds(odds, setting.episode == episode, gains)
