@@ -29,8 +29,8 @@ from app.timeline.labels import (
     SHOWING,
     SITUATION,
     SPEAKER,
-    SUMMARY,
     STUDENT_QUESTION,
+    SUMMARY,
     TEACHING,
     TRAINING,
 )

@@ -33,9 +33,9 @@ RARITY_LOG_ODDS = {
 # What speaks of the subject is no small talk, and if it praises, it is more likely a result than a student.
 ON_SUBJECT_LOG_ODDS = {labels.CHATTING.key: -3.0, labels.PRAISE.key: -1.0}
 # Work at the board is told in the same words as a demonstration. Near one that was found, the apparatus is out.
-NEAR_SHOWING_MOVES, NEAR_SHOWING_LOG_ODDS = 40, {labels.DEMONSTRATION.key: 3.0}
+NEAR_SHOWING_MOVES, NEAR_SHOWING_LOG_ODDS = 40, {labels.DEMONSTRATION.key: 4.0}
 EPISODE_LOG_ODDS = {
-    labels.SHOWING.key: {labels.DEMONSTRATION.key: 6.0},
+    labels.SHOWING.key: {labels.DEMONSTRATION.key: 5.0},
     labels.ARRANGEMENTS.key: {labels.INSTRUCTION.key: 6.0},
     labels.POLL.key: {labels.INSTRUCTION.key: 6.0},
     labels.EXERCISE.key: {labels.INSTRUCTION.key: 3.0},
