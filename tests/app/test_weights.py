@@ -8,11 +8,12 @@ import pytest
 from app.timeline import links
 from app.weights import WeightsFile, WrongWeights
 from worker.models.sentences import CHANGES
-from worker.stages.coding import behaviours, sentence_acts
+from worker.stages.coding import behaviours, sentence_acts, statements
 from worker.stages.speech import boundaries
 from worker.stages.students import classifier
 
-SHIPPED = [CHANGES, *(module.WEIGHTS for module in (links, behaviours, sentence_acts, boundaries, classifier))]
+WITH_WEIGHTS = (links, behaviours, sentence_acts, statements, boundaries, classifier)
+SHIPPED = [CHANGES, *(module.WEIGHTS for module in WITH_WEIGHTS)]
 
 
 def test_every_shipped_file_says_what_made_it_and_suits_the_code():

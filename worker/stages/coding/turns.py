@@ -17,7 +17,7 @@ RESPONDING = (labels.PRAISE.key, labels.CORRECTING.key, REPLY)
 STATEMENT_LOG_ODDS = -2.0  # that a sentence with a full stop is a question
 PROMPT_MOVES = 3  # a student who speaks so soon after a question may be answering it
 FOLLOW_UP_MOVES = 5  # and one who speaks so soon after a student, with no question between, goes on with that exchange
-# That a student speaks of their own accord: in a question, after the teacher's, after a "Yes?", and after none of these.
+# That a student speaks of their own accord: in a question, after the teacher's, after a "Yes?", and otherwise.
 ASKING_LOG_ODDS, PROMPTED_LOG_ODDS, CALLED_ON_LOG_ODDS, UNPROMPTED_LOG_ODDS = 10.0, -3.0, 3.0, 1.5
 LONG_TURN_MOVES = 4  # a shorter turn is seldom of these rarer kinds:
 RARE_TURN_LOG_ODDS = {
@@ -110,7 +110,7 @@ def weigh_acknowledgements(odds: np.ndarray, setting: Setting, follows_student: 
 
 
 def weigh_praise(odds: np.ndarray, setting: Setting, since_student: np.ndarray) -> None:
-    """A "Great." that follows no student and no work of the class only closes a step."""
+    """A "Great!" that follows no student and no work of the class only closes a step."""
     is_to_nobody = (since_student > FOLLOW_UP_MOVES) & (setting.episode == "")
     odds[is_to_nobody, TEACHER_ACTS.index(labels.PRAISE.key)] += IDLE_PRAISE_LOG_ODDS
 
