@@ -26,8 +26,9 @@ EMPTY_WORDS = frozenset(
 NAME_INSIDE = re.compile(r"[\w,] [A-Z][a-z]{2,}")
 CALLING = re.compile(r"([A-Z][a-z]+),")
 OPENERS = frozenset(
-    "actually again alright also and but first great good next no now oh okay right so then well yeah yes".split()
-)  # noqa: SIM905
+    """actually again alright also and but first good great next no now oh okay right so then well yeah
+    yes""".split()  # noqa: SIM905
+)
 OPENING_MS = 20_000  # within which a moment's first quotable sentence begins
 
 
@@ -78,7 +79,7 @@ def is_fluent(text: str) -> bool:
 
 
 def may_name_someone(text: str) -> bool:
-    """Whether it has a capitalised word inside a sentence, or opens by calling on someone. No student is to be named."""
+    """Whether it has a capitalised word inside a sentence, or opens by calling on someone."""
     called = CALLING.match(text)
     return bool(NAME_INSIDE.search(text)) or (called is not None and called[1].lower() not in OPENERS)
 
@@ -87,7 +88,10 @@ def words_of(timeline: Timeline, question: Question) -> str:
     """The question as it can be quoted, or nothing: its last phrasings that say something and that fit."""
     if not is_made_out(timeline, question.start_ms, question.end_ms):
         return ""
-    said = [sentence.text or "" for sentence in sentences_within(timeline, question.start_ms, question.end_ms)]
+    said: list[str] = []
+    for sentence in sentences_within(timeline, question.start_ms, question.end_ms):
+        broken_off = [said.pop()] if said and said[-1].endswith(",") else []
+        said.append(joined([*broken_off, sentence.text or ""]))
     phrasings = [text for text in said or [question.text] if _may_ask(text) and substance(text) >= MIN_SUBSTANCE]
     while len(phrasings) > 1 and len(joined(phrasings)) > QUOTED_LETTERS:
         del phrasings[0]
