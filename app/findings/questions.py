@@ -55,7 +55,8 @@ def _student_note(timeline: Timeline, questions: list[Question]) -> str:
     if inferred:
         note += f", {_how_many(inferred, count)}inferred from your reply"
     if not are_students_heard(timeline):
-        return f"{note}. The recording carries little or none of their speech, so there may have been more."
+        missed = "more" if count else "some"
+        return f"{note}. The recording carries little or none of their speech, so there may have been {missed}."
     return f"{note}."
 
 

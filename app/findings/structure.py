@@ -112,7 +112,9 @@ def episode_moments(timeline: Timeline) -> list[list[Moment]]:
     episodes, kinds = sure_episodes(timeline), []
     for label, noun in ACTIVITIES.items():
         moments = []
-        for span in sorted(with_label(episodes, label.key), key=lambda span: -span.length_ms):
+        longest_first = sorted(with_label(episodes, label.key), key=lambda span: -span.length_ms)
+        # One at the very start may have been set before the recording began.
+        for span in sorted(longest_first, key=lambda span: span.start_ms < OPENING_MS):
             if opening := _opening_of(timeline, span):
                 reason = f"It took about {_in_minutes(span.length_ms)}. " if label is TIMED else ""
                 reason += WHAT_TO_WATCH[label]
