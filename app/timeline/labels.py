@@ -1,7 +1,7 @@
 """Each label and track, defined once. Colours follow Okabe and Ito's palette, and each has a symbol as well."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 DARK_INK, LIGHT_INK = "#14171a", "#ffffff"
@@ -213,8 +213,33 @@ SUMMARY = Label("summary", "Summary", "Teacher or students draw together what wa
 TRAINING = Label("training", "Practice", "Students practise or experiment, or an experiment is shown.", "#f0e442", "✚")
 LINK = Track("link", "Link", (TEACHING, INTERACTIVE, HEURISTIC, EVALUATION, DISCUSSION, SUMMARY, TRAINING))
 
-LANES = (LINK, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)  # the tracks of the timeline, from the top
+ANSWERED = Label("answered", "Answered", "A question to the class that drew an answer.", "#009e73", "✓")
+UNANSWERED = Label("unanswered", "Not answered", "A question to the class that drew no answer.", "#e69f00", "○")
+ANSWER_UNKNOWN = Label(
+    "answer_unknown", "Answer unknown", "A question to the class. An answer would not have been heard.", "#56b4e9", "?"
+)
+RHETORICAL = Label("rhetorical", "Rhetorical", "A question that the teacher means to answer.", MIXED.colour, "↩")
+CHECK = Label("check", "Check", "“Any questions?”, or “Does that make sense?”", "#cc79a7", "◆")
+STUDENT_QUESTION = Label("student_question", "Student’s question", "A student asks something.", "#d55e00", "▲")
+TO_THE_CLASS = (ANSWERED, UNANSWERED, ANSWER_UNKNOWN)
+EXCHANGE = Track("exchange", "Questions", (*TO_THE_CLASS, RHETORICAL, CHECK, STUDENT_QUESTION))
+
+EXERCISE = Label("exercise", "Exercise", "The class works on a task.", "#f0e442", "✚")
+POLL = Label("poll", "Poll", "The class votes, with clickers or hands.", "#e69f00", "▤")
+SHOWING = replace(DEMONSTRATION, meaning="Something is shown live.")  # one key has one colour in every track
+ARRANGEMENTS = Label("arrangements", "Arrangements", "Deadlines, exams and how the course is run.", "#cc79a7", "◆")
+BREAK = Label("break", "Break", "The lecture pauses.", MIXED.colour, "‖")
+OUTSIDE = Label("outside_lecture", "Before or after", "The lecture has not begun, or is over.", NOT_VISIBLE.colour, "○")
+EPISODE = Track("episode", "Episode", (EXERCISE, POLL, SHOWING, ARRANGEMENTS, BREAK, OUTSIDE))
+
+A_TOPIC = Label("topic", "Topic", "A part of the lecture that is about one thing.", "#56b4e9", "§")
+TOPIC = Track("topic", "Topic", (A_TOPIC,))
+
+# The tracks of the timeline, from the top.
+LANES = (TOPIC, EPISODE, LINK, EXCHANGE, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)
 TRACKS = {track.key: track for track in (*LANES, TRANSCRIPT)}
+WORDED = (SLIDES, TOPIC, EXCHANGE)  # the lanes whose spans have a text
+TITLED = (SLIDES, TOPIC)  # and those whose spans are named by it
 VIEWS = {"students": "Students", "teacher": "Teacher", "both": "Teacher and students", "screen": "Screen capture"}
 LANGUAGES = ("en", "ja", "zh")  # in which words are coded
 

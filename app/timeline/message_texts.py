@@ -37,6 +37,22 @@ NOT_ASSESSED = {
     "only_some_coded": "{cause} Only {codes:behaviours} could be coded.",
 }
 
+EPISODES_AND_TOPICS = {
+    "episodes": "Exercises, polls and breaks",
+    "episode_words": "You say “{quote}”",
+    "episode_lull": "Nobody has the floor for {length_ms:length}.",
+    "episode_many_voices": "Many talk at once.",
+    "episode_heads_down": "Heads are down.",
+    "episode_hands_up": "Hands go up.",
+    "topics": "Topics",
+    "topics_need_words": "They need the spoken words, or slides with titles.",
+    "topic_from_slide": "The title is that of a slide.",
+    "topic_announced": "You announce it: “{quote}”",
+    "topic_repeated": "You say these words {count} times here.",
+    "topic_untitled": "The words change here, but no phrase stands out as a title.",
+}
+NOT_ASSESSED |= EPISODES_AND_TOPICS
+
 WARNINGS = {
     "not_measured": "{what} could not be measured from {stretches:commas}.",
     "kept_from_earlier": "{what}: the new analysis failed in this part, so it is shown as it was before.",
@@ -90,6 +106,7 @@ EVIDENCE = {
     "named_in_captions": "Named in the captions.",
     "no_captions_here": "The captions have no words here.",
     "lasts": "It lasts {length_ms:length}.",
+    "reply_to_unheard": "The student was not heard. Their turn is inferred from your words and the pause.",
     "reply_goes_on": "You go on with your reply to a student.",
     "student_prompted": "A student speaks after your question.",
     "student_unprompted": "A student speaks with no question of yours just before.",
@@ -110,8 +127,39 @@ EVIDENCE = {
     "learned": "Learned from spans that were coded in your lectures: this one resembles them in speech and movement.",
     "link_holds": "It holds {shares:listed}.",
     "link_holds_nothing": "It holds no coded behaviour.",
+    "link_has_exercise": "The class works on a task.",
+    "link_has_poll": "The class votes.",
+    "link_has_demonstration": "Something is shown live.",
     "link_announced": "Its first words announce it.",
 }
+
+EXCHANGES = {
+    "exchanges": "Questions and answers",
+    "coded_before_exchanges": "An earlier version of Lectern analysed this lecture; analyse it again.",
+    "answer_heard": "A student answers: “{quote}”",
+    "answer_heard_wordless": "A student speaks next, though the words were not made out.",
+    "answer_inferred": "No student was heard, so the answer is inferred. {signs:spaces}",
+    "uptake_call": "You call on someone, and pause: “{quote}”",
+    "uptake_pardon": "You ask to hear it again: “{quote}”",
+    "uptake_verdict": "Your next words respond to an answer: “{quote}”",
+    "uptake_echo": "Your next words sound like an answer repeated for the room: “{quote}”",
+    "uptake_statement": "After a pause you state an answer: “{quote}”",
+    "nobody_answers": "Your own words show that nobody answered: “{quote}”",
+    "silence_heard": "You invite an answer and wait. Students are heard at other times, but not here.",
+    "answer_not_shown": "You seem to leave it to the class. No answer was heard, and your next words do not show one.",
+    "signs_against_silence": "Your next words could repeat an answer, but none was heard, though students usually are.",
+    "pause_occupied": "What follows is no wait for one answer, but a task, a break or a long pause.",
+    "asked_back": "A student replies with a question.",
+    "show_of_hands": "It asks for a show of hands, which cannot be heard.",
+    "check_phrase": "It asks whether the class has questions, or is following.",
+    "goes_straight_on": "You go straight on, and nothing shows an answer.",
+    "not_addressed": "Nothing in the words puts it to the class, and nothing shows an answer.",
+    "student_asks": "A student asks it.",
+    "question_restated": "The student was not made out, so the question is inferred: after a pause, you restate it.",
+    "question_praised": "The student was not made out, so the question is inferred from your reply: “{quote}”",
+    "question_called": "The student was not made out, so the question is inferred from “{quote}” and a pause.",
+}
+EVIDENCE |= EXCHANGES
 
 # What a sentence of each behaviour reads as.
 READINGS = {

@@ -8,10 +8,13 @@ from worker.pipeline.survey import Survey
 from worker.stages.boards import BOARDS
 from worker.stages.camera import AUTO_CAMERA
 from worker.stages.coding import CODING
+from worker.stages.episodes import EPISODES
+from worker.stages.exchanges import EXCHANGES
 from worker.stages.slides import SLIDE_SHOW
 from worker.stages.speech import SPEECH
 from worker.stages.students import STUDENTS
 from worker.stages.teacher import ACTIONS, TRACKING
+from worker.stages.topics import TOPICS
 
 # A stage stands after those whose results it reads.
 STAGES: list[Stage] = [
@@ -22,6 +25,9 @@ STAGES: list[Stage] = [
     AUTO_CAMERA,
     SLIDE_SHOW,
     SPEECH,
+    EPISODES,
+    TOPICS,
+    EXCHANGES,
     CODING,
 ]
 

@@ -9,17 +9,20 @@ from app.timeline.corrections.framing import with_frames
 from app.timeline.corrections.sentence_editing import SentenceEditor
 from app.timeline.corrections.situations import joined, with_situations
 from app.timeline.corrections.strokes import Correction, Stroke
+from app.timeline.corrections.worded_editing import ExchangeEditor, TopicEditor, requoted
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
     BY_TEACHER,
     BY_VIDEO,
     CAMERA,
+    EXCHANGE,
     LINK,
     PLAYING_VIDEO,
     SITUATION,
     SLIDES,
     SPEAKER,
+    TOPIC,
     TRANSCRIPT,
 )
 from app.timeline.links import with_links
@@ -30,14 +33,17 @@ from app.timeline.stance import with_stance
 __all__ = ["Correction", "corrected", "with_corrections"]
 
 SPEAKERS = (BY_TEACHER.key, BY_STUDENT.key)  # the voices that have sentences
-EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: ShotEditor}
+EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: ShotEditor, TOPIC.key: TopicEditor}
 
 
 def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
     """The timeline that every page, figure and export shows."""
     of_links = [correction for correction in corrections if correction.track == LINK.key]
-    of_other_tracks = [correction for correction in corrections if correction.track != LINK.key]
-    timeline = with_links(with_corrections(machine, of_other_tracks))  # links follow from the other tracks
+    of_exchanges = [correction for correction in corrections if correction.track == EXCHANGE.key]
+    of_other_tracks = [correction for correction in corrections if correction.track not in (LINK.key, EXCHANGE.key)]
+    timeline = _with_fixed_questions(with_corrections(machine, of_other_tracks), machine)
+    timeline = with_corrections(timeline, of_exchanges) if of_exchanges else timeline
+    timeline = with_links(timeline)  # links follow from the other tracks
     timeline = with_corrections(timeline, of_links)
     return with_stance(_with_video_voices(timeline), machine)
 
@@ -56,6 +62,15 @@ def with_corrections(machine: Timeline, corrections: Iterable[Correction]) -> Ti
     return with_frames(with_situations(timeline), machine)
 
 
+def _with_fixed_questions(timeline: Timeline, machine: Timeline) -> Timeline:
+    """A fixed sentence shows in its question at once, before any recoding."""
+    if EXCHANGE.key not in timeline.tracks:
+        return timeline
+    heard, fixed = (each.tracks.get(TRANSCRIPT.key, []) for each in (machine, timeline))
+    questions = requoted(timeline.tracks[EXCHANGE.key], heard, fixed)
+    return replace(timeline, tracks=timeline.tracks | {EXCHANGE.key: questions})
+
+
 def _within(stroke: Stroke, duration_ms: int) -> Stroke:
     if stroke.start_ms >= 0 and stroke.end_ms <= duration_ms:
         return stroke
@@ -67,13 +82,20 @@ def _edited(timeline: Timeline, strokes: Iterable[Stroke]) -> Timeline:
     editors: dict[str, TrackEditor] = {TRANSCRIPT.key: sentences}
     for stroke in strokes:
         if stroke.track not in editors:
-            editors[stroke.track] = EDITORS.get(stroke.track, TrackEditor)(timeline.tracks.get(stroke.track, []))
+            editors[stroke.track] = _editor(stroke.track, timeline, sentences)
         editors[stroke.track].apply(stroke)
         if stroke.track == SPEAKER.key and stroke.label in SPEAKERS and stroke.action != "split":
             sentences.give(stroke.start_ms, stroke.end_ms, stroke.label)
     edited = {key: editor.finish() for key, editor in editors.items()}
     shown = {key: spans for key, spans in edited.items() if spans or key in timeline.tracks}
     return replace(timeline, tracks=timeline.tracks | shown)
+
+
+def _editor(track: str, timeline: Timeline, sentences: SentenceEditor) -> TrackEditor:
+    spans = timeline.tracks.get(track, [])
+    if track == EXCHANGE.key:
+        return ExchangeEditor(spans, sentences.spans)
+    return EDITORS.get(track, TrackEditor)(spans)
 
 
 def _is_taken_for_student(span: Span) -> bool:

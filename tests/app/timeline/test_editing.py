@@ -125,7 +125,8 @@ def test_where_the_teacher_stood_follows_when_they_were_in_view():
     untraced = replace(timeline, stance=replace(timeline.stance, trace=None))
     assert corrected(untraced, gone).stance == Stance([], 50_000, None)
     assert (
-        teacher_findings(corrected(timeline, [stroke("teacher", 0, 100, "out_of_view")]))[0] == "You were not in view."
+        teacher_findings(corrected(timeline, [stroke("teacher", 0, 100, "out_of_view")]))[0].text
+        == "You were not in view."
     )
 
 
@@ -249,6 +250,7 @@ def test_undo_takes_back_what_it_names_and_redo_restores_it(site, owner):
 def test_every_link_is_exact_and_states_its_clock(site, owner):
     tracks = {
         "behavior": [Span(10_250, 12_000, "asking_questions")],
+        "exchange": [Span(10_250, 12_000, "answered", text="Why glass?")],
         "transcript": [Span(10_250, 12_000, "teacher", text="Why glass?")],
     }
     timeline = replace(minute_and_more(**tracks), recordings=[Placement(3000, 97_000, 1.0)])
@@ -273,6 +275,6 @@ def test_a_fix_stored_by_the_last_version_fits_the_sentences_of_a_new_analysis(s
 
 def test_a_report_cuts_a_table_of_thousands_short():
     slides = [Span(50 * number, 50 * number + 50, "slide") for number in range(1200)]
-    sections = build_report(minute_and_more(slide=slides), About("Optics")).sections
+    sections = build_report(minute_and_more(slide=slides), About("Optics")).appendix
     table, note = next(section.blocks for section in sections if section.title == "Your slides")
     assert (len(table.rows), note.text[:12]) == (1000, "And 200 more")

@@ -1,0 +1,147 @@
+"""How the lesson was built: its parts, and the exercises, polls and demonstrations in them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from app.findings.finding import Finding, Heading
+from app.findings.moments import MAX_PLAYED_MS, Moment
+from app.findings.quotations import is_quotable, is_sure, quoted, sentences_within
+from app.findings.situations import main_posture
+from app.findings.statistics import total_ms
+from app.timeline.labels import (
+    ARRANGEMENTS,
+    BEHAVIOUR,
+    BREAK,
+    DEMONSTRATION,
+    EPISODE,
+    EXERCISE,
+    INSTRUCTION,
+    OUTSIDE,
+    POLL,
+    QUESTIONS,
+    SHOWING,
+    TOPIC,
+)
+from app.timeline.lecture_time import counted_ms, counted_parts
+from app.timeline.model import Span, Timeline
+from app.timeline.spans import span_at, stretches_by_label, with_label
+from app.wording import counted, length, listed
+
+OPENING_MS = 60_000  # of an activity, within which it is set
+OPENING_BEHAVIOURS = (INSTRUCTION, DEMONSTRATION, *QUESTIONS)
+MAX_PARTS = 14  # on the page; shorter ones are spare
+MAX_OFFERED_PARTS = 100  # an import can give thousands
+SAMPLE_MS = 12_000  # of each part, played for the sentence that counts them
+ACTIVITIES = {EXERCISE: "exercise", POLL: "poll", SHOWING: "demonstration"}
+TIMED = EXERCISE  # talk about a poll or a demonstration runs on into the lecture, so their lengths are not stated
+WHAT_TO_WATCH = {
+    EXERCISE: "Hear how you set the task, and how the class got started.",
+    POLL: "Everyone is asked to commit to an answer. Hear how you put it.",
+    SHOWING: "You show something live. Hear how you say what to look for.",
+}
+
+
+def structure_findings(timeline: Timeline) -> list[Finding]:
+    parts = timeline.tracks.get(TOPIC.key, [])
+    episodes = sure_episodes(timeline)
+    sentences = (_length_finding(timeline, parts), _episode_finding(episodes))
+    shown = sorted(parts, key=lambda part: -part.length_ms)[:MAX_PARTS]
+    outline = [
+        replace(_part(timeline, part, number, episodes), is_spare=part not in shown)
+        for number, part in enumerate(parts[:MAX_OFFERED_PARTS], 1)
+    ]
+    return [*filter(None, sentences), *(outline if len(parts) > 1 else [])]
+
+
+def sure_episodes(timeline: Timeline) -> list[Span]:
+    return stretches_by_label([span for span in timeline.tracks.get(EPISODE.key, []) if is_sure(span)])
+
+
+def _length_finding(timeline: Timeline, parts: Sequence[Span]) -> Finding | None:
+    episodes = stretches_by_label(timeline.tracks.get(EPISODE.key, []))
+    breaks, outside = with_label(episodes, BREAK.key), with_label(episodes, OUTSIDE.key)
+    if len(parts) <= 1 and not breaks and not outside:
+        return None
+    text = f"The recording holds {length(counted_ms(timeline))} of lesson"
+    if len(parts) > 1:
+        text += f", which Lectern divides into {len(parts)} parts"
+    left_out = []
+    if breaks:
+        left_out.append(f"{_some(len(breaks), 'break')} ({length(total_ms(breaks))})")
+    if outside:
+        left_out.append(f"{length(total_ms(outside))} before or after the lesson")
+    text += f". Every share leaves out {listed(left_out)}." if left_out else "."
+    openings = [
+        Span(span.start_ms, min(span.end_ms, span.start_ms + SAMPLE_MS), span.label)
+        for span in (*parts, *breaks, *outside)
+    ]
+    return Finding(Heading.STRUCTURE, "length", text, openings)
+
+
+def _episode_finding(episodes: list[Span]) -> Finding | None:
+    clauses, evidence = [], []
+    for label, noun in ACTIVITIES.items():
+        if spans := with_label(episodes, label.key):
+            how_long = f" (about {_in_minutes(total_ms(spans))})" if label is TIMED else ""
+            clauses.append(_some(len(spans), noun) + how_long)
+            evidence += spans
+    if spans := with_label(episodes, ARRANGEMENTS.key):
+        clauses.append("course arrangements")
+        evidence += spans
+    if not clauses:
+        return None
+    return Finding(Heading.STRUCTURE, "episodes", f"The lesson included {listed(clauses)}.", evidence)
+
+
+def _part(timeline: Timeline, part: Span, number: int, episodes: list[Span]) -> Finding:
+    """An episode belongs to the part that holds its middle."""
+    stretches = counted_parts(timeline, [part])
+    within = [episode for episode in episodes if part.start_ms <= episode.middle_ms < part.end_ms]
+    activities = [
+        _some(len(spans), noun) for label, noun in ACTIVITIES.items() if (spans := with_label(within, label.key))
+    ]
+    text = _in_minutes(total_ms(stretches)) + (f", with {listed(activities)}" if activities else "")
+    if posture := main_posture(timeline, stretches):
+        text += f"; {posture}"
+    title = f"{number}. {part.text}" if part.text else f"Part {number}"
+    return Finding(Heading.STRUCTURE, "part", text, [part], part.start_ms, title)
+
+
+def episode_moments(timeline: Timeline) -> list[list[Moment]]:
+    """For each kind of activity that occurs, their beginnings, the longest first. One without words is left out."""
+    episodes, kinds = sure_episodes(timeline), []
+    for label, noun in ACTIVITIES.items():
+        moments = []
+        longest_first = sorted(with_label(episodes, label.key), key=lambda span: -span.length_ms)
+        # One at the very start may have been set before the recording began.
+        for span in sorted(longest_first, key=lambda span: span.start_ms < OPENING_MS):
+            if opening := _opening_of(timeline, span):
+                reason = f"It took about {_in_minutes(span.length_ms)}. " if label is TIMED else ""
+                reason += WHAT_TO_WATCH[label]
+                end_ms = min(span.end_ms, opening.start_ms + MAX_PLAYED_MS)
+                title, words = _some(1, noun).capitalize(), quoted(opening.text or "")
+                moments.append(Moment(opening.start_ms, end_ms, label, title, reason, words))
+        kinds += [moments] if moments else []
+    return kinds
+
+
+def _opening_of(timeline: Timeline, episode: Span) -> Span | None:
+    """The first sentence that sets the task, asks the question or shows the thing."""
+    behaviours = timeline.tracks.get(BEHAVIOUR.key, [])
+    for sentence in sentences_within(timeline, episode.start_ms, min(episode.end_ms, episode.start_ms + OPENING_MS)):
+        behaviour = span_at(behaviours, sentence.middle_ms)
+        is_opening = behaviour is not None and BEHAVIOUR[behaviour.label] in OPENING_BEHAVIOURS
+        if is_opening and is_quotable(timeline, sentence):
+            return sentence
+    return None
+
+
+def _in_minutes(length_ms: int) -> str:
+    """The ends of a part or an episode are not sharp."""
+    return length(round(length_ms / 60_000) * 60_000 or length_ms)
+
+
+def _some(count: int, noun: str) -> str:
+    """An exercise, a poll, or 3 polls."""
+    article = "an" if noun[0] in "aeiou" else "a"
+    return f"{article} {noun}" if count == 1 else counted(count, noun)
