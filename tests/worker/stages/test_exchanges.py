@@ -180,10 +180,13 @@ def test_captions_that_stay_up_show_no_wait_unless_the_sound_does():
 
 
 @pytest.mark.parametrize("episode", ["break", "exercise", "poll"])
-def test_an_episode_is_no_wait(episode):
-    timeline = lecture(*HEARD_ROUND, INVITING, 25, "Let me draw it.")
+@pytest.mark.parametrize(
+    ("next_words", "otherwise"), [("Let me draw it.", ("unanswered", "heard", 25_000)), ("Great.", INFERRED)]
+)
+def test_an_episode_is_no_wait_and_holds_no_answer(episode, next_words, otherwise):
+    timeline = lecture(*HEARD_ROUND, INVITING, 25, next_words)
     asked, after = timeline.tracks["transcript"][-2:]
-    assert outcomes(timeline)[-1] == ("unanswered", "heard", 25_000)
+    assert outcomes(timeline)[-1] == otherwise
     assert outcomes(with_track(timeline, "episode", Span(asked.end_ms, after.start_ms, episode)))[-1] == UNKNOWN
 
 

@@ -10,7 +10,7 @@ from app.timeline.sentences import STATEMENT, ending, is_tag
 from app.wording import shortened
 from worker.stages.exchanges import phrases
 from worker.stages.exchanges.questions import ECHO_WORDS, REPEATED_SHARE, Asking
-from worker.stages.exchanges.utterances import Utterance
+from worker.stages.exchanges.utterances import MAX_WAIT_MS, Utterance
 
 ONE_WORD_MS = 650  # the shortest pause that holds a word called out at once
 ANSWER_MS = 1000  # one that holds a short answer
@@ -27,7 +27,7 @@ class Sign:
 
 
 def signs_of_answer(asking: Asking) -> list[Sign]:
-    if not asking.following or asking.following[0].is_students:
+    if not asking.following or asking.following[0].is_students or _comes_after_interlude(asking):
         return []
     signs = [_sign_in_pause(asking), _sign_in_next_words(asking)]
     if asking.calls_on_student and asking.pause.room_ms >= AMPLE_MS:
@@ -37,6 +37,12 @@ def signs_of_answer(asking: Asking) -> list[Sign]:
     elif asking.phrasings[-1].has(phrases.REPORTED):
         signs.append(Sign(-2))
     return signs
+
+
+def _comes_after_interlude(asking: Asking) -> bool:
+    """A "Great." that ends an exercise, a poll or a break takes up no answer."""
+    gap_ms = asking.following[0].start_ms - asking.utterances[-1].end_ms
+    return gap_ms > (LONG_MS if asking.pause.is_occupied else MAX_WAIT_MS)
 
 
 def quoting(key: str, utterance: Utterance) -> Message:
