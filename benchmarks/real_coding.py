@@ -78,7 +78,7 @@ class LabelledLecture:
             cue = self.cues[index]
             span = span_at(timeline.tracks.get(track, []), (cue.start_ms + cue.end_ms) // 2)
             if speaker in (None, cue.speaker):
-                judged.append(Judged(cue, accepted, span and span.label, (span and span.confidence) or 0))
+                judged.append(Judged(cue, accepted, span.label if span else None, (span and span.confidence) or 0))
         return judged
 
 

@@ -57,7 +57,7 @@ def columns(keys: Sequence[str], among: Sequence[str] = TEACHER_ACTS) -> list[in
 
 def add_log_odds(odds: np.ndarray, where: np.ndarray, gains: Mapping[str, float]) -> None:
     """Adds each act's gain to its column of `odds` (moves, TEACHER_ACTS), in the rows that `where` marks."""
-    odds[np.ix_(where, columns(list(gains)))] += list(gains.values())
+    odds[np.ix_(where, np.array(columns(list(gains))))] += list(gains.values())
 
 
 def spread(rows: np.ndarray, is_filled: np.ndarray) -> np.ndarray:
