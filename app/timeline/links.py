@@ -60,6 +60,10 @@ WEIGHTS = WeightsFile(
     f"shares of {len(BEHAVIOUR.labels)} behaviours and the words' leanings "
     f"within {REACHES} steps of {STEP_MS} ms, to {KEYS}",
 )
+# Links are found anew whenever a timeline is read. Cues of version 1 keep the weights that they were first read with,
+# and count neither turns nor summaries.
+CUES_VERSION = 2
+FIRST_WEIGHTS = replace(WEIGHTS, path=Path(__file__).with_name("first_links.npz"))
 SITUATION_ODDS = {  # log odds that a class situation adds to links
     GROUP_WORK.key: {DISCUSSION.key: 2.5, TRAINING.key: 1.5},
     HANDS_RAISED.key: {INTERACTIVE.key: 1.5},
@@ -123,15 +127,17 @@ def link_features(timeline: Timeline) -> np.ndarray:
 
 def _log_probabilities(timeline: Timeline, cues: LinkCues, weights: np.ndarray | None) -> np.ndarray:
     """(steps, links). `weights` take the place of the shipped ones."""
+    is_current = cues.version == CUES_VERSION
     if weights is None:
-        weights = WEIGHTS.load()["weights"]
+        weights = (WEIGHTS if is_current else FIRST_WEIGHTS).load()["weights"]
     scores = link_features(timeline) @ weights
-    scores += np.outer(_turns_nearby(timeline), [TURN_ODDS.get(key, 0) for key in KEYS])
+    if is_current:
+        scores += np.outer(_turns_nearby(timeline), [TURN_ODDS.get(key, 0) for key in KEYS])
     scores += _episode_shares(timeline) @ _table(EPISODE_ODDS)
     scores += _shares(timeline, SITUATION.key, list(SITUATION_ODDS)) @ _table(SITUATION_ODDS)
-    if cues.within:
+    if is_current and cues.within:
         scores[:, KEYS.index(SUMMARY.key)] += SUMMARY_ODDS * _summing_up(cues)
-    else:
+    if not cues.within:
         scores[:, [key not in WITHOUT_WORDS for key in KEYS]] -= RULED_OUT
     return scores - np.logaddexp.reduce(scores, 1, keepdims=True)
 

@@ -141,6 +141,7 @@ class LinkCues:
 
     within: list[list[float]]
     opens: list[list[float]]
+    version: int = 1  # of the way in which links are found from them, so that a stored lecture keeps its links
 
 
 @dataclass(frozen=True)

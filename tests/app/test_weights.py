@@ -13,7 +13,7 @@ from worker.stages.speech import boundaries
 from worker.stages.students import classifier
 
 WITH_WEIGHTS = (links, behaviours, sentence_acts, statements, boundaries, classifier)
-SHIPPED = [CHANGES, *(module.WEIGHTS for module in WITH_WEIGHTS)]
+SHIPPED = [CHANGES, links.FIRST_WEIGHTS, *(module.WEIGHTS for module in WITH_WEIGHTS)]
 
 
 def test_every_shipped_file_says_what_made_it_and_suits_the_code():

@@ -107,7 +107,7 @@ def _code_without_words(timeline: Timeline, teacher: TeacherCues | None) -> _Def
         moves,
         spans=layered(by_code),
         speech_features=np.zeros((len(moves), len(CODES) + WIDTH)),
-        link_cues=LinkCues([], []) if speakers else None,
+        link_cues=LinkCues([], [], links.CUES_VERSION) if speakers else None,
         unassessed=[code for code in CODES if code not in by_code],
     )
 
@@ -140,7 +140,7 @@ def link_cues(moves: Sequence[Span], acts: SentenceActs, duration_ms: int) -> Li
         within[first : max(last, first + 1)] += typical_of * share_of_step
         opens[first] = np.maximum(opens[first], announced)
     within /= np.maximum(within.sum(1, keepdims=True), 1)
-    return LinkCues(within.round(2).tolist(), opens.round(2).tolist())
+    return LinkCues(within.round(2).tolist(), opens.round(2).tolist(), links.CUES_VERSION)
 
 
 def _with_not_assessed(timeline: Timeline) -> Timeline:
