@@ -90,7 +90,7 @@ def _episode_finding(episodes: list[Span]) -> Finding | None:
         evidence += spans
     if not clauses:
         return None
-    return Finding(Heading.STRUCTURE, "episodes", f"The lesson included {listed(clauses)}.", evidence)
+    return Finding(Heading.STRUCTURE, "episodes", f"Lectern found {listed(clauses)}.", evidence)
 
 
 def _part(timeline: Timeline, part: Span, number: int, episodes: list[Span]) -> Finding:

@@ -14,7 +14,6 @@ from app.lectures.access import ShownAnalysis, is_visible_to
 from app.lectures.downloads import attachment
 from app.lectures.library import course_spellings
 from app.notes.service import load_notes
-from app.reports import editing_routes
 from app.reports.blocks import Cell
 from app.reports.comparison import Compared, compare
 from app.reports.content import About, build_report
@@ -29,7 +28,6 @@ from app.web.dependencies import Database, Line, SiteAddress, Storage
 from app.web.pages import page
 
 router = APIRouter()
-router.routes.extend(editing_routes.router.routes)
 EARLIER_LECTURES = 5
 COURSE_LECTURES = 60
 PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]

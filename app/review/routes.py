@@ -16,6 +16,7 @@ from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
 from app.reports.content import learning_note
+from app.reports.edits import load_edits
 from app.reports.strips import strips, ticks
 from app.review.chapters import list_chapters
 from app.review.correcting import correcting
@@ -102,6 +103,7 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
     situations = summarise_situations(timeline)
     aspect = timeline.source_of(SITUATION.key).aspect
     placed = placed_recordings(analysis, timeline)
+    edits = load_edits(db, analysis.lecture, timeline)
     return {
         "timeline": timeline,
         "version": situations_version(timeline),
@@ -112,8 +114,8 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
         "can_divide": can_divide(db, analysis),
         "history": asdict(History.of(db, analysis.lecture, user, timeline.first_clock)),
         "band": timeline.band and band_chart(timeline.band, timeline.duration_ms, max_steps=BAND_STEPS),
-        "findings": main_findings(timeline),
-        "moments": moments_to_rewatch(timeline),
+        "findings": main_findings(timeline, edits),
+        "moments": moments_to_rewatch(timeline, edits),
         "visibility": visibility_note(timeline),
         "summaries": {track.key: summarise_track(timeline, track) for track in (LINK, BEHAVIOUR, SPEAKER, TEACHER)},
         "questions": list_questions(timeline),

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.timeline.labels import OUT_OF_VIEW, TEACHER
+from app.timeline.lecture_time import counted_parts
 from app.timeline.model import Span, Stance, TeacherTrace, Timeline
 from app.timeline.spans import time_until
 
@@ -28,10 +29,10 @@ def stance_of(trace: TeacherTrace, is_believed: np.ndarray | bool = True) -> Sta
 
 
 def with_stance(timeline: Timeline, machine: Timeline) -> Timeline:
-    """Follows corrections of when the teacher is in view. The result has the figures, and no longer the trace."""
+    """Follows corrections of when the teacher is in view, and leaves out breaks. The result has no trace."""
     if (stance := machine.stance) is None:
         return timeline
-    before, after = machine.tracks.get(TEACHER.key, []), timeline.tracks.get(TEACHER.key, [])
+    before, after = machine.tracks.get(TEACHER.key, []), counted_parts(timeline, timeline.tracks.get(TEACHER.key, []))
     edges = np.unique([0, *(time for span in (*before, *after) for time in (span.start_ms, span.end_ms))])
     gained_ms = _in_view_ms(after, edges) - _in_view_ms(before, edges)
     if gained_ms.any():

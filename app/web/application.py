@@ -19,6 +19,7 @@ from app.imports import routes as imports
 from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
 from app.notes import routes as notes
+from app.reports import editing_routes as report_editing
 from app.reports import routes as reports
 from app.review import corrections
 from app.review import routes as review
@@ -36,7 +37,7 @@ from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
 
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
-    *(notes, sharing, search, reports, exports, imports, api_docs),
+    *(notes, sharing, search, reports, report_editing, exports, imports, api_docs),
 )
 ROUTERS = [feature.router for feature in FEATURES]
 site = APIRouter()

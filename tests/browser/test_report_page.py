@@ -27,7 +27,7 @@ def test_pin_reword_dismiss_add_and_play(settings, site, owner, new_page):
     with serving_pages(settings) as address:
         sign_in(page, address)
         page.goto(f"{address}{url}/report")
-        line("The lesson included").get_by_role("link").click()
+        line("Lectern found an exercise").get_by_role("link").click()
         expect(page.locator("[data-playing]")).to_have_text("At 10:00, scene 1 of 2")
 
         page.get_by_role("button", name="Edit").click()

@@ -31,7 +31,7 @@ def test_the_sentences_of_a_lesson():
     assert [plain(sentence) for sentence in main_findings(built_lesson())][:6] == [
         "The recording holds 23 min of lesson, which Lectern divides into 2 parts. "
         "Every share leaves out a break (5 min) and 2 min before or after the lesson.",
-        "The lesson included an exercise (about 4 min), a poll and course arrangements.",
+        "Lectern found an exercise (about 4 min), a poll and course arrangements.",
         "Lectern found 1 question from students.",
         "Lectern found 4 questions to the class, not counting rhetorical ones and checks. 2 drew an answer (1 of them "
         "inferred from your next words, not heard), 1 drew none and for 1 the recording does not show whether anyone "

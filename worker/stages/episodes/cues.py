@@ -117,7 +117,8 @@ SHOWING_BEGUN = Cue(
     rf"(?:{_I_WILL}|\blet's){_FEW_WORDS} (?:run (?:it|this|that|the|our)\b(?! through)|demo\b)",
     r"\bI(?:'m going to| will)? need (?:an?|one|two|some) volunteers?\b",
     r"(?:実演|実験|デモ|実行)を?(?:して|やって|お見せ)(?:み|し)ま|演示一下|做个实验|运行一下|给大家演示",
-    unless=rf"\b(?:thought experiment|(?:before|after) we|suppose|imagine|so I can|in the demo)\b|{_ANOTHER_TIME}",
+    unless=rf"\b(?:thought experiment|(?:can|could) do \w+ experiment|(?:before|after) we|suppose|imagine)\b"
+    rf"|\b(?:so I can|in the demo)\b|{_ANOTHER_TIME}",
 )
 WATCHING = Cue(
     r"\byou (?:can |will |should )?(?:clearly |actually )?(?:see|hear)\b|\b(?:watch|listen|whoa|wow|oops)\b",
