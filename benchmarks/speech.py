@@ -32,6 +32,7 @@ FILLERS = re.compile(r"\b(um|uh|mm|hmm|mhm|ok|okay|right)\b")  # which captioner
 SLURRED = re.compile(r"\b(gon|wan)na\b")
 SPELLED_OUT = {"gon": "going to", "wan": "want to"}
 STEP_MS = 200
+MIN_SPEECH_SECONDS, MAX_OVERLAP_SECONDS = 15, 3  # of a meeting clip, and of one whose words have a clear order
 VOICED = "en-contract-law"
 MONOLOGUE_MS = (2_410_500, 2_575_500)  # of the real lecture: the stretch whose captions the data has
 EXCHANGES_MS = (1_790_000, 2_430_000)  # and the one whose answered questions it lists
@@ -118,17 +119,25 @@ def japanese(folder: Path, models: Models) -> Figures:
 
 def meetings(folder: Path, room: Path | None, models: Models) -> Figures:
     """Everyone is as far from the microphone, so only the voices tell the main speaker from the rest."""
-    errors, truth, found = [], [], []
+    errors, truth, found, is_orderly = [], [], [], []
     for name, clip in json.loads((folder / "ami_words.json").read_bytes()).items():
-        if clip["speech_s"] > 15 and clip["overlap_s"] < 3:
-            timeline = hear_in(room, sound_of(folder / f"{name}.flac"), models)
+        if clip["speech_s"] < MIN_SPEECH_SECONDS:
+            continue
+        timeline = hear_in(room, sound_of(folder / f"{name}.flac"), models)
+        if clip["overlap_s"] < MAX_OVERLAP_SECONDS:
             errors.append(word_errors(" ".join(word for *_, word in clip["words"]), timeline))
-            spoken = [Span(int(1000 * a), int(1000 * b), who) for a, b, who, _ in clip["words"]]
-            [(main, _)] = time_by_label(spoken).most_common(1)
-            truth += [who != main for _, _, who, _ in clip["words"]]
-            found += list(speakers_at(timeline, [int(500 * (a + b)) for a, b, *_ in clip["words"]]) == BY_STUDENT.key)
+        spoken = [Span(int(1000 * start), int(1000 * end), who) for start, end, who, _ in clip["words"]]
+        [(main, _)] = time_by_label(spoken).most_common(1)
+        truth += [word.label != main for word in spoken]
+        found += list(speakers_at(timeline, [word.middle_ms for word in spoken]) == BY_STUDENT.key)
+        is_orderly += [clip["overlap_s"] < MAX_OVERLAP_SECONDS] * len(spoken)
     wrong, words = np.sum(errors, 0)
-    return {"word error": wrong / words, BY_STUDENT.name: precision_and_recall(np.array(truth), np.array(found))}
+    is_other, is_found = np.array(truth), np.array(found)
+    return {
+        "word error": wrong / words,
+        "others' words": precision_and_recall(is_other[is_orderly], is_found[is_orderly]),
+        "with overlapping talk too": precision_and_recall(is_other, is_found),
+    }
 
 
 def voiced(lesson: WrittenLesson, path: Path) -> WrittenLesson:

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,7 +15,9 @@ from tests.helpers.commands import analyze
 from tests.helpers.media import source_of
 from tests.helpers.requirements import lacking
 from worker.media.sound import read_sound
+from worker.models.voices import STEP_SAMPLES
 from worker.stages.speech.disfluencies import without_disfluencies
+from worker.stages.speech.languages import LONGEST_PHRASE, language_stretches, main_language
 from worker.stages.speech.transcript import SpokenWord
 
 LECTURING = [
@@ -119,3 +122,24 @@ def test_a_german_passage_is_written_in_german_and_the_lecture_stays_english(tmp
 def test_filled_pauses_and_stutters_are_left_out(spoken, written):
     words = [SpokenWord(100 * i, 100 * i + 100, f" {word}") for i, word in enumerate(spoken.split())]
     assert "".join(word.text for word in without_disfluencies(words)).strip() == written
+
+
+@pytest.mark.parametrize(
+    ("welsh", "is_reverberant", "main"),
+    [
+        ([0.87, 0.74, 0.41], True, "en"),
+        ([0.95, 0, 0], True, "en"),
+        ([0.99, 0, 0], False, "en"),
+        ([0.95] * 3, True, "cy"),
+    ],
+)
+def test_an_unsure_language_does_not_take_the_speech_from_parakeet(welsh, is_reverberant, main):
+    def detector():
+        odds = iter({"cy": probability, "en": 1 - probability} for probability in [*welsh, 0.2])
+        return SimpleNamespace(languages=lambda phrase: next(odds))
+
+    speech = np.ones(4 * LONGEST_PHRASE, bool)
+    sound = np.zeros(len(speech) * STEP_SAMPLES, np.float32)
+    found = {stretch.language for stretch in language_stretches(sound, speech, "en", is_reverberant, detector())}
+    assert ("cy" in found) == (main == "cy" or not is_reverberant)
+    assert main_language(np.split(sound, 4), detector()) == main

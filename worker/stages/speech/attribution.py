@@ -8,8 +8,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from app.captions import Cue
-from app.languages import language_name
+from app.languages import EUROPEAN, language_name
 from app.timeline.labels import BY_STUDENT, BY_TEACHER, SPEAKER, TRANSCRIPT
 from app.timeline.messages import Message
 from app.timeline.model import Span
@@ -41,7 +40,7 @@ MIN_SPEECH_MS = 1000
 MIN_PROBABILITY = {BY_TEACHER.key: 0.4, BY_STUDENT.key: 0.65}
 QUESTION_MARKS = ("?", "？")
 AROUND = 5  # steps in which to look for the voice of a word that falls in a pause
-LETTERS_SAMPLED = 5000
+LETTERS_SAMPLED, FEWEST_WORDS = 5000, 30  # of a text whose language is to be told
 
 
 def label_speech(inputs: Inputs) -> Output:
@@ -68,7 +67,9 @@ def label_speech(inputs: Inputs) -> Output:
         speakers = with_named_turns(speakers, utterances)
     unheard = _languages_without_model(measured, options.language) if measured and not captions else []
     warnings += [*advice(stretches, duration_ms), *(Message(MODEL_MISSING, language=name) for name in unheard)]
-    language = options.language or (_language_of(captions) if captions or not measured else _main_language(measured))
+    language = options.language or (
+        _language_of([cue.text for cue in captions]) if captions or not measured else _main_language(measured)
+    )
     return Output(
         tracks={SPEAKER.key: speakers, TRANSCRIPT.key: sentences},
         fields={"language": language or None, "has_sound": voices is not None, "sound": quality},
@@ -92,7 +93,11 @@ def _main_language(measured: SoundMeasurements) -> str | None:
     """The one that is spoken longest. None where no word was made out, since poor sound passes for any language."""
     is_known = measured.voices["speech"] & (measured.lacks_model | (len(measured.word_texts) > 0))
     spoken = Counter(code for code in measured.language[is_known].tolist() if code)
-    return spoken.most_common(1)[0][0] if spoken else None
+    longest = spoken.most_common(1)[0][0] if spoken else None
+    words = measured.word_texts.tolist()
+    if longest in EUROPEAN and len(words) >= FEWEST_WORDS and (written := _language_of(words)) in EUROPEAN:
+        return written  # Parakeet's own choice shows in its words, and is the surer in an echo
+    return longest
 
 
 def _languages_without_model(measured: SoundMeasurements, given: str | None) -> list[str]:
@@ -146,8 +151,8 @@ def _voice_of(word: SpokenWord, voices: Voices) -> str | None:
     return None
 
 
-def _language_of(captions: Sequence[Cue]) -> str:
+def _language_of(texts: Sequence[str]) -> str:
     import py3langid
 
-    stride = 1 + sum(len(cue.text) for cue in captions) // LETTERS_SAMPLED
-    return py3langid.classify(" ".join(cue.text for cue in captions[::stride])[: 2 * LETTERS_SAMPLED])[0]
+    stride = 1 + sum(map(len, texts)) // LETTERS_SAMPLED
+    return py3langid.classify(" ".join(texts[::stride])[: 2 * LETTERS_SAMPLED])[0]

@@ -78,8 +78,8 @@ def _measure(
 def _recognise(
     sound: np.ndarray, speech: np.ndarray, acoustics: np.ndarray, survey: SoundSurvey, models: Models
 ) -> Recognition:
-    if is_reverberant(acoustics, speech):
+    if has_echo := is_reverberant(acoustics, speech):
         sound = dereverberated(sound)
     main = survey.language or USUAL_LANGUAGE
-    stretches = language_stretches(sound, speech, main, models)
+    stretches = language_stretches(sound, speech, main, has_echo, models)
     return recognise(sound, speech, stretches, main, survey.is_language_given, models)

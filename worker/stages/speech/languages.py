@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.languages import SPOKEN_LANGUAGES
+from app.languages import EUROPEAN, SPOKEN_LANGUAGES
 from app.timeline.segmentation import best_path, runs
 from worker.models.loading import Models
 from worker.models.voices import STEP_MS, STEP_SAMPLES
@@ -19,6 +19,11 @@ DOUBT = 0.08  # added to every probability, so that a phrase in poor sound moves
 MAIN_ODDS = 0.6  # log odds that each phrase starts with for the lecture's main language
 CHANGE_COST = 1.1  # log odds: one phrase must be sure to stand alone, and two need only be likely
 CANDIDATE = 0.5  # probability that a language must reach in some phrase
+# English in a strong echo passes for Welsh or Malay at up to 0.87, and Whisper would then write it so. A language that
+# takes the speech from Parakeet therefore needs more.
+SURE = 0.9  # probability in a phrase
+SURE_PHRASES = {False: 1, True: 2}  # by whether the sound is reverberant
+SURE_OVERALL = 0.6  # mean probability over a recording's phrases
 
 
 class Stretch(NamedTuple):
@@ -38,18 +43,25 @@ class Stretch(NamedTuple):
 def main_language(phrases: Sequence[np.ndarray], models: Models) -> str | None:
     """From speech all over a recording, so that a greeting or a video does not decide. None if none is clear."""
     votes: Counter[str] = Counter()
+    heard_samples = 0
     for phrase in phrases:
         odds = _odds(phrase[: LONGEST_PHRASE * STEP_SAMPLES], models)
         votes.update({code: len(phrase) * probability for code, probability in odds.items() if probability > CANDIDATE})
-    return votes.most_common(1)[0][0] if votes else None
+        heard_samples += len(phrase) if odds else 0
+    clear = (code for code, vote in votes.most_common() if code in EUROPEAN or vote > SURE_OVERALL * heard_samples)
+    return next(clear, None)
 
 
-def language_stretches(sound: np.ndarray, speech: np.ndarray, main: str, models: Models) -> list[Stretch]:
+def language_stretches(
+    sound: np.ndarray, speech: np.ndarray, main: str, is_reverberant: bool, models: Models
+) -> list[Stretch]:
     """They cover the whole sound, and change in pauses. One foreign term is outweighed by the rest of its phrase."""
     edges = _phrase_edges(speech)
     phrases = [sound[a * STEP_SAMPLES : b * STEP_SAMPLES][speech[a:b].repeat(STEP_SAMPLES)] for a, b in pairwise(edges)]
     odds = [_odds(phrase, models) for phrase in phrases]
-    others = {code for phrase in odds for code, probability in phrase.items() if probability > CANDIDATE} - {main}
+    likely = {code for phrase in odds for code, probability in phrase.items() if probability > CANDIDATE}
+    sure = Counter(code for phrase in odds for code, probability in phrase.items() if probability > SURE)
+    others = {code for code in likely - {main} if code in EUROPEAN or sure[code] >= SURE_PHRASES[is_reverberant]}
     codes = [main, *sorted(others)]
     scores = np.log(np.array([[phrase.get(code, 0) for code in codes] for phrase in odds]) + DOUBT)
     scores[:, 0] += MAIN_ODDS
