@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from app.findings.finding import Finding, Heading
 from app.findings.moments import Moment
-from app.findings.quotations import is_fluent, is_made_out, may_name_someone, sentences_within, substance, words_of
+from app.findings.quotations import breaks_off, is_fluent, is_made_out, may_name_someone, sentences_within, substance, words_of
 from app.findings.talk import REAL_WAIT_MS, Question
 from app.timeline.labels import (
     BEHAVIOUR,
@@ -126,7 +126,7 @@ def students_words(timeline: Timeline, question: Question) -> str:
 def reply_to(timeline: Timeline, question: Question) -> str:
     """The words that followed, in quotation marks, or nothing."""
     reply = question.reply
-    if reply is None or not is_made_out(timeline, reply.start_ms, reply.end_ms):
+    if reply is None or not is_made_out(timeline, reply.start_ms, reply.end_ms) or breaks_off(reply.text):
         return ""
     if not reply.is_students and may_name_someone(reply.text):
         return ""

@@ -78,6 +78,15 @@ def is_fluent(text: str) -> bool:
     return "--" not in text and all(word != following for word, following in pairwise(words))
 
 
+def is_fragment(text: str) -> bool:
+    """Whether its start or end was not made out. A text without any punctuation may have no capitals either."""
+    return breaks_off(text) or (text[:1].islower() and text.endswith("?"))
+
+
+def breaks_off(text: str) -> bool:
+    return text.rstrip(".?").endswith(",")
+
+
 def may_name_someone(text: str) -> bool:
     """Whether it has a capitalised word inside a sentence, or opens by calling on someone."""
     called = CALLING.match(text)
@@ -95,7 +104,8 @@ def words_of(timeline: Timeline, question: Question) -> str:
     phrasings = [text for text in said or [question.text] if _may_ask(text) and substance(text) >= MIN_SUBSTANCE]
     while len(phrasings) > 1 and len(joined(phrasings)) > QUOTED_LETTERS:
         del phrasings[0]
-    return "" if any(map(may_name_someone, phrasings)) else _ending_of(joined(phrasings))
+    words = joined(phrasings)
+    return "" if any(map(may_name_someone, phrasings)) or is_fragment(words) else _ending_of(words)
 
 
 def _may_ask(text: str) -> bool:
