@@ -93,6 +93,8 @@ def test_weak_evidence_is_left_out():
         (["Maria, which colour travels slowest?"], None),
         (["Would anyone improve on Maria's colour chart?"], None),
         (["What would happen there?"], None),
+        (["colour travels slowest through glass?"], None),
+        (["Which colour travels slowest through,"], None),
         (["レンズを通った光はどこに集まりますか。"], "レンズを通った光はどこに集まりますか。"),
     ],
 )
