@@ -4,7 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from app.findings.finding import Finding, Heading
 from app.findings.moments import Moment
-from app.findings.quotations import breaks_off, is_fluent, is_made_out, may_name_someone, sentences_within, substance, words_of
+from app.findings.quotations import (
+    breaks_off,
+    is_fluent,
+    is_made_out,
+    may_name_someone,
+    sentences_within,
+    substance,
+    words_of,
+)
 from app.findings.talk import REAL_WAIT_MS, Question
 from app.timeline.labels import (
     BEHAVIOUR,
