@@ -26,6 +26,8 @@ BY_VOICE_TOO, BY_DISTANCE_ALONE = (-1.0, 20), (-3.5, 8)
 NEAR_TEACHER_DB = (12, 20)  # of clarity: a distant teacher's own clarity varies too much to tell distances by
 FAINT_DB, FAINT_ODDS = (6, 20), 0.6
 SAME_VOICE, OTHER_VOICE = 0.2, 0.6  # unlikeness: surely the main voice alone, and as likely another
+# Where others speak often, less unlikeness will do. A lecturer alone is over CLEARLY_UNLIKE for a twentieth of the time.
+CLEARLY_UNLIKE, OFTEN_UNLIKE, OTHER_VOICE_IF_OFTEN = 0.45, (0.1, 0.3), 0.35
 VOICE_ODDS, VOICE_LIMITS = 7, (-2.5, 6)  # log odds of a student: for each unit of unlikeness, and their range
 AMID_HUBBUB = 0.7  # more unlikeness that the teacher's own voice has there
 SHORTEST_TURN = 8  # steps, of a turn that begins or ends without a pause
@@ -72,7 +74,9 @@ def find_speakers(measured: SoundMeasurements, duration_ms: int, is_answer: np.n
     near_odds, change_cost = BY_VOICE_TOO if measured.likeness["steps"].any() else BY_DISTANCE_ALONE
     most_odds = np.where(is_amid, -1, MAX_FAR_ODDS * ramp(clarity, NEAR_TEACHER_DB))
     by_distance = (FAR_ODDS * (lost - FAR)).clip(near_odds, most_odds) + FAINT_ODDS * ramp(level - loudness, FAINT_DB)
-    by_voice = np.nan_to_num(VOICE_ODDS * (unlike - OTHER_VOICE - AMID_HUBBUB * is_amid)).clip(*VOICE_LIMITS)
+    unlike_share = (unlike[speech] > CLEARLY_UNLIKE).mean() if speech.any() else 0
+    other_voice = np.interp(unlike_share, OFTEN_UNLIKE, (OTHER_VOICE, OTHER_VOICE_IF_OFTEN))
+    by_voice = np.nan_to_num(VOICE_ODDS * (unlike - other_voice - AMID_HUBBUB * is_amid)).clip(*VOICE_LIMITS)
     odds = by_distance + by_voice
 
     speaker = np.where(whole(np.ones(len(measured.step), bool)), NOBODY, UNHEARD)
