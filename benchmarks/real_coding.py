@@ -23,15 +23,13 @@ from app.timeline.labels import (
     SILENCE,
     SPEAKER,
     TEACHING,
-    TRANSCRIPT,
 )
 from app.timeline.model import Result, Timeline
 from app.timeline.spans import span_at, with_label
+from benchmarks.dialogue import caption_timeline
 from benchmarks.figures import Figures
 from worker.models.loading import Models
 from worker.pipeline.lecture import label_lecture
-from worker.stages.speech.captions import silences_between, utterances_of, with_named_turns
-from worker.stages.speech.transcript import caption_words, sentences_of
 
 NOTICE_ROWS = 3  # each lecture opens with its licence
 MIN_CASES = 15  # for a lecture's recall to count in the mean
@@ -88,12 +86,7 @@ def _ms(seconds: str) -> int:
 
 def analyse_captions(cues: Sequence[Cue], models: Models) -> Timeline:
     """What the stages of a whole lecture make of English captions that name their speakers."""
-    duration_ms = cues[-1].end_ms
-    sentences = sentences_of(caption_words(cues), duration_ms, True)
-    utterances = utterances_of(sentences, cues)
-    speakers = with_named_turns(silences_between(utterances, duration_ms), utterances)
-    heard = Timeline(None, duration_ms, tracks={SPEAKER.key: speakers, TRANSCRIPT.key: sentences}, language="en")
-    return label_lecture(Result(heard), [], [models]).result.timeline
+    return label_lecture(Result(caption_timeline(cues)), [], [models]).result.timeline
 
 
 def score(lectures: Sequence[LabelledLecture], timelines: Sequence[Timeline]) -> dict[str, Figures]:

@@ -7,6 +7,7 @@ from app.findings.moments import Moment
 from app.findings.quotations import (
     breaks_off,
     is_fluent,
+    is_from_captions,
     is_made_out,
     may_name_someone,
     sentences_within,
@@ -24,6 +25,7 @@ from app.timeline.labels import (
     EXERCISE,
     STUDENT_QUESTION,
     TOPIC,
+    TRANSCRIPT,
 )
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, span_at, with_label
@@ -85,7 +87,7 @@ def _stands_alone(timeline: Timeline, question: Question) -> bool:
     if not (question.is_sure and words):
         return False
     if question.label is not STUDENT_QUESTION:
-        if is_put_to_a_few(timeline, question):
+        if is_put_to_a_few(timeline, question) or (question.is_inferred and _captions_show_students(timeline)):
             return False
         just_before = sentences_within(timeline, question.start_ms - GUESS_WITHIN_MS, question.start_ms)[-1:]
         return not any(s.label == BY_STUDENT.key and question.start_ms - s.end_ms < ASKING_BACK_MS for s in just_before)
@@ -95,6 +97,11 @@ def _stands_alone(timeline: Timeline, question: Question) -> bool:
     before = clipped(timeline.tracks[EXCHANGE.key], question.start_ms - GUESS_WITHIN_MS, question.start_ms)
     may_be_guess = any(exchange.label not in (CHECK.key, STUDENT_QUESTION.key) for exchange in before)
     return len(said) <= MAX_STUDENT_SENTENCES and not may_be_guess
+
+
+def _captions_show_students(timeline: Timeline) -> bool:
+    """An answer that such captions lack was skipped, or never given."""
+    return is_from_captions(timeline) and bool(with_label(timeline.tracks.get(TRANSCRIPT.key, []), BY_STUDENT.key))
 
 
 def is_put_to_a_few(timeline: Timeline, question: Question) -> bool:

@@ -66,6 +66,8 @@ def question_note(timeline: Timeline, questions: list[Question]) -> str:
     note = f"{where}Lectern found {found} to the class, not counting rhetorical ones and checks."
     if outcomes := _outcomes(questions):
         note += f" {outcomes[0].upper()}{outcomes[1:]}."
+    if any(question.is_inferred for question in questions) and not are_students_heard(timeline):
+        note += " One that drew nothing can pass for rhetorical here, so there may have been more."
     return note
 
 

@@ -26,7 +26,7 @@ BY_VOICE_TOO, BY_DISTANCE_ALONE = (-1.0, 20), (-3.5, 8)
 NEAR_TEACHER_DB = (12, 20)  # of clarity: a distant teacher's own clarity varies too much to tell distances by
 FAINT_DB, FAINT_ODDS = (6, 20), 0.6
 SAME_VOICE, OTHER_VOICE = 0.2, 0.6  # unlikeness: surely the main voice alone, and as likely another
-# Where others speak often, less unlikeness will do. A lecturer alone is over CLEARLY_UNLIKE for a twentieth of the time.
+# Where others speak often, less unlikeness will do. A lecturer alone is clearly unlike for a twentieth of the time.
 CLEARLY_UNLIKE, OFTEN_UNLIKE, OTHER_VOICE_IF_OFTEN = 0.45, (0.1, 0.3), 0.35
 VOICE_ODDS, VOICE_LIMITS = 7, (-2.5, 6)  # log odds of a student: for each unit of unlikeness, and their range
 AMID_HUBBUB = 0.7  # more unlikeness that the teacher's own voice has there
