@@ -130,7 +130,7 @@ def test_an_overview_leaves_out_what_was_dismissed():
         Edit("a", Heading.STRUCTURE, "episodes", None, is_dismissed=True),
         Edit("b", Heading.MOMENTS, "moment", 303_000, is_dismissed=True),
     ]
-    assert main_findings(lesson, edits) == [text for text in main_findings(lesson) if "included" not in text]
+    assert main_findings(lesson, edits) == [text for text in main_findings(lesson) if "an exercise" not in text]
     assert moments_to_rewatch(lesson, edits) == moments_to_rewatch(lesson)[1:]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from app.findings.digest import Digest
-from app.findings.speech import talk_findings
+from app.findings.summary import find_all
 from app.timeline.model import TIMELINE
 from simulation import rooms, voices
 from tests.helpers.commands import analyze
@@ -51,9 +51,11 @@ def test_a_distant_lecturer_is_written_down_and_students_whom_the_noise_would_hi
     assert "Next time, put the microphone" in warning
 
     timeline = TIMELINE.validate_python(analysis)
-    assert (Digest.of(timeline).answered, Digest.of(timeline).wait_ms) == (None, None)
-    findings = " ".join(talk_findings(timeline))
-    assert [claim for claim in ("no other voice", "no answer", "waited") if claim in findings] == []
+    [question] = analysis["tracks"]["exchange"]
+    assert (question["label"], question.get("evidence")) in [("answer_unknown", None), ("answered", "inferred")]
+    assert (question["wait_ms"], Digest.of(timeline).wait_ms) == (None, None)
+    findings = " ".join(finding.text for finding in find_all(timeline))
+    assert [claim for claim in ("no other voice", "no answer", "drew none", "wait") if claim in findings] == []
 
 
 def test_a_student_nearer_the_microphone_than_the_teacher_is_still_a_student(tmp_path):

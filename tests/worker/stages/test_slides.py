@@ -42,7 +42,7 @@ def analysis(out):
 
 
 def test_a_screen_capture_is_detected(analysis):
-    assert (analysis["view"], list(analysis["tracks"])) == ("screen", ["slide", "behavior"])
+    assert (analysis["view"], list(analysis["tracks"])) == ("screen", ["slide", "topic", "behavior"])
     assert [span["label"] for span in analysis["tracks"]["behavior"]] == ["playing_video"]
 
 
