@@ -46,7 +46,7 @@ def _delayed_cues(cues: LinkCues, by_ms: int, duration_ms: int) -> LinkCues:
     nothing = [0.0] * len(LINK.labels)
     within = _delayed_steps(cues.within, nothing, STEP_MS, by_ms, duration_ms)
     opens = _delayed_steps(cues.opens, nothing, STEP_MS, by_ms, duration_ms)
-    return LinkCues(within, opens)
+    return replace(cues, within=within, opens=opens)
 
 
 def _delayed_steps(values: list[Step], filler: Step, step_ms: int, by_ms: int, duration_ms: int) -> list[Step]:
