@@ -107,7 +107,7 @@ class Models:
         return RecentVectors(SentenceEncoder(self.folder, self.threads))
 
     def make_room(self, for_picture: bool) -> None:
-        """Frees the models of the sound, or those of the picture. Together they would take over 3 GB."""
+        """Frees the models of the sound, or those of the picture. Together they take a gigabyte more."""
         with self._loading:
             held = vars(self).keys() & (OF_SOUND if for_picture else OF_PICTURE)
             for name in held:
