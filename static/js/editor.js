@@ -171,7 +171,7 @@ function connectDragging(timeline, selection, add, moveEdge) {
       if (!ghost.isConnected) return;
       ghost.remove();
       if (event.type === "pointercancel") return;
-      timeline.ignoreClickAt = event.timeStamp;
+      timeline.wasDragged = true;
       if (edge) return moveEdge(edge, Math.round(timeline.timeAt(event)));
       selection.choose(lane.dataset.track);
       add(...extent(event).map(Math.round));

@@ -11,6 +11,7 @@ const TITLE_LETTERS = 6; // the fewest that are worth showing
 export class Timeline {
   zoom = 1;
   segments = [];
+  wasDragged = false; // the click that ends a drag chooses nothing
 
   constructor(root, player, selection) {
     Object.assign(this, { data: player.data, player, selection });
@@ -18,6 +19,7 @@ export class Timeline {
     this.outline = element("div", { className: "outline" }, element("i"), element("i"));
     ["start", "end"].forEach((edge, index) => (this.outline.children[index].dataset.edge = edge));
     this.#draw();
+    this.lanes.addEventListener("pointerdown", () => (this.wasDragged = false));
     this.lanes.addEventListener("click", (event) => this.#click(event));
     player.addEventListener("data", () => this.#draw());
     selection.addEventListener("change", () => this.#outlineChosen());
@@ -73,7 +75,7 @@ export class Timeline {
 
   // A click plays a scene from its start. While correcting, it only chooses the scene and moves the playhead.
   #click(event) {
-    if (event.timeStamp - this.ignoreClickAt < 100) return; // the end of a drag
+    if (this.wasDragged) return;
     const { player, selection } = this;
     const [time, track] = [Math.round(this.timeAt(event)), event.target.closest(".lane")?.dataset.track];
     const scene = track && !selection.isHeld && spanAt(this.data.tracks[track], time);
