@@ -31,7 +31,7 @@ from app.store.sweep import sweep_until
 from app.timeline.labels import TRACKS
 from app.uploads import tus
 from app.uploads.middleware import TusMiddleware
-from app.web import health
+from app.web import health, language
 from app.web.errors import add_error_handlers
 from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
 
@@ -54,7 +54,8 @@ class Application(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         """Ours go around FastAPI's own, so that its answers to a crash or too large a body get their headers too."""
         is_https = self.state.settings.address.startswith("https:")
-        return TusMiddleware(SecurityMiddleware(super().build_middleware_stack(), is_https))
+        secured = SecurityMiddleware(super().build_middleware_stack(), is_https)
+        return language.LanguageMiddleware(TusMiddleware(secured))
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -79,7 +80,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.settings, app.state.store = settings, store
     sso.set_up(app, settings)
     add_error_handlers(app)
-    for router in (site, health.router, *ROUTERS):
+    for router in (site, health.router, language.router, *ROUTERS):
         app.include_router(router, dependencies=[Depends(check_csrf)])
     app.include_router(api.api)
     app.mount("/static", StaticFiles(directory=ROOT / "static"))

@@ -15,6 +15,8 @@ from app.settings import MAX_HOURS, MAX_PIXELS
 from app.store.tables import CANCELLED, TEXT_LIMIT
 from app.timeline.labels import LANES, POSTURES, TRACKS, VIEWS
 from app.timeline.messages import Message
+from app.translation import LANGUAGE_TAGS, LANGUAGES
+from app.web.language import TEMPLATE_FUNCTIONS
 from app.web.security import csrf_token, digest
 from app.web.staleness import fingerprint
 
@@ -37,6 +39,9 @@ _environment.filters.update(
     counted=wording.counted,
 )
 _environment.globals.update(
+    TEMPLATE_FUNCTIONS,
+    LANGUAGES=LANGUAGES,
+    LANGUAGE_TAGS=LANGUAGE_TAGS,
     Message=Message,
     fingerprint=fingerprint,
     TRACKS=TRACKS,

@@ -1,0 +1,72 @@
+"""Gives each request its reader's language, and gives templates and scripts their texts in it."""
+
+import json
+from functools import cache
+
+from fastapi import APIRouter, Response
+from markupsafe import Markup, escape
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from app.translation import LANGUAGES, Language, catalogue, current_language, in_language, translations
+
+router = APIRouter()
+
+
+def browser_language(accepted: str) -> Language:
+    """The first of ours in an Accept-Language header. Browsers list them in order of preference."""
+    for choice in accepted.lower().split(","):
+        code = choice.partition(";")[0].partition("-")[0].strip()
+        if code in LANGUAGES:
+            return code
+    return "en"
+
+
+class LanguageMiddleware:
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        accepted = Headers(scope=scope).get("Accept-Language", "") if scope["type"] == "http" else ""
+        with in_language(browser_language(accepted)):
+            await self.app(scope, receive, send)
+
+
+@cache
+def _script_texts(language: Language) -> str:
+    """Japanese and Chinese have one form for any count, so a plural needs only its first."""
+    texts = {}
+    for message in catalogue(language, "scripts"):
+        if message.id and message.string:
+            english, translated = (
+                (message.id[0], message.string[0]) if message.pluralizable else (message.id, message.string)
+            )
+            texts[english] = translated
+    return f"export default {json.dumps(texts, ensure_ascii=False)};"
+
+
+@router.get("/texts/{language}.js")
+async def script_texts(language: Language) -> Response:
+    return Response(_script_texts(language), media_type="text/javascript")
+
+
+def _filled(text: str, values: dict[str, object]) -> str:
+    """Plain text, unless a value is markup such as a link: then everything else is escaped."""
+    if any(isinstance(value, Markup) for value in values.values()):
+        return escape(text).format(**values)
+    return text.format(**values) if values else text
+
+
+def _gettext(text: str, /, **values: object) -> str:
+    return _filled(translations().gettext(text) if text else "", values)
+
+
+def _ngettext(singular: str, plural: str, count: int, /, **values: object) -> str:
+    return _filled(translations().ngettext(singular, plural, count), {"count": count, **values})
+
+
+def _pgettext(context: str, text: str, /, **values: object) -> str:
+    return _filled(translations().pgettext(context, text), values)
+
+
+TEMPLATE_FUNCTIONS = {"_": _gettext, "ngettext": _ngettext, "pgettext": _pgettext, "current_language": current_language}
