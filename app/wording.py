@@ -1,8 +1,16 @@
-"""Times and shares as a reader wants them."""
+"""Times, dates, shares and lists as a reader wants them, in the reader's language."""
 
 import datetime
 import unicodedata
+from collections.abc import Iterable
 
+from babel import Locale
+from babel.dates import format_date
+from babel.lists import format_list
+
+from app.translation import Language, _, current_language
+
+LOCALES: dict[Language, Locale] = {"en": Locale("en", "GB"), "ja": Locale("ja"), "zh": Locale("zh")}
 NO_BREAK = "\N{NO-BREAK SPACE}"
 SECONDS_SHOWN_BELOW_MINUTES = 10  # in a longer length, seconds are noise
 TENTHS_SHOWN_BELOW_MS = 9950  # what would round to 10.0 s
@@ -19,17 +27,37 @@ def clock(time_ms: int) -> str:
 def length(length_ms: float) -> str:
     """40 s, 2 min 10 s, 14 min, or 1 h 30 min."""
     minutes, seconds = divmod(round(length_ms / 1000), 60)
-    if minutes < SECONDS_SHOWN_BELOW_MINUTES:
-        parts = [(minutes, "min"), (seconds, "s")]
-    else:
-        hours, minutes = divmod(round(length_ms / 60_000), 60)
-        parts = [(hours, "h"), (minutes, "min")]
-    return NO_BREAK.join(f"{count}{NO_BREAK}{unit}" for count, unit in parts if count) or "under 1 s"
+    if minutes >= SECONDS_SHOWN_BELOW_MINUTES:
+        return _unbroken(_hours_and_minutes(*divmod(round(length_ms / 60_000), 60)))
+    return _unbroken(_minutes_and_seconds(minutes, seconds)) if minutes or seconds else _("under 1 s")
+
+
+def _hours_and_minutes(hours: int, minutes: int) -> str:
+    if hours and minutes:
+        return _("{hours} h {minutes} min", hours=hours, minutes=minutes)
+    return _("{hours} h", hours=hours) if hours else _("{minutes} min", minutes=minutes)
+
+
+def _minutes_and_seconds(minutes: int, seconds: int) -> str:
+    if minutes and seconds:
+        return _("{minutes} min {seconds} s", minutes=minutes, seconds=seconds)
+    return _("{minutes} min", minutes=minutes) if minutes else _("{seconds} s", seconds=seconds)
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", NO_BREAK)
 
 
 def seconds(length_ms: int) -> str:
     """A wait, for which tenths matter: 0.8 s."""
-    return f"{length_ms / 1000:.1f}{NO_BREAK}s" if length_ms < TENTHS_SHOWN_BELOW_MS else length(length_ms)
+    if length_ms >= TENTHS_SHOWN_BELOW_MS:
+        return length(length_ms)
+    return _unbroken(_("{seconds} s", seconds=round(length_ms / 1000, 1)))
+
+
+def stretch(start_ms: int, end_ms: int) -> str:
+    """4:05 to 6:30."""
+    return _("{start} to {end}", start=clock(start_ms), end=clock(end_ms))
 
 
 def shortened(text: str, letters: int) -> str:
@@ -43,8 +71,8 @@ def shortened(text: str, letters: int) -> str:
 def percent(share: float) -> str:
     """Never rounds something to nothing, or to everything."""
     if 0 < share < ROUNDS_TO_NOTHING:
-        return "<1%"
-    return ">99%" if ROUNDS_TO_EVERYTHING <= share < 1 else f"{share:.0%}"
+        return _("<1%")
+    return _(">99%") if ROUNDS_TO_EVERYTHING <= share < 1 else f"{share:.0%}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -56,12 +84,22 @@ def counted(count: int, noun: str) -> str:
 
 
 def day(date: datetime.date) -> str:
-    return f"{date.day} {date:%B %Y}"
+    return format_date(date, "long", LOCALES[current_language()])
 
 
-def listed(items: list[str]) -> str:
+def listed(items: Iterable[str]) -> str:
     """a, b and c."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    return format_list(list(items), locale=LOCALES[current_language()])
+
+
+def commas(items: Iterable[str]) -> str:
+    """a, b, c."""
+    return (", " if current_language() == "en" else "、").join(items)
+
+
+def sentences(items: Iterable[str]) -> str:
+    """Whole sentences as a paragraph, without the empty ones. Japanese and Chinese put no space between them."""
+    return (" " if current_language() == "en" else "").join(filter(None, items))
 
 
 def one_line(text: str) -> str:

@@ -65,7 +65,7 @@ def _add_vocabulary(document: Eaf, track: Track) -> None:
     """And a type of tier that uses it. Both are named as the track is."""
     document.add_controlled_vocabulary(track.key)
     for label in track.labels:
-        description = f"{label.name}. {label.meaning}"
+        description = f"{label.term}. {label.english_meaning}"
         document.add_cv_entry(track.key, f"{track.key}-{label.key}", [(label.key, "eng", description)])
     kind = {"LINGUISTIC_TYPE_ID": track.key, "TIME_ALIGNABLE": "true", "CONTROLLED_VOCABULARY_REF": track.key}
     document.add_linguistic_type(track.key, param_dict=kind)

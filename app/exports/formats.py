@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from app.exports.elan import as_elan
 from app.exports.origin import ORIGIN_COLUMN, Origin
-from app.findings.statistics import span_names
+from app.findings.statistics import exported_names
 from app.timeline.clocks import ExportClock
 from app.timeline.labels import LINK, SITUATION, SLIDES, TEACHER, TOPIC, TRACKS, TRANSCRIPT, UNKNOWN_VOICE
 from app.timeline.model import Span, Timeline
@@ -36,7 +36,7 @@ def as_json(timeline: Timeline, _recording: str = "") -> bytes:
 
 def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
     """With a byte-order mark, without which Excel misreads anything but ASCII."""
-    name_of = span_names(timeline)
+    name_of = exported_names(timeline)
     clock = ExportClock.of_lecture(timeline.first_clock)
     sheet = io.StringIO()
     rows = csv.writer(sheet)
@@ -63,13 +63,13 @@ def as_chapters(timeline: Timeline, _recording: str = "") -> bytes:
     """WebVTT, on the first recording's clock."""
     track = max(CHAPTERS, key=lambda track: min(MIN_CHAPTERS, len(timeline.tracks.get(track.key, []))))
     chapters = timeline.tracks.get(track.key, [])
-    name_of = span_names(timeline)
+    name_of = exported_names(timeline)
     names = (_escaped(name_of(track, chapter)) for chapter in chapters)
     return _webvtt(zip(on_clock(chapters, timeline.first_clock), names, strict=True))
 
 
 def _voice_tag(sentence: Span) -> str:
-    return "" if sentence.label == UNKNOWN_VOICE.key else f"<v {TRANSCRIPT[sentence.label].name}>"
+    return "" if sentence.label == UNKNOWN_VOICE.key else f"<v {TRANSCRIPT[sentence.label].term}>"
 
 
 def _inert(text: str) -> str:

@@ -10,6 +10,7 @@ from app.timeline.labels import EXCHANGE, NOT_VISIBLE, SITUATION, SLIDES, TOPIC,
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Situation, Span, Timeline
 from app.timeline.spans import stretches_by_label, time_by_label, touching, with_label
+from app.translation import _, in_language
 
 TITLE_LETTERS = 80
 OF_DISTINCT_SPANS = (SLIDES, TOPIC, EXCHANGE)  # in which two touching spans of one label are two things
@@ -99,7 +100,7 @@ def summarise_track(timeline: Timeline, track: Track) -> list[Summary]:
 
 
 def span_names(timeline: Timeline) -> Callable[[Track, Span], str]:
-    """What the pages and the exports call a span."""
+    """What the pages call a span."""
     situations = {summary.situation.cluster: summary.name for summary in summarise_situations(timeline)}
 
     def name(track: Track, span: Span) -> str:
@@ -107,9 +108,23 @@ def span_names(timeline: Timeline) -> Callable[[Track, Span], str]:
             return slide_title(span)
         if track is TOPIC:
             topics_before = touching(timeline.tracks.get(TOPIC.key, []), span.start_ms, span.end_ms).start
-            return span.text or f"Part {topics_before + 1}"
+            return span.text or _("Part {number}", number=topics_before + 1)
         plain_name = track[span.label].name if span.cluster is None else situations[span.cluster]
-        return f"{plain_name}, taking notes" if span.note_taking else plain_name
+        return _("{situation}, taking notes", situation=plain_name) if span.note_taking else plain_name
+
+    return name
+
+
+def exported_names(timeline: Timeline) -> Callable[[Track, Span], str]:
+    """What the exports call a span, in any reader's language. Programs and imports rely on it."""
+    with in_language("en"):
+        name_of = span_names(timeline)
+
+    def name(track: Track, span: Span) -> str:
+        if track not in (SLIDES, TOPIC, SITUATION):
+            return track[span.label].term
+        with in_language("en"):
+            return name_of(track, span)
 
     return name
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from app.exports.origin import Origin, checksum, is_unedited
-from app.findings.statistics import span_names
+from app.findings.statistics import exported_names
 from app.imports.exported_rows import Edge, ExportedRow, whole_seconds
 from app.imports.history import History
 from app.imports.mapping import find_label
@@ -22,7 +22,7 @@ def with_inferred_origins(rows: list[ExportedRow], history: History) -> tuple[li
     clock = _clock_of(rows, history.now)
     shift_ms = _shift_to(clock, history.now)
     state, is_trusted = history.closest_to(_row_facts(rows), lambda timeline: _timeline_facts(timeline, shift_ms))
-    name_of = span_names(state)
+    name_of = exported_names(state)
 
     by_edge = _spans_by_edge(state, shift_ms)
 
@@ -99,7 +99,7 @@ def _own_origin(row: ExportedRow, now: Timeline, clock: ExportClock) -> Origin |
     current = span_at(now.tracks.get(row.track, []), now.first_clock.to_lecture(middle_ms))
     label = current.label if current and current.label in labels else labels[0]
     span = Span(row.start.time_ms, row.end.time_ms, label, text=row.text)
-    return Origin.of(row.track, span, clock, row.name if label == labels[0] else track[label].name)
+    return Origin.of(row.track, span, clock, row.name if label == labels[0] else track[label].term)
 
 
 def _facts(place: tuple[str, int, int], label: str, name: str, is_corrected: bool) -> Iterable[tuple]:
@@ -116,7 +116,7 @@ def _row_facts(rows: list[ExportedRow]) -> set[tuple]:
 
 
 def _timeline_facts(timeline: Timeline, shift_ms: int) -> set[tuple]:
-    name_of = span_names(timeline)
+    name_of = exported_names(timeline)
     facts: set[tuple] = set()
     for key, spans in timeline.tracks.items():
         for span in spans:

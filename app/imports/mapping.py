@@ -22,6 +22,7 @@ from app.timeline.labels import (
     Label,
     Track,
 )
+from app.translation import LANGUAGES, in_language
 from app.wording import folded
 
 MAX_VALUES = 40  # a tier with more holds free text
@@ -116,7 +117,7 @@ def _tracks_by_name() -> dict[str, Track]:
     return {
         f"{before}{_plain(name)}{after}": track
         for track in TRACKS.values()
-        for name in (track.key, track.name)
+        for name in (track.key, track.term)
         for before in ("", "teaching", "class")
         for after in ("", "s")
     }
@@ -124,4 +125,9 @@ def _tracks_by_name() -> dict[str, Track]:
 
 @cache
 def _labels_by_name(track: Track) -> dict[str, Label]:
-    return {_plain(name): label for label in track.labels for name in (label.key, label.name)}
+    """What the exports write, and what the pages show in any language."""
+    shown: dict[str, Label] = {}
+    for language in LANGUAGES:
+        with in_language(language):
+            shown |= {_plain(label.name): label for label in track.labels}
+    return shown | {_plain(name): label for label in track.labels for name in (label.key, label.term)}

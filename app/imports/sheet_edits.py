@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from app.exports.formats import FORMULA_SIGNS
 from app.exports.origin import is_unedited
-from app.findings.statistics import span_names
+from app.findings.statistics import exported_names
 from app.imports.coding import Coded, Coding, Edit, NotACoding
 from app.imports.exported_rows import Edge, ExportedRow, exported_rows, whole_seconds
 from app.imports.history import History
@@ -39,7 +39,7 @@ def read_edited_sheet(sheet: Sheet, history: History) -> Coding:
 
 def _known_names(rows: list[ExportedRow], now: Timeline) -> Names:
     """Situations have names beyond their labels', both today and in the file."""
-    name_of = span_names(now)
+    name_of = exported_names(now)
     names = {
         (key, folded(name_of(TRACKS[key], span))): span.label for key, spans in now.tracks.items() for span in spans
     }

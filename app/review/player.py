@@ -51,7 +51,7 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
         ],
         "previews": {"step": previews.STEP_MS, "columns": previews.COLUMNS, "rows": previews.ROWS},
         "cameraMove": CAMERA_MOVE_MS,
-        "labels": {key: [vars(label) for label in track.labels] for key, track in TRACKS.items()},
+        "labels": {key: [label.for_scripts() for label in track.labels] for key, track in TRACKS.items()},
         "tracks": {
             key: [segment(track, span) for span in timeline.tracks.get(key, [])] for key, track in TRACKS.items()
         },

@@ -11,6 +11,7 @@ from pydantic_core import core_schema
 from app import wording
 from app.timeline.labels import BEHAVIOUR
 from app.timeline.message_texts import TEXTS
+from app.translation import in_language
 
 Value: TypeAlias = "str | int | float | Message | Sequence[Value]"
 AS_STORED = {"keeps_keys": True}  # the context in which pydantic dumps a message as its key and values
@@ -33,6 +34,10 @@ class Message:
     def __str__(self) -> str:
         return _WORDER.vformat(TEXTS[self.key], (), self.values) if self.key in TEXTS else self.key
 
+    def in_english(self) -> str:
+        with in_language("en"):
+            return str(self)
+
     def is_about(self, subject: str) -> bool:
         return self.values.get("what") == Message(subject)
 
@@ -50,7 +55,7 @@ class Message:
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
         def dump(message: Message, info: core_schema.SerializationInfo) -> object:
-            return message.to_stored() if info.context == AS_STORED else str(message)
+            return message.to_stored() if info.context == AS_STORED else message.in_english()
 
         serializer = core_schema.plain_serializer_function_ser_schema(dump, info_arg=True)
         return core_schema.no_info_plain_validator_function(cls.from_stored, serialization=serializer)
@@ -64,7 +69,7 @@ NAMED_IN_CAPTIONS = Message("named_in_captions")  # coding trusts such a turn, h
 
 
 def _dump_subject(key: str, info: core_schema.SerializationInfo) -> str:
-    return key if info.context == AS_STORED else str(Message(key))
+    return key if info.context == AS_STORED else Message(key).in_english()
 
 
 Subject = Annotated[str, PlainSerializer(_dump_subject, return_type=str)]  # the key of a message without values

@@ -36,6 +36,8 @@ _environment.filters.update(
     lasting=wording.length,
     seconds=wording.seconds,
     percent=wording.percent,
+    listed=wording.listed,
+    commas=wording.commas,
     counted=wording.counted,
 )
 _environment.globals.update(
