@@ -5,9 +5,11 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from app.accounts.service import logged_in_user
 from app.store.tables import ApiToken, User
+from app.translation import _, switch_language
 from app.web.dependencies import Database
 from app.web.security import browser_token, digest
 
@@ -23,13 +25,20 @@ def require_token(
     request.state.token_user = token.user
 
 
+def recognise(request: Request, db: Session) -> User | None:
+    """Whoever is signed in on this browser. The rest of the request is in the language that they have chosen."""
+    user = request.state.user = logged_in_user(db, browser_token(request))
+    if user and user.language:
+        switch_language(user.language)
+    return user
+
+
 def _current_user(request: Request, db: Database) -> User:
     if user := getattr(request.state, "token_user", None):
         return user
-    request.state.user = logged_in_user(db, browser_token(request))
-    if request.state.user is None:
-        raise HTTPException(401, "Sign in to continue.")
-    return request.state.user
+    if (user := recognise(request, db)) is None:
+        raise HTTPException(401, _("Sign in to continue."))
+    return user
 
 
 CurrentUser = Annotated[User, Depends(_current_user)]
@@ -37,7 +46,7 @@ CurrentUser = Annotated[User, Depends(_current_user)]
 
 def _administrator(user: CurrentUser) -> User:
     if not user.is_admin:
-        raise HTTPException(403, "Only an administrator can do that.")
+        raise HTTPException(403, _("Only an administrator can do that."))
     return user
 
 

@@ -11,9 +11,11 @@ from app.accounts.invitations import find_invitation
 from app.accounts.quota import quota_bytes, used_bytes
 from app.accounts.service import MIN_PASSWORD, AccountError
 from app.store.tables import Invitation, User, new_id
+from app.translation import Language, _
 from app.web.dependencies import Database, Line
 from app.web.pages import go_to, page
 from app.web.security import browser_token, new_token
+from app.web.staleness import Seen, require_unchanged
 
 router = APIRouter()
 Field = Annotated[Line, Form()]
@@ -93,6 +95,18 @@ def change_password(
         return account_page(request, db, user, error.status, error=error)
     start_login(request, db, user)
     return account_page(request, db, user, is_changed=True)
+
+
+@router.post("/account/language")
+def choose_language(
+    db: Database, user: CurrentUser, seen: Seen, language: Annotated[Language | None, Form()] = None
+) -> Response:
+    """An empty field leaves the choice to the browser."""
+    db.refresh(user, with_for_update=True)
+    require_unchanged(seen, _("your language"), user.language)
+    user.language = language
+    db.commit()
+    return go_to("/account")
 
 
 def account_page(request: Request, db: Database, user: User, status: int = 200, **values: object) -> Response:

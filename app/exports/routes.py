@@ -14,6 +14,7 @@ from app.store.queue import wake_workers
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Job, State, Step
 from app.timeline.labels import CAMERA
+from app.translation import in_language
 from app.web.dependencies import Database, Storage
 from app.web.pages import go_to
 
@@ -23,7 +24,8 @@ ExportName = Annotated[str, Path(pattern=f"^({'|'.join(map(re.escape, EXPORTS))}
 
 @router.get("/exports/{name}")
 def export(db: Database, analysis: ShownAnalysis, name: ExportName) -> Response:
-    content = EXPORTS[name].write(load_timeline(db, analysis), analysis.lecture.recordings[0].name)
+    with in_language("en"):  # programs read these files, and so does Lectern's own import
+        content = EXPORTS[name].write(load_timeline(db, analysis), analysis.lecture.recordings[0].name)
     return Response(content, media_type=EXPORTS[name].media_type, headers=attachment(analysis.lecture, name))
 
 

@@ -1,6 +1,7 @@
 """Gives each request its reader's language, and gives templates and scripts their texts in it."""
 
 import json
+import re
 from functools import cache
 
 from fastapi import APIRouter, Response
@@ -10,16 +11,21 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.translation import LANGUAGES, Language, catalogue, current_language, in_language, translations
 
+CHOICE = re.compile(r"(?P<code>[a-z]+)(-[a-z0-9-]*)?(;q=(?P<weight>[01](\.[0-9]*)?))?")  # such as zh-cn;q=0.9
+API = "/api/v1/"  # programs read its answers, so it speaks English to all
 router = APIRouter()
 
 
 def browser_language(accepted: str) -> Language:
-    """The first of ours in an Accept-Language header. Browsers list them in order of preference."""
-    for choice in accepted.lower().split(","):
-        code = choice.partition(";")[0].partition("-")[0].strip()
-        if code in LANGUAGES:
-            return code
-    return "en"
+    """The one of ours that an Accept-Language header weighs highest; of equals, the first."""
+    best: Language = "en"
+    best_weight = 0.0
+    for choice in accepted.lower().replace(" ", "").split(","):
+        if found := CHOICE.fullmatch(choice):
+            code, weight = found["code"], float(found["weight"] or 1)
+            if code in LANGUAGES and weight > best_weight:
+                best, best_weight = code, weight
+    return best
 
 
 class LanguageMiddleware:
@@ -27,7 +33,8 @@ class LanguageMiddleware:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        accepted = Headers(scope=scope).get("Accept-Language", "") if scope["type"] == "http" else ""
+        is_for_people = scope["type"] == "http" and not scope["path"].startswith(API)
+        accepted = Headers(scope=scope).get("Accept-Language", "") if is_for_people else ""
         with in_language(browser_language(accepted)):
             await self.app(scope, receive, send)
 

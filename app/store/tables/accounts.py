@@ -6,6 +6,7 @@ from sqlalchemy import BigInteger, String, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.store.tables.base import Table, part_of, random_key
+from app.translation import Language
 
 
 class Installation(Table):
@@ -28,6 +29,7 @@ class User(Table):
     is_suspended: Mapped[bool] = mapped_column(default=False, server_default=false())
     sso_subject: Mapped[str | None] = mapped_column(index=True, unique=True)  # the provider and its name for them
     quota_bytes: Mapped[int | None] = mapped_column(BigInteger)  # None leaves it to the installation's
+    language: Mapped[Language | None] = mapped_column(String)  # of the pages; None leaves it to the browser
     tokens: Mapped[list["ApiToken"]] = relationship(
         back_populates="user", order_by="ApiToken.created_at", passive_deletes="all"
     )

@@ -42,6 +42,7 @@ class Lecture(Table):
     strengths: Mapped[str] = mapped_column(default="", server_default="")
     goal: Mapped[str] = mapped_column(default="", server_default="")  # the report's next steps
     is_expired: Mapped[bool] = mapped_column(default=False, server_default=false())  # its recordings have been erased
+    is_sample: Mapped[bool] = mapped_column(default=False, server_default=false())  # simulated: leave it out of figures
     owner: Mapped[User] = relationship()
     shares: Mapped[list["Share"]] = relationship(viewonly=True)
     imports: Mapped[list["Import"]] = relationship(viewonly=True)
