@@ -1,6 +1,5 @@
 """`lectern serve`: the web server, and a worker beside it."""
 
-import os
 import socket
 from contextlib import nullcontext, suppress
 
@@ -13,13 +12,13 @@ from app.store import Store
 from app.store.installation import in_use
 from app.store.queue import wake_workers
 from app.web.application import create_app
-from lectern.terminal import BAD_SURROUNDINGS, ensure_models, fail, open_store, start_logging
+from lectern.terminal import ensure_models, listen, open_store, start_logging
 from lectern.work import working
 
 
 def run_server(settings: Settings, with_worker: bool) -> None:
     start_logging()
-    listener = _listen(settings)
+    listener = listen(settings.host, settings.port)
     store = open_store(settings, despite_doubt=True)
     with in_use(store.media):
         _serve(settings, store, listener, with_worker)
@@ -41,17 +40,3 @@ def _serve(settings: Settings, store: Store, listener: socket.socket, with_worke
     # Once it has stopped, uvicorn raises the signal again.
     with suppress(KeyboardInterrupt), working(settings, store) if with_worker else nullcontext():
         uvicorn.Server(config).run([listener])
-
-
-def _listen(settings: Settings) -> socket.socket:
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-    try:
-        listener = socket.create_server((settings.host, settings.port), family=family)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
-        fail(
-            f"Cannot listen on {settings.host}:{settings.port}: {cause}. Try another --port or --host.",
-            BAD_SURROUNDINGS,
-        )
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

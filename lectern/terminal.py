@@ -1,6 +1,8 @@
 """What the commands share: settings, start-up steps, progress bars, and errors in one line."""
 
 import logging
+import os
+import socket
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -84,3 +86,17 @@ def open_store(settings: Settings, despite_doubt: bool = False) -> "Store":
         fail(f"The database cannot be opened: {str(error).splitlines()[0]}", BAD_SURROUNDINGS)
     except CommandError as error:
         fail(f"The database seems to be that of a later version of Lectern: {error}", BAD_SURROUNDINGS)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        fail(
+            f"Cannot listen on {host}:{port}: {cause}. Try another --port or --host.",
+            BAD_SURROUNDINGS,
+        )
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -82,19 +82,29 @@ def _read_part(
     path: Path, part: MediaFile, times: list[int], slack_ms: int, picture_size: Size | None, max_width: int
 ) -> Iterator[TimedPicture]:
     with open_media(path) as container:
-        reader, converter, tone_map = _FrameReader(container, part), VideoReformatter(), ToneMap()
-        pixels, orientation = PixelShape(reader.stream), None
+        reader = _FrameReader(container, part)
+        to_picture = PictureConverter(reader.stream, picture_size, max_width)
         for time in times:
-            if (frame := reader.frame_at(time, slack_ms)) is None:
-                continue
-            orientation = orientation or Orientation.of(frame)
-            frame_size = orientation.turned(pixels.squared(frame.width, frame.height))
-            picture_size = picture_size or frame_size
-            canvas = limited(picture_size, max_width)
-            width, height = orientation.turned(fitted(frame_size, canvas))
-            rgb = converter.reformat(tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1)
-            picture = between_bars(orientation.upright(rgb.to_ndarray()), canvas)
-            yield TimedPicture(time, part.clock_ms(reader.stream, frame.pts or 0), picture)
+            if (frame := reader.frame_at(time, slack_ms)) is not None:
+                yield TimedPicture(time, part.clock_ms(reader.stream, frame.pts or 0), to_picture(frame))
+
+
+class PictureConverter:
+    """Turns a stream's frames into upright RGB pictures of one size: `picture_size`, or else that of the first."""
+
+    def __init__(self, stream: av.VideoStream, picture_size: Size | None, max_width: int) -> None:
+        self._picture_size, self._max_width = picture_size, max_width
+        self._reformatter, self._tone_map, self._pixels = VideoReformatter(), ToneMap(), PixelShape(stream)
+        self._orientation: Orientation | None = None
+
+    def __call__(self, frame: av.VideoFrame) -> np.ndarray:
+        orientation = self._orientation = self._orientation or Orientation.of(frame)
+        frame_size = orientation.turned(self._pixels.squared(frame.width, frame.height))
+        self._picture_size = self._picture_size or frame_size
+        canvas = limited(self._picture_size, self._max_width)
+        width, height = orientation.turned(fitted(frame_size, canvas))
+        rgb = self._reformatter.reformat(self._tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1)
+        return between_bars(orientation.upright(rgb.to_ndarray()), canvas)
 
 
 def _has_high_bit_rate(stream: av.VideoStream) -> bool:

@@ -12,7 +12,7 @@ from av.container import InputContainer, OutputContainer
 from worker.media.packets import open_media, read_packets
 from worker.media.sound import stereo_gains
 from worker.media.source import Source
-from worker.media.writers import AudioEncoder, Copier, Encoder, Mixer, Reframe, VideoEncoder
+from worker.media.writers import MAX_SIDE, AudioEncoder, Copier, Encoder, Mixer, Reframe, VideoEncoder
 
 BROWSER_VIDEO = {"h264", "vp9", "av1"}
 BROWSER_PIXELS = {"yuv420p", "yuvj420p"}
@@ -40,11 +40,12 @@ def write_playback_copy(
     on_progress: Callable[[float], None],
     reframe: Reframe | None = None,
     must_be_h264: bool = False,
+    max_side: int = MAX_SIDE,
 ) -> None:
     """Copies the streams that browsers play, and encodes the others. `must_be_h264` also encodes VP9 and AV1."""
     with av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output:
         may_copy = reframe is None and not needs_transcoding(source, must_be_h264)
-        video_encoder = partial(VideoEncoder, reframe=reframe, source=source)
+        video_encoder = partial(VideoEncoder, reframe=reframe, source=source, max_side=max_side)
         video = _writer(source, output, "video_stream", video_encoder, may_copy)
         audio = _sound_writer(source, output)
         for path, part in source:

@@ -6,7 +6,7 @@ from typing import Any
 
 import av
 import numpy as np
-from av.container import InputContainer, OutputContainer
+from av.container import Container, InputContainer, OutputContainer
 
 from worker.media.geometry import Orientation, PixelShape, Size, fitted, limited
 from worker.media.hdr import TONE_MAPS
@@ -27,7 +27,7 @@ Reframe = Callable[[float, np.ndarray, tuple[int, int]], np.ndarray]  # time in 
 class Copier:
     """Passes a stream's packets on undecoded, moved to the recording's clock."""
 
-    def __init__(self, output: OutputContainer, container: InputContainer, template: av.stream.Stream) -> None:
+    def __init__(self, output: OutputContainer, container: Container, template: av.stream.Stream) -> None:
         self.output = output
         self.stream = output.add_stream_from_template(template, opaque=True)
         self.last_dts: int | None = None
@@ -134,6 +134,7 @@ class VideoEncoder(Encoder):
         template: av.VideoStream,
         reframe: Reframe | None,
         source: Source,
+        max_side: int,
     ) -> None:
         super().__init__(output, container, template)
         assert source.media.picture_size is not None
@@ -141,7 +142,7 @@ class VideoEncoder(Encoder):
         self.rate = min(round(template.guessed_rate or MAX_RATE) or 1, MAX_RATE)
         options = {"preset": "veryfast", "crf": "24", "g": str(KEYFRAME_SECONDS * self.rate), "threads": "1"}
         self.stream = output.add_stream("libx264", self.rate, options)
-        self.stream.width, self.stream.height = size = _even(limited(source.media.picture_size, MAX_SIDE))
+        self.stream.width, self.stream.height = size = _even(limited(source.media.picture_size, max_side))
         self.stream.pix_fmt = "yuv420p"
         self.canvas = _even(source.media.picture_size) if reframe else size  # a close-up needs every pixel
         self.input, self.pixels = template, PixelShape(template)
@@ -202,7 +203,7 @@ class AudioEncoder(Encoder):
     ) -> None:
         super().__init__(output, container, template)
         self.gains = gains
-        self.stream = _add_aac(output)
+        self.stream = add_aac(output)
 
     def shape_of(self, frame: av.AudioFrame) -> dict:  # type: ignore[override]
         return {"sample_rate": frame.sample_rate, "format": frame.format.name, "layout": frame.layout.name}
@@ -223,7 +224,7 @@ class Mixer:
     """Encodes the sum of several sound tracks, as the analysis hears it, in step with the packets that it is shown."""
 
     def __init__(self, output: OutputContainer, source: Source) -> None:
-        self.output, self.stream = output, _add_aac(output)
+        self.output, self.stream = output, add_aac(output)
         self._seconds = _mixed_seconds(source)
         self._written_ms = 0
 
@@ -244,7 +245,7 @@ def _mixed_seconds(source: Source) -> Iterator[np.ndarray]:
         yield from np.split(block, range(SAMPLE_RATE, len(block), SAMPLE_RATE))
 
 
-def _add_aac(output: OutputContainer) -> av.AudioStream:
+def add_aac(output: OutputContainer) -> av.AudioStream:
     return output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
 
 

@@ -89,7 +89,7 @@ def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> boo
     pages = [picture for picture in pictures if views.has_page_colour(picture, source.excluded)]
     if 2 * len(pages) <= len(pictures):
         return False
-    snapshots = [_snapshot(picture, models.people.plan_tiles(picture), models) for picture in pages[::2]]
+    snapshots = [take_snapshot(picture, models.people.plan_tiles(picture), models) for picture in pages[::2]]
     return views.is_screen_capture(snapshots)
 
 
@@ -115,13 +115,13 @@ def survey_room(
         if not snapshots:
             layouts.append(RoomLayout())
             continue
-        detected_view, layout = _survey_framing(snapshots, view, source.excluded)
+        detected_view, layout = survey_framing(snapshots, view, source.excluded)
         view_ms[detected_view] += shown_ms[framing]
         layouts.append(layout)
     return view or views.overall_view(view_ms), layouts
 
 
-def _survey_framing(
+def survey_framing(
     snapshots: list[Snapshot], given_view: View | None, excluded: Sequence[Box]
 ) -> tuple[View, RoomLayout]:
     """The view that one framing's snapshots suggest, and its seats, screens and boards."""
@@ -164,12 +164,12 @@ def _take_snapshots(
 
     def take(picture: np.ndarray) -> Snapshot:
         on_snapshot()
-        return _snapshot(picture, tiles, models)
+        return take_snapshot(picture, tiles, models)
 
     return models.map(take, _pictures(source, shots, count))
 
 
-def _snapshot(picture: np.ndarray, tiles: list[np.ndarray], models: Models) -> Snapshot:
+def take_snapshot(picture: np.ndarray, tiles: list[np.ndarray], models: Models) -> Snapshot:
     people = models.people.find(picture, tiles)
     widths, heights = sizes(people).T
     seated = upper_bodies(people[heights < STANDING_ASPECT * widths])
