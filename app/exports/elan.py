@@ -8,13 +8,14 @@ from pympi.Elan import Eaf, to_string
 
 from app.exports.origin import ORIGIN_PROPERTY, Origin
 from app.timeline.clocks import FIRST_RECORDING_EXPORT
-from app.timeline.labels import EXCHANGE, LANES, SLIDES, TOPIC, TRACKS, TRANSCRIPT, Track
+from app.timeline.labels import EXCHANGE, HANDS, LANES, SLIDES, TOPIC, TRACKS, TRANSCRIPT, Track
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, on_clock
 
 AUTHOR = "Lectern"
 SLIDE_TEXT = "slide text"
-TEXT_TIERS = {SLIDE_TEXT: SLIDES, "topic title": TOPIC, "question text": EXCHANGE}  # hold the words of a track's spans
+# These hold the words of a track's spans.
+TEXT_TIERS = {SLIDE_TEXT: SLIDES, "topic title": TOPIC, "question text": EXCHANGE, "hands count": HANDS}
 FREE_TEXT = "default-lt"  # pympi's type of tier without a vocabulary
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -52,9 +53,13 @@ def elan_tracks(timeline: Timeline) -> dict[str, list[Span]]:
     tracks = {}
     for key in dict.fromkeys([*TRACKS, *timeline.tracks]):
         spans = clipped(timeline.tracks.get(key, []), timeline.first_ms, timeline.duration_ms)
-        spans = [replace(span, text=NOT_XML.sub("", span.text or "")) for span in on_clock(spans, timeline.first_clock)]
+        spans = [replace(span, text=_words(span)) for span in on_clock(spans, timeline.first_clock)]
         tracks[key] = [span for span in spans if span.text or key != TRANSCRIPT.key]
     return tracks
+
+
+def _words(span: Span) -> str:
+    return str(span.count) if span.count else NOT_XML.sub("", span.text or "")
 
 
 def elan_origins(tracks: dict[str, list[Span]]) -> list[Origin]:

@@ -18,7 +18,7 @@ from app.timeline.spans import on_clock
 
 COLUMNS = ("track", "start", "end", "start_ms", "end_ms", "label", "name", "text", "confidence", "source")
 FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
-EXCHANGE_COLUMNS = ("evidence", "wait_ms")
+DETAIL_COLUMNS = ("evidence", "wait_ms", "count")
 CHAPTERS = (TOPIC, LINK, SLIDES, SITUATION, TEACHER)  # the first of these that divides the lecture
 MIN_CHAPTERS = 2  # spans, with which a track divides it
 
@@ -40,7 +40,7 @@ def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
     clock = ExportClock.of_lecture(timeline.first_clock)
     sheet = io.StringIO()
     rows = csv.writer(sheet)
-    rows.writerow([*COLUMNS, *EXCHANGE_COLUMNS, ORIGIN_COLUMN])
+    rows.writerow([*COLUMNS, *DETAIL_COLUMNS, ORIGIN_COLUMN])
     for track in (*TRACKS.values(), *timeline.further_tracks):
         key = track.key
         for span in timeline.tracks.get(key, []):
@@ -49,7 +49,7 @@ def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
             words = [_inert(name), _inert(span.text or "")]
             source = "person" if span.corrected else "lectern"
             cells = [key, *times, span.start_ms, span.end_ms, span.label, *words, span.confidence, source]
-            rows.writerow([*cells, span.evidence, span.wait_ms, Origin.of(key, span, clock, name)])
+            rows.writerow([*cells, span.evidence, span.wait_ms, span.count, Origin.of(key, span, clock, name)])
     return sheet.getvalue().encode("utf-8-sig")
 
 

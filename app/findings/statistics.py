@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 from string import ascii_uppercase
 
-from app.timeline.labels import EXCHANGE, NOT_VISIBLE, SITUATION, SLIDES, TOPIC, Label, Track
+from app.timeline.labels import EXCHANGE, HANDS, NOT_VISIBLE, SITUATION, SLIDES, TOPIC, Label, Track
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Situation, Span, Timeline
 from app.timeline.spans import stretches_by_label, time_by_label, touching, with_label
-from app.translation import _, in_language
+from app.translation import _, in_language, ngettext
 
 TITLE_LETTERS = 80
 OF_DISTINCT_SPANS = (SLIDES, TOPIC, EXCHANGE)  # in which two touching spans of one label are two things
@@ -109,6 +109,8 @@ def span_names(timeline: Timeline) -> Callable[[Track, Span], str]:
         if track is TOPIC:
             topics_before = touching(timeline.tracks.get(TOPIC.key, []), span.start_ms, span.end_ms).start
             return span.text or _("Part {number}", number=topics_before + 1)
+        if track is HANDS and span.count:
+            return ngettext("{count} hand up", "{count} hands up", span.count)
         plain_name = track[span.label].name if span.cluster is None else situations[span.cluster]
         return _("{situation}, taking notes", situation=plain_name) if span.note_taking else plain_name
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from app.findings import talk_moments
 from app.findings.editing import Edit, edited
 from app.findings.finding import MOMENT, Finding, Heading
+from app.findings.hands import hands_findings
 from app.findings.moments import Moment
 from app.findings.questions import question_findings
 from app.findings.situations import class_findings, class_moments, class_reflections
@@ -34,6 +35,7 @@ def find_all(timeline: Timeline) -> list[Finding]:
         *structure_findings(timeline),
         *question_findings(timeline, chosen),
         *_room_findings(timeline),
+        *hands_findings(timeline),
         *(_as_finding(moment, is_spare=False) for moment in chosen),
         *(_as_finding(moment, is_spare=True) for moment in spare),
     ]

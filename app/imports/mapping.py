@@ -14,6 +14,7 @@ from app.timeline.labels import (
     BEHAVIOUR,
     EPISODE,
     EXCHANGE,
+    HANDS,
     LANES,
     LINK,
     TOPIC,
@@ -27,6 +28,7 @@ from app.wording import folded
 
 MAX_VALUES = 40  # a tier with more holds free text
 MAX_CHOICES = 300
+NAMED_BY_COMMON_WORDS = (EXCHANGE, EPISODE, HANDS)  # so a tier of that name may mean something else
 PAPERS_CODES = {  # Li and Chai's numbers and abbreviations, in the order of each track's labels
     BEHAVIOUR: [str(number) for number in range(1, 21)],
     LINK: ["tkt", "it", "ht", "sm", "dis", "si", "et"],
@@ -74,7 +76,7 @@ def _likeliest_lane(named: Track | None, values: Collection[str]) -> Track:
     def count_known(lane: Track) -> int:
         return sum(find_label(lane, value) is not None for value in values)
 
-    if named in LANES and (named not in (EXCHANGE, EPISODE) or count_known(named)):  # these names are common words
+    if named in LANES and (named not in NAMED_BY_COMMON_WORDS or count_known(named)):
         return named
     coded_lanes = (lane for lane in LANES if lane is not TOPIC)
     return max(coded_lanes, key=lambda lane: (count_known(lane), lane is BEHAVIOUR))

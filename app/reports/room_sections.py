@@ -9,6 +9,7 @@ from app.findings.situations import visibility_note
 from app.findings.statistics import SituationSummary, slide_title, summarise_situations, summarise_track
 from app.findings.teaching import stance_note
 from app.reports.blocks import Block, Cell, Gallery, Section, Table, Text, between, heads, only, share_cell, time_cell
+from app.reports.hands_section import hands_sections
 from app.reports.talk_sections import share_table
 from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SLIDES, TEACHER, Label, Track
 from app.timeline.lecture_time import counted_parts
@@ -33,6 +34,7 @@ class MeanwhileRow:
 def room_sections(timeline: Timeline) -> Iterator[Section]:
     if situations := _situations(timeline):
         yield Section("Time in each situation", situations)
+    yield from hands_sections(timeline)
     if actions := summarise_track(timeline, TEACHER):
         blocks: list[Block] = [share_table(TEACHER, actions, "scene")]
         if timeline.stance and (chart := stance_chart(timeline.stance, timeline)):

@@ -13,9 +13,11 @@ from app.review.history import has_changed_since, next_to_toggle, set_undone
 from app.store.results import load_summary
 from app.store.tables import Lecture, User
 from app.timeline.clocks import LectureMs
+from app.timeline.corrections.hands_editing import MAX_HANDS, parse_count
 from app.timeline.corrections.strokes import Action
 from app.timeline.corrections.strokes import Stroke as TimelineStroke
-from app.timeline.labels import TRACKS, TRANSCRIPT
+from app.timeline.labels import HANDS, TRACKS, TRANSCRIPT
+from app.translation import _
 from app.web.dependencies import Database, Storage, Time
 from app.wording import one_line
 
@@ -71,6 +73,8 @@ def correct(
             raise HTTPException(409, "The lecture’s recordings have moved, so nothing was saved. Reload the page.")
         if any(stroke.start_ms >= timeline.duration_ms for stroke in strokes):
             raise HTTPException(422, "That time lies after the lecture’s end.")
+        if any(stroke.track == HANDS.key and stroke.text and not parse_count(stroke.text) for stroke in strokes):
+            raise HTTPException(422, _("Give the number of hands in digits, from 1 to {most}.", most=MAX_HANDS))
         corrections = [sent.to_stroke().to_correction(timeline.first_clock) for sent in strokes]
         if seen is not None and any(has_changed_since(db, lecture, seen, correction) for correction in corrections):
             raise HTTPException(

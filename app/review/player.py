@@ -30,6 +30,8 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
             extras["why"] = str(span.why)
         if track in (TOPIC, EXCHANGE):  # whose words the editor offers
             extras["text"] = span.text or ""
+        if span.count:  # which the editor offers likewise
+            extras["text"] = str(span.count)
         name = span.text if track is TRANSCRIPT else name_of(track, span)
         return {"start": span.start_ms, "end": span.end_ms, "label": span.label, "name": name} | extras
 

@@ -82,6 +82,9 @@ NOT_VISIBLE = Label("not_visible", N_("Not visible"), N_("Too few students can b
 POSTURES = (LOOKING_AHEAD, HEADS_DOWN, LOOKING_AWAY, HANDS_RAISED)
 SITUATION = Track("situation", N_("Class"), (*POSTURES, GROUP_WORK, MIXED, NOT_VISIBLE))
 
+RAISED = Label("raised", N_("Hand up"), N_("One or more students hold a hand up."), HANDS_RAISED.colour, "↑")
+HANDS = Track("hands", N_("Hands"), (RAISED,))
+
 WRITING = Label("writing", N_("Writing"), N_("The teacher writes on a board, or wipes it."), "#5e3c99", "✚")
 EXPLAINING = Label(
     "explaining", N_("Explaining"), N_("The teacher stays in one place, not writing or pointing."), "#56b4e9", "◎"
@@ -329,7 +332,7 @@ A_TOPIC = Label("topic", N_("Topic"), N_("A part of the lecture that is about on
 TOPIC = Track("topic", N_("Topic"), (A_TOPIC,))
 
 # The tracks of the timeline, from the top.
-LANES = (TOPIC, EPISODE, LINK, EXCHANGE, BEHAVIOUR, SPEAKER, SITUATION, TEACHER, SLIDES, CAMERA)
+LANES = (TOPIC, EPISODE, LINK, EXCHANGE, BEHAVIOUR, SPEAKER, HANDS, SITUATION, TEACHER, SLIDES, CAMERA)
 TRACKS = {track.key: track for track in (*LANES, TRANSCRIPT)}
 WORDED = (SLIDES, TOPIC, EXCHANGE)  # the lanes whose spans have a text
 TITLED = (SLIDES, TOPIC)  # and those whose spans are named by it

@@ -33,6 +33,7 @@ class Span:
     evidence: Literal["heard", "inferred"] | None = None  # of an exchange: whether the student's part was heard
     wait_ms: int | None = None  # of an exchange: the longest pause for an answer; None where the timing cannot show it
     corrected: bool | None = None  # by a person
+    count: int | None = None  # of raised hands: the most at once; None where a person has not said
 
     @property
     def length_ms(self) -> int:

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from app.timeline.corrections.editing import DetailEditor, ShotEditor, TrackEditor
 from app.timeline.corrections.framing import with_frames
+from app.timeline.corrections.hands_editing import HandsEditor
 from app.timeline.corrections.sentence_editing import SentenceEditor
 from app.timeline.corrections.situations import joined, with_situations
 from app.timeline.corrections.strokes import Correction, Stroke
@@ -17,6 +18,7 @@ from app.timeline.labels import (
     BY_VIDEO,
     CAMERA,
     EXCHANGE,
+    HANDS,
     LINK,
     PLAYING_VIDEO,
     SITUATION,
@@ -33,7 +35,13 @@ from app.timeline.stance import with_stance
 __all__ = ["Correction", "corrected", "with_corrections"]
 
 SPEAKERS = (BY_TEACHER.key, BY_STUDENT.key)  # the voices that have sentences
-EDITORS = {SITUATION.key: DetailEditor, SLIDES.key: DetailEditor, CAMERA.key: ShotEditor, TOPIC.key: TopicEditor}
+EDITORS = {
+    SITUATION.key: DetailEditor,
+    SLIDES.key: DetailEditor,
+    CAMERA.key: ShotEditor,
+    TOPIC.key: TopicEditor,
+    HANDS.key: HandsEditor,
+}
 
 
 def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
