@@ -2,6 +2,7 @@
 
 SUBJECTS = {
     "situations": "Class situations",
+    "like_moments": "The search for like moments",
     "actions": "The teacher's actions",
     "boards": "Boards",
     "auto_camera": "The auto camera",

@@ -83,6 +83,17 @@ class ClassBand:
 
 
 @dataclass(frozen=True)
+class RoomDescription:
+    """The class step by step and where it was filmed from, on the clock of the recording that shows it."""
+
+    version: str  # descriptions of different versions cannot be compared
+    step_ms: int
+    moments: list[list[int] | None]  # figures of the whole class, in percent; None where too few are seen
+    places: list[str]  # a fingerprint of each camera position, in hexadecimal
+    filmed_from: list[int]  # each step's place in that list; -1 where it is not known
+
+
+@dataclass(frozen=True)
 class Writing:
     box: Box  # as fractions of its board's picture
     time_ms: int
@@ -178,6 +189,7 @@ class Timeline:
     unassessed_behaviours: list[str] = field(default_factory=list)  # which is not the same as absent
     link_cues: LinkCues | None = None
     learning: Learning | None = None
+    room: SkipJsonSchema[RoomDescription | None] = None  # for finding like moments; not in analysis.json
 
     @property
     def unassessed(self) -> list[str]:
@@ -214,7 +226,7 @@ class Timeline:
 
     def to_json(self) -> dict[str, Any]:
         """As analysis.json has it: with its messages worded, and without what only Lectern needs."""
-        internal: dict[str, Any] = {"link_cues": True, "recordings": {"__all__": {"fields"}}}
+        internal: dict[str, Any] = {"link_cues": True, "room": True, "recordings": {"__all__": {"fields"}}}
         content = self._dump(exclude=internal)
         for span in content["tracks"].get(EXCHANGE.key, []):
             span.setdefault("wait_ms", None)  # said outright, so that no reader takes an unknown wait for none

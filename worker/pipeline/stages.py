@@ -10,6 +10,7 @@ from worker.stages.camera import AUTO_CAMERA
 from worker.stages.coding import CODING
 from worker.stages.episodes import EPISODES
 from worker.stages.exchanges import EXCHANGES
+from worker.stages.places import PLACES
 from worker.stages.slides import SLIDE_SHOW
 from worker.stages.speech import SPEECH
 from worker.stages.students import STUDENTS
@@ -19,6 +20,7 @@ from worker.stages.topics import TOPICS
 # A stage stands after those whose results it reads.
 STAGES: list[Stage] = [
     STUDENTS,
+    PLACES,
     TRACKING,
     BOARDS,
     ACTIONS,

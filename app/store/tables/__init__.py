@@ -4,6 +4,7 @@ from app.store.tables.accounts import ApiToken, Installation, Invitation, Login,
 from app.store.tables.base import TEXT_LIMIT, Table, new_id
 from app.store.tables.imports import Import
 from app.store.tables.jobs import Erasure, Job, Step
+from app.store.tables.learning import CarriedChange, Offer
 from app.store.tables.lectures import (
     CANCELLED,
     Analysis,
@@ -23,6 +24,7 @@ __all__ = [
     "TEXT_LIMIT",
     "Analysis",
     "ApiToken",
+    "CarriedChange",
     "Erasure",
     "Import",
     "Installation",
@@ -32,6 +34,7 @@ __all__ = [
     "Login",
     "LoginAttempt",
     "MachineSpan",
+    "Offer",
     "Recording",
     "RecordingFile",
     "ReportEdit",

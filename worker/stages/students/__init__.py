@@ -23,10 +23,12 @@ from app.timeline.model import Area
 from worker.media.shots import SAMPLE_MS
 from worker.pipeline.stage import Inputs, Output, Stage, Watching
 from worker.pipeline.survey import Survey
+from worker.room.class_moments import ClassMoments
 from worker.stages.students.class_postures import ClassPostures
 from worker.stages.students.classifier import PostureClassifier
 from worker.stages.students.extraction import SeatExtractor, SeatMeasurements, gather_poses
 from worker.stages.students.groupings import class_band, to_grouping
+from worker.stages.students.moments import describe_moments
 from worker.stages.students.situations import find_situations
 
 NAME = "situations"
@@ -45,6 +47,7 @@ def label_students(inputs: Inputs, classifier: PostureClassifier | None = None) 
         tracks={SITUATION.key: groupings[best].spans},
         fields={"seats": _main_seats(survey), "situations": groupings[best].situations, "band": class_band(postures)},
         groupings=groupings,
+        results=[describe_moments(postures)],
     )
 
 
@@ -69,6 +72,7 @@ STUDENTS = Stage(
     measures=Watching(SeatMeasurements, SAMPLE_MS, SeatExtractor, sketches=True),
     tracks=(SITUATION.key,),
     fields=("seats", "situations", "band"),
+    results=(ClassMoments,),
     views=("students", "both"),
     why_not=_why_not,
 )
