@@ -102,6 +102,20 @@ def sentences(items: Iterable[str]) -> str:
     return (" " if current_language() == "en" else "").join(filter(None, items))
 
 
+def quoted(text: str) -> str:
+    return _("“{words}”", words=text)
+
+
+def annotated(text: str, note: str | int) -> str:
+    """Explanation (40%)."""
+    return _("{text} ({note})", text=text, note=note)
+
+
+def headed(heading: str, text: str) -> str:
+    """Not assessed: slides."""
+    return _("{heading}: {text}", heading=heading, text=text)
+
+
 def one_line(text: str) -> str:
     """With spaces for control characters, and accents composed."""
     printable = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)

@@ -22,6 +22,7 @@ from app.reports.pdf import render_report
 from app.settings import Settings
 from app.timeline.corrections.applying import corrected
 from app.timeline.model import Result, View
+from app.translation import Language, in_language
 from lectern.terminal import BAD_SURROUNDINGS, WITHOUT_NETWORK, ensure_models, fail, fetch_with_bars, progress_bars
 from worker.media.packets import NotARecording
 from worker.media.probe import probe
@@ -38,7 +39,13 @@ from worker.stages.speech.attribution import MODEL_MISSING
 
 
 def analyze_files(
-    settings: Settings, files: list[Path], out: Path, view: View | None, captions: Path | None, language: str | None
+    settings: Settings,
+    files: list[Path],
+    out: Path,
+    view: View | None,
+    captions: Path | None,
+    language: str | None,
+    report_language: Language = "en",
 ) -> None:
     if (
         language is not None
@@ -64,7 +71,8 @@ def analyze_files(
     result.save_pictures(out / "pictures")
     for name, export in EXPORTS.items():
         (out / name).write_bytes(export.write(timeline, files[0].name))
-    (out / "report.pdf").write_bytes(render_report(timeline, About(files[0].stem), out / "pictures"))
+    with in_language(report_language):
+        (out / "report.pdf").write_bytes(render_report(timeline, About(files[0].stem), out / "pictures"))
     for caveat in (*map(str, timeline.warnings), *timeline.unassessed):
         typer.echo(caveat, err=True)
     typer.echo(f"Wrote report.pdf, {', '.join(EXPORTS)} in {out}")

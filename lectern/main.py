@@ -47,12 +47,13 @@ def analyze(
     ] = None,
     captions: Annotated[Path | None, typer.Option(help="WebVTT or SRT captions, used in place of recognition.")] = None,
     language: Annotated[str | None, typer.Option(help="The spoken language, such as en, ja or zh.")] = None,
+    report_language: Annotated[Literal["en", "ja", "zh"], typer.Option(help="The language of report.pdf.")] = "en",
 ) -> None:
     """Analyse a recording without a server."""
     from lectern.analyze import analyze_files
     from lectern.terminal import load_settings
 
-    analyze_files(load_settings(), files, out, view, captions, language)
+    analyze_files(load_settings(), files, out, view, captions, language, report_language)
 
 
 @cli.command()

@@ -15,7 +15,6 @@ from app.store import Store, backups, copying
 from app.store.database import connect
 from app.store.installation import folder_id
 from app.store.queue import reach_queue
-from app.wording import counted
 from lectern.terminal import BAD_SURROUNDINGS, fail, open_store
 
 
@@ -36,19 +35,19 @@ def _explaining() -> Iterator[None]:
 def back_up(settings: Settings, folder: Path) -> None:
     with _explaining():
         count = backups.back_up(_open_existing(settings), folder)
-    typer.echo(f"Backed up {counted(count, 'lecture')} in {folder}")
+    typer.echo(f"Backed up {_lectures(count)} in {folder}")
 
 
 def restore(settings: Settings, folder: Path) -> None:
     with _explaining():
         count = backups.restore(folder, settings, open_store(settings))
-    typer.echo(f"Restored {counted(count, 'lecture')}")
+    typer.echo(f"Restored {_lectures(count)}")
 
 
 def move_database(settings: Settings, url: str) -> None:
     with _explaining():
         count = copying.move_database(settings, _open_existing(settings), connect(url))
-    typer.echo(f"Copied {counted(count, 'lecture')}. Set LECTERN_DATABASE_URL to the new database, and start Lectern.")
+    typer.echo(f"Copied {_lectures(count)}. Set LECTERN_DATABASE_URL to the new database, and start Lectern.")
 
 
 def reset_password(settings: Settings, email: str) -> None:
@@ -73,3 +72,7 @@ def _open_existing(settings: Settings) -> Store:
     if folder_id(settings.data) is None:
         fail("The database has no accounts. Set LECTERN_DATABASE_URL as it is set for the server.")
     return store
+
+
+def _lectures(count: int) -> str:
+    return "1 lecture" if count == 1 else f"{count} lectures"

@@ -46,7 +46,7 @@ class LectureState(BaseModel):
             date=lecture.date,
             state=latest.state.value,
             progress=round(done, 3),
-            error=str(latest.error) if latest.error else None,
+            error=latest.error.exported() if latest.error else None,
             duration_ms=lecture.shown.duration_ms if lecture.shown else None,
         )
 

@@ -11,6 +11,7 @@ from app.timeline.lecture_time import counted_parts, counted_stretches
 from app.timeline.model import Span, Timeline
 from app.timeline.sound_quality import misses_students
 from app.timeline.spans import clipped, span_at, with_label
+from app.translation import N_
 
 INTERVAL_MS = 120_000  # the protocol's
 MIN_LAST_INTERVAL_MS = 10_000  # a last few seconds before a break or the end make no interval of their own
@@ -21,7 +22,7 @@ Evidence = Callable[[Timeline], list[Span] | None]  # None where the lecture can
 class Code:
     who: str
     key: str
-    name: str
+    name: str  # in English, as is the rule
     rule: str
     evidence: tuple[Evidence, ...] = ()
     min_ms: int = 1000  # of one kind of evidence in an interval, for a tick
@@ -126,92 +127,119 @@ _SHOWING = (labels.DEMONSTRATION, labels.PLAYING_VIDEO)
 _GROUPS = (_coded(labels.CONFUSION), _labelled(labels.SITUATION, labels.GROUP_WORK))
 _VIEWS = (labels.SPEECH, labels.VERDICT, labels.RECAP)
 _ASKED = _students_part(labels.STUDENT_QUESTION)
-UNSEEN = "Picture and sound cannot establish it."
+UNSEEN = N_("Picture and sound cannot establish it.")
 STUDENTS, INSTRUCTOR = "Students", "Instructor"
 CODES = (
     Code(
         STUDENTS,
         "L",
-        "Listening",
-        "10 s of explanation, emphasis, demonstration, video, or your replies to students.",
+        N_("Students: listening"),
+        N_("10 s of explanation, emphasis, demonstration, video, or your replies to students."),
         (_listening,),
         min_ms=10_000,
     ),
     Code(
         STUDENTS,
         "AnQ",
-        "Answering",
-        "An answer to your question, heard or inferred.",
+        N_("Students: answering"),
+        N_("An answer to your question, heard or inferred."),
         (_students_part(labels.ANSWERED),),
         min_ms=1,
     ),
-    Code(STUDENTS, "SQ", "Asking", "A student’s question, heard or inferred.", (_ASKED,), min_ms=1),
-    Code(STUDENTS, "WC", "Class discussion", "A student gives a view, a judgement or a summary.", (_coded(*_VIEWS),)),
-    Code(STUDENTS, "SP", "Presenting", "A student presents.", (_coded(labels.PRESENTATION),)),
-    Code(STUDENTS, "Ind", "Individual work", "20 s of silence during practice.", (_quiet_practice,), min_ms=20_000),
+    Code(STUDENTS, "SQ", N_("Students: asking"), N_("A student’s question, heard or inferred."), (_ASKED,), min_ms=1),
+    Code(
+        STUDENTS,
+        "WC",
+        N_("Students: class discussion"),
+        N_("A student gives a view, a judgement or a summary."),
+        (_coded(*_VIEWS),),
+    ),
+    Code(STUDENTS, "SP", N_("Students: presenting"), N_("A student presents."), (_coded(labels.PRESENTATION),)),
+    Code(
+        STUDENTS,
+        "Ind",
+        N_("Students: individual work"),
+        N_("20 s of silence during practice."),
+        (_quiet_practice,),
+        min_ms=20_000,
+    ),
     Code(
         STUDENTS,
         "CG/WG/OG",
-        "Group work",
-        "15 s of many voices, or of students turned to one another. The three kinds look alike.",
+        N_("Students: group work"),
+        N_("15 s of many voices, or of students turned to one another. The three kinds look alike."),
         _GROUPS,
         min_ms=15_000,
     ),
-    Code(STUDENTS, "Prd", "Predicting", UNSEEN),
-    Code(STUDENTS, "TQ", "Test", UNSEEN),
-    Code(STUDENTS, "W", "Waiting", UNSEEN),
-    Code(STUDENTS, "O", "Other", UNSEEN),
-    Code(INSTRUCTOR, "Lec", "Lecturing", "10 s of explanation or emphasis.", (_coded(*_LECTURING),), min_ms=10_000),
+    Code(STUDENTS, "Prd", N_("Students: predicting"), UNSEEN),
+    Code(STUDENTS, "TQ", N_("Students: test"), UNSEEN),
+    Code(STUDENTS, "W", N_("Students: waiting"), UNSEEN),
+    Code(STUDENTS, "O", N_("Students: other"), UNSEEN),
+    Code(
+        INSTRUCTOR,
+        "Lec",
+        N_("Instructor: lecturing"),
+        N_("10 s of explanation or emphasis."),
+        (_coded(*_LECTURING),),
+        min_ms=10_000,
+    ),
     Code(
         INSTRUCTOR,
         "RtW",
-        "Writing live",
-        "2 s of writing on a board.",
+        N_("Instructor: writing live"),
+        N_("2 s of writing on a board."),
         (_labelled(labels.TEACHER, labels.WRITING),),
         min_ms=2000,
     ),
     Code(
         INSTRUCTOR,
         "D/V",
-        "Demo or video",
-        "10 s of demonstration or video.",
+        N_("Instructor: demo or video"),
+        N_("10 s of demonstration or video."),
         (_coded(*_SHOWING), _labelled(EPISODE, labels.SHOWING)),
         min_ms=10_000,
     ),
     Code(
         INSTRUCTOR,
         "PQ",
-        "Posing a question",
-        "A question to the class that is not rhetorical, a check or part of a poll.",
+        N_("Instructor: posing a question"),
+        N_("A question to the class that is not rhetorical, a check or part of a poll."),
         (_posed_questions,),
         min_ms=1,
     ),
-    Code(INSTRUCTOR, "AnQ", "Answering", "You reply to a student’s question.", (_ASKED, _answering), min_ms=1),
+    Code(
+        INSTRUCTOR,
+        "AnQ",
+        N_("Instructor: answering"),
+        N_("You reply to a student’s question."),
+        (_ASKED, _answering),
+        min_ms=1,
+    ),
     Code(
         INSTRUCTOR,
         "MG/1o1",
-        "Guiding",
-        "5 s of coaching. Guiding a group and one student sound alike.",
+        N_("Instructor: guiding"),
+        N_("5 s of helping students. Guiding a group and one student sound alike."),
         (_coded(labels.COACHING),),
         min_ms=5000,
     ),
-    Code(INSTRUCTOR, "FUp", "Follow-up", UNSEEN),
+    Code(INSTRUCTOR, "FUp", N_("Instructor: follow-up"), UNSEEN),
     Code(
         INSTRUCTOR,
         "CQ",
-        "Clicker question",
-        "5 s of a poll, by clickers or hands.",
+        N_("Instructor: clicker question"),
+        N_("5 s of a poll, by clickers or hands."),
         (_labelled(EPISODE, labels.POLL),),
         min_ms=5000,
     ),
     Code(
         INSTRUCTOR,
         "Adm",
-        "Administration",
-        "5 s of course arrangements.",
+        N_("Instructor: administration"),
+        N_("5 s of announcements."),
         (_labelled(EPISODE, labels.ARRANGEMENTS),),
         min_ms=5000,
     ),
-    Code(INSTRUCTOR, "W", "Waiting", UNSEEN),
-    Code(INSTRUCTOR, "O", "Other", UNSEEN),
+    Code(INSTRUCTOR, "W", N_("Instructor: waiting"), UNSEEN),
+    Code(INSTRUCTOR, "O", N_("Instructor: other"), UNSEEN),
 )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from app.findings.finding import MOMENT, Finding, Heading
 from app.findings.quotations import words_from
 from app.timeline.model import Span, Timeline
+from app.translation import _
 
 OWN = "own"  # the kind of what the instructor added
 SAME_MOMENT_MS = 20_000  # a new analysis moves a question by seconds, and a topic's start by a sentence or two
@@ -63,8 +64,10 @@ class Entry:
 
 
 def basis_of(finding: Finding | None) -> str:
-    """A fingerprint of what a finding claims."""
-    return hashlib.sha256(json.dumps([finding.title, finding.text]).encode()).hexdigest() if finding else ""
+    """A fingerprint of what a finding claims. It is stored, so it is the same in every language."""
+    if finding is None:
+        return ""
+    return hashlib.sha256(json.dumps(finding.in_english or (finding.title, finding.text)).encode()).hexdigest()
 
 
 def edited(findings: Sequence[Finding], edits: Sequence[Edit], timeline: Timeline) -> list[Entry]:
@@ -113,7 +116,7 @@ def _stand_in(edit: Edit, timeline: Timeline) -> Finding | None:
         return None
     evidence = [Span(edit.time_ms, edit.time_ms + OWN_MOMENT_MS, MOMENT)]
     heading = edit.heading if edit.text else Heading.MOMENTS
-    title = edit.title if edit.text else "A pinned moment"
+    title = edit.title if edit.text else _("A pinned moment")
     quotation = words_from(timeline, edit.time_ms) if heading is Heading.MOMENTS else ""
     return Finding(heading, edit.kind, edit.text, evidence, edit.time_ms, title, quotation)
 

@@ -29,7 +29,8 @@ from app.timeline.labels import (
 )
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, span_at, with_label
-from app.wording import seconds, shortened
+from app.translation import _, ngettext
+from app.wording import seconds, sentences, shortened
 
 MAX_OFFERED = 12  # of each kind, for the instructor to pin
 EXAMPLES_APART_MS = 60_000  # closer ones are one exchange
@@ -116,36 +117,52 @@ def outcome_of(timeline: Timeline, question: Question) -> str:
     """What followed a question to the class, or where a student's arose."""
     if question.label is STUDENT_QUESTION:
         part = span_at(timeline.tracks.get(TOPIC.key, []), question.start_ms)
-        where = f"Asked in the part on “{part.text}”." if part and part.text else ""
-        inferred = "These are your words, from which the question is inferred." if question.is_inferred else ""
-        return f"{where} {inferred}".strip()
+        where = _("Asked in the part on “{topic}”.", topic=part.text) if part and part.text else ""
+        inferred = _("These are your words, from which the question is inferred.") if question.is_inferred else ""
+        return sentences([where, inferred])
     if not question.is_answered:
         wait_ms = question.wait_ms or 0
-        return (
-            f"No answer came in the {seconds(wait_ms)} that followed." if wait_ms >= REAL_WAIT_MS else "No answer came."
-        )
-    reply = reply_to(timeline, question)
+        if wait_ms >= REAL_WAIT_MS:
+            return _("No answer came in the {wait} that followed.", wait=seconds(wait_ms))
+        return _("No answer came.")
     if question.is_inferred:
-        return "An answer is inferred from your next words" + (f": {reply}" if reply else ".")
+        if reply := reply_to(timeline, question):
+            return _("An answer is inferred from your next words: “{quote}”", quote=reply)
+        return _("An answer is inferred from your next words.")
     if answer := students_words(timeline, question):
-        return f"A student answered: {answer}"
-    return "A student answered, in words that were not made out."
+        return _("A student answered: “{quote}”", quote=answer)
+    return _("A student answered, in words that were not made out.")
+
+
+def inferred_note(inferred: int, answers: int) -> str:
+    """How many of some answers were not heard. Empty if all were."""
+    if not inferred:
+        return ""
+    if answers == 1:
+        return _("The answer is inferred from your next words.")
+    if inferred == answers:
+        return _("All of the answers are inferred from your next words.")
+    return ngettext(
+        "{count} of the answers is inferred from your next words.",
+        "{count} of the answers are inferred from your next words.",
+        inferred,
+    )
 
 
 def students_words(timeline: Timeline, question: Question) -> str:
-    """The answer in quotation marks, or nothing."""
+    """The answer as it can be quoted, or nothing."""
     is_students = question.reply is not None and question.reply.is_students and not question.is_inferred
     return reply_to(timeline, question) if is_students else ""
 
 
 def reply_to(timeline: Timeline, question: Question) -> str:
-    """The words that followed, in quotation marks, or nothing."""
+    """The words that followed as they can be quoted, or nothing."""
     reply = question.reply
     if reply is None or not is_made_out(timeline, reply.start_ms, reply.end_ms) or breaks_off(reply.text):
         return ""
     if not reply.is_students and may_name_someone(reply.text):
         return ""
-    return f"“{shortened(reply.text, REPLY_LETTERS)}”"
+    return shortened(reply.text, REPLY_LETTERS)
 
 
 def played_until_ms(question: Question) -> int:

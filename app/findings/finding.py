@@ -36,3 +36,4 @@ class Finding:
     quotation: str = ""
     label: Label | None = None
     is_spare: bool = False  # there is no room for it on the page, unless the instructor pins it
+    in_english: tuple[str, str] | None = None  # its title and text, for a reader of another language

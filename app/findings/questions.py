@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from app.findings.examples import evidence_of, examples_of
+from app.findings.examples import evidence_of, examples_of, inferred_note
 from app.findings.finding import Finding, Heading
 from app.findings.moments import Moment
 from app.findings.quotations import is_from_captions
@@ -17,10 +17,28 @@ from app.timeline.labels import BY_STUDENT, SPEAKER
 from app.timeline.model import Timeline
 from app.timeline.sound_quality import misses_students, misses_words
 from app.timeline.spans import with_label
-from app.wording import counted, listed, seconds
+from app.translation import N_, _, ngettext
+from app.wording import seconds, sentences
 
 SHOWN_STUDENT_QUESTIONS, SHOWN_ANSWERED, SHOWN_UNANSWERED = 3, 2, 2  # quoted on the page
 MIN_WAITS = 3  # fewer have no typical length
+# By whether any question was answered, any was not, and any has an unknown outcome.
+OUTCOMES = {
+    (True, False, False): N_("Each drew an answer."),
+    (False, True, False): N_("Each drew no answer."),
+    (False, False, True): N_("The recording does not show whether anyone answered."),
+    (True, True, False): N_("{answered} drew an answer and {unanswered} drew none."),
+    (True, False, True): N_(
+        "{answered} drew an answer and for {unknown} the recording does not show whether anyone answered."
+    ),
+    (False, True, True): N_(
+        "{unanswered} drew no answer and for {unknown} the recording does not show whether anyone answered."
+    ),
+    (True, True, True): N_(
+        "{answered} drew an answer, {unanswered} drew none and for {unknown} the recording does not show whether "
+        "anyone answered."
+    ),
+}
 
 
 def question_findings(timeline: Timeline, moments: Sequence[Moment]) -> list[Finding]:
@@ -50,60 +68,83 @@ def are_students_heard(timeline: Timeline) -> bool:
 
 
 def _student_note(timeline: Timeline, questions: list[Question]) -> str:
-    count, inferred = len(questions), sum(question.is_inferred for question in questions)
-    note = f"Lectern found {counted(count, 'question') if count else 'no question'} from students"
-    if inferred:
-        note += f", {_how_many(inferred, count)}inferred from your reply"
-    if not are_students_heard(timeline):
-        missed = "more" if count else "some"
-        return f"{note}. The recording carries little or none of their speech, so there may have been {missed}."
-    return f"{note}."
+    found = _student_count(len(questions), sum(question.is_inferred for question in questions))
+    if are_students_heard(timeline):
+        return found
+    if questions:
+        caveat = _("The recording carries little or none of their speech, so there may have been more.")
+    else:
+        caveat = _("The recording carries little or none of their speech, so there may have been some.")
+    return sentences([found, caveat])
+
+
+def _student_count(count: int, inferred: int) -> str:
+    if not count:
+        return _("Lectern found no question from students.")
+    if not inferred:
+        return ngettext(
+            "Lectern found {count} question from students.", "Lectern found {count} questions from students.", count
+        )
+    if inferred == count:
+        return ngettext(
+            "Lectern found {count} question from students, inferred from your reply.",
+            "Lectern found {count} questions from students, all inferred from your reply.",
+            count,
+        )
+    return _(
+        "Lectern found {count} questions from students, {inferred} of them inferred from your reply.",
+        count=count,
+        inferred=inferred,
+    )
 
 
 def question_note(timeline: Timeline, questions: list[Question]) -> str:
-    found = counted(len(questions), "question") if questions else "no question"
-    where = "Where the words could be made out, " if misses_words(timeline) else ""
-    note = f"{where}Lectern found {found} to the class, not counting rhetorical ones and checks."
-    if outcomes := _outcomes(questions):
-        note += f" {outcomes[0].upper()}{outcomes[1:]}."
-    if any(question.is_inferred for question in questions) and not are_students_heard(timeline):
-        note += " One that drew nothing can pass for rhetorical here, so there may have been more."
-    return note
-
-
-def _outcomes(questions: list[Question]) -> str:
     answered = [question for question in questions if question.is_answered]
     unanswered = sum(question.is_answered is False for question in questions)
-    unknown = sum(question.is_answered is None for question in questions)
-
-    def subject(count: int) -> str:
-        if count < len(questions):
-            return str(count)
-        return "it" if count == 1 else "each"
-
-    clauses = []
-    if answered:
-        inferred = sum(question.is_inferred for question in answered)
-        how = f" ({_how_many(inferred, len(answered))}inferred from your next words, not heard)" if inferred else ""
-        clauses.append(f"{subject(len(answered))} drew an answer{how}")
-    if unanswered:
-        clauses.append(f"{subject(unanswered)} drew {'none' if answered else 'no answer'}")
-    if unknown:
-        which = f"for {unknown} " if clauses else ""
-        clauses.append(f"{which}the recording does not show whether anyone answered")
-    return listed(clauses)
+    inferred = sum(question.is_inferred for question in answered)
+    note = [
+        _question_count(len(questions), misses_words(timeline)),
+        _outcomes(len(answered), unanswered, len(questions) - len(answered) - unanswered),
+        inferred_note(inferred, len(answered)),
+    ]
+    if inferred and not are_students_heard(timeline):
+        note.append(_("A question that drew nothing can pass for rhetorical here, so there may have been more."))
+    return sentences(note)
 
 
-def _how_many(part: int, whole: int) -> str:
-    """To stand before a participle: "all ", "3 of them ", or nothing for the only one."""
-    if whole == 1:
-        return ""
-    return "all " if part == whole else f"{part} of them "
+def _question_count(count: int, are_words_missed: bool) -> str:
+    if are_words_missed and count:
+        return ngettext(
+            "Where the words could be made out, Lectern found {count} question to the class, "
+            "not counting rhetorical ones and checks.",
+            "Where the words could be made out, Lectern found {count} questions to the class, "
+            "not counting rhetorical ones and checks.",
+            count,
+        )
+    if are_words_missed:
+        return _(
+            "Where the words could be made out, Lectern found no question to the class, "
+            "not counting rhetorical ones and checks."
+        )
+    if count:
+        return ngettext(
+            "Lectern found {count} question to the class, not counting rhetorical ones and checks.",
+            "Lectern found {count} questions to the class, not counting rhetorical ones and checks.",
+            count,
+        )
+    return _("Lectern found no question to the class, not counting rhetorical ones and checks.")
+
+
+def _outcomes(answered: int, unanswered: int, unknown: int) -> str:
+    if answered + unanswered + unknown == 1 and not unknown:
+        return _("It drew an answer.") if answered else _("It drew no answer.")
+    sentence = OUTCOMES.get((bool(answered), bool(unanswered), bool(unknown)), "")
+    return _(sentence, answered=answered, unanswered=unanswered, unknown=unknown)
 
 
 def _wait_findings(timeline: Timeline, questions: list[Question]) -> list[Finding]:
     """Captions time a pause too loosely for the page."""
     if len(questions) < MIN_WAITS or (wait_ms := usual_wait_ms(questions)) is None:
         return []
-    text = f"After a question, the typical wait until someone spoke was {seconds(wait_ms)}."
+    text = _("After a question, the typical wait until someone spoke was {wait}.", wait=seconds(wait_ms))
     return [Finding(Heading.QUESTIONS, "wait", text, evidence_of(questions), is_spare=is_from_captions(timeline))]

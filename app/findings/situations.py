@@ -7,16 +7,11 @@ from app.findings.finding import Finding, Heading
 from app.findings.moments import Moment, moment_before
 from app.findings.quotations import is_sure
 from app.findings.relations import during
+from app.findings.situation_sentences import SENTENCES
 from app.findings.statistics import counted_spans, total_ms, visibility
 from app.timeline.labels import (
     EPISODE,
     EXERCISE,
-    GROUP_WORK,
-    HANDS_RAISED,
-    HEADS_DOWN,
-    LOOKING_AHEAD,
-    LOOKING_AWAY,
-    MIXED,
     NOT_VISIBLE,
     POLL,
     SHOWING,
@@ -25,30 +20,15 @@ from app.timeline.labels import (
 from app.timeline.lecture_time import counted_ms, counted_stretches
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, longest, stretches_by_label, time_by_label, with_label
-from app.wording import clock, counted, length, percent
+from app.translation import N_, _, ngettext
+from app.wording import clock, headed, length, percent, sentences
 
 MIN_HALF_MS = 5 * 60_000  # halves of a shorter recording say nothing about a lecture's course
 NOTABLE_SHIFT = 0.15  # of a half's visible time
 NAMED_SITUATIONS = 3
 MIN_SEEN_SHARE = 0.6  # of a part, for the class's posture in it to be stated
 MIN_PREVAILING_SHARE = 0.4  # of a part; with less, no posture stands for it
-ACTIVITY_NAMES = {EXERCISE: "exercises", POLL: "polls", SHOWING: "demonstrations"}
-DOING = {
-    LOOKING_AHEAD.key: "most students looked ahead",
-    HEADS_DOWN.key: "most students had their heads down",
-    LOOKING_AWAY.key: "most students looked away from the front",
-    HANDS_RAISED.key: "most students had a hand up",
-    GROUP_WORK.key: "students worked in groups",
-    MIXED.key: "students were doing different things",
-}
-QUESTIONS = {
-    HANDS_RAISED.key: "What had you just asked?",
-    GROUP_WORK.key: "How did you set the task?",
-    LOOKING_AWAY.key: "What did they turn towards?",
-    HEADS_DOWN.key: "What did they have in front of them?",
-    LOOKING_AHEAD.key: "What were you showing or saying?",
-    MIXED.key: "What had you asked them to do?",
-}
+ACTIVITY_HEADINGS = {EXERCISE: N_("During exercises"), POLL: N_("During polls"), SHOWING: N_("During demonstrations")}
 
 
 def class_findings(timeline: Timeline) -> list[Finding]:
@@ -57,71 +37,89 @@ def class_findings(timeline: Timeline) -> list[Finding]:
     if not seen:
         return []
     totals = time_by_label(seen).most_common(NAMED_SITUATIONS)
-    shares = [f"{DOING[key]} for {length(ms)} ({percent(ms / counted_ms(timeline))})" for key, ms in totals]
-    findings = [_finding("main_posture", shares[0], with_label(seen, totals[0][0])), *_during_activities(timeline)]
-    if shares[1:]:
+    main, *lesser = (_in_lesson(timeline, key, total) for key, total in totals)
+    findings = [_finding("main_posture", main, with_label(seen, totals[0][0])), *_during_activities(timeline)]
+    if lesser:
         others = [stretch for stretch in seen if stretch.label in dict(totals[1:])]
-        findings.append(_finding("other_postures", f"over the whole lesson, {', and '.join(shares[1:])}", others))
+        findings.append(_finding("other_postures", headed(_("Over the whole lesson"), sentences(lesser)), others))
     findings += _shift_between_halves(timeline, seen)
     if writing := [span for span in counted_spans(timeline, SITUATION) if span.note_taking]:
-        clause = f"hands on the desks suggest note-taking for {length(total_ms(writing))} of the heads-down time"
-        findings.append(_finding("note_taking", clause, writing))
+        text = _(
+            "Hands on the desks suggest note-taking for {length} of the heads-down time.",
+            length=length(total_ms(writing)),
+        )
+        findings.append(_finding("note_taking", text, writing))
     if len(seen) > 1:
         stretch = longest(seen)
-        clause = f"in the longest unbroken stretch, {DOING[stretch.label]} for {length(stretch.length_ms)}"
-        findings.append(_finding("longest_posture", clause, [stretch]))
+        text = _(SENTENCES[stretch.label].longest, length=length(stretch.length_ms))
+        findings.append(_finding("longest_posture", text, [stretch]))
     return findings
 
 
+def _in_lesson(timeline: Timeline, key: str, length_ms: int) -> str:
+    return _(SENTENCES[key].in_lesson, length=length(length_ms), share=percent(length_ms / counted_ms(timeline)))
+
+
 def main_posture(timeline: Timeline, stretches: Sequence[Span]) -> str:
-    """A clause on what the class did most in these stretches. Empty if it was seen too little, or nothing prevailed."""
+    """What the class did most in these stretches. Empty if it was seen too little, or nothing prevailed."""
     times_ms = during(timeline.tracks.get(SITUATION.key, []), stretches).times
     if not times_ms or times_ms.total() < MIN_SEEN_SHARE * total_ms(stretches):
         return ""
     [(key, posture_ms)] = times_ms.most_common(1)
     share = posture_ms / total_ms(stretches)
-    return f"{DOING[key]} for {percent(share)} of the time" if share >= MIN_PREVAILING_SHARE else ""
+    return _(SENTENCES[key].in_part, share=percent(share)) if share >= MIN_PREVAILING_SHARE else ""
 
 
 def _during_activities(timeline: Timeline) -> list[Finding]:
     episodes = [span for span in timeline.tracks.get(EPISODE.key, []) if is_sure(span)]
-    clauses, evidence = [], []
-    for label, name in ACTIVITY_NAMES.items():
+    notes, evidence = [], []
+    for label, heading in ACTIVITY_HEADINGS.items():
         if posture := main_posture(timeline, stretches := with_label(episodes, label.key)):
-            clauses.append(f"during {name}, {posture}")
+            notes.append(headed(_(heading), posture))
             evidence += stretches
-    return [_finding("posture_in_activities", "; ".join(clauses), evidence)] if clauses else []
+    return [_finding("posture_in_activities", sentences(notes), evidence)] if notes else []
 
 
-def _finding(kind: str, clause: str, evidence: Sequence[Span]) -> Finding:
-    return Finding(Heading.ROOM, kind, _sentence(clause), evidence)
+def _finding(kind: str, text: str, evidence: Sequence[Span]) -> Finding:
+    return Finding(Heading.ROOM, kind, text, evidence)
 
 
 def visibility_note(timeline: Timeline) -> str | None:
     if (seen := visibility(timeline)) is None:
         return None
-    return (
-        f"Lectern found {counted(seen.seats, 'seat')}, and could read {counted(seen.usual_count, 'student')} at a "
-        f"typical moment. The class was visible for {percent(seen.share_of_time)} of the lesson. "
-        "Students who were hidden or outside the picture are in no figure."
-    )
+    note = [
+        ngettext("Lectern found {count} seat.", "Lectern found {count} seats.", seen.seats),
+        ngettext(
+            "It could read {count} student at a typical moment.",
+            "It could read {count} students at a typical moment.",
+            seen.usual_count,
+        ),
+        _("The class was visible for {share} of the lesson.", share=percent(seen.share_of_time)),
+        _("Students who were hidden or outside the picture are in no figure."),
+    ]
+    return sentences(note)
 
 
 def class_moments(timeline: Timeline) -> list[Moment]:
     """The longest stretch of each situation, the rarer kinds first, then the turns between two long stretches."""
     seen = _seen_stretches(timeline)
     moments = {}
-    for key, question in QUESTIONS.items():
+    for key, texts in SENTENCES.items():
         if stretches := with_label(seen, key):
             span = longest(stretches)
-            rank = "The longest" if len(stretches) > 1 else "The only"
-            reason = f"{rank} stretch in which {DOING[key]}: {length(span.length_ms)}. {question}"
+            if len(stretches) > 1:
+                rank = _("The longest stretch of this kind lasted {length}.", length=length(span.length_ms))
+            else:
+                rank = _("The only stretch of this kind lasted {length}.", length=length(span.length_ms))
+            reason = sentences([rank, _(texts.question)])
             moments[span] = moment_before(timeline, SITUATION, span, SITUATION[key].name, reason)
     longest_pairs_first = sorted(pairwise(seen), key=lambda pair: -min(span.length_ms for span in pair))
     for before, span in longest_pairs_first:
         if before.end_ms == span.start_ms:
-            title = f"From {SITUATION[before.label].name.lower()} to {SITUATION[span.label].name.lower()}"
-            reason = f"The class changed after {length(before.length_ms)}. What happened just before?"
+            title = _(
+                "From “{before}” to “{after}”", before=SITUATION[before.label].name, after=SITUATION[span.label].name
+            )
+            reason = _("The class changed after {length}. What happened just before?", length=length(before.length_ms))
             moments.setdefault(span, moment_before(timeline, SITUATION, span, title, reason))
     return list(moments.values())
 
@@ -130,14 +128,11 @@ def class_reflections(timeline: Timeline) -> list[str]:
     if not (seen := _seen_stretches(timeline)):
         return []
     stretch = longest(seen)
-    found = [
-        f"From {clock(stretch.start_ms)}, {DOING[stretch.label]} for {length(stretch.length_ms)}. "
-        "What did you want them to be doing then?"
-    ]
+    statement = _(SENTENCES[stretch.label].from_time, time=clock(stretch.start_ms), length=length(stretch.length_ms))
+    found = [sentences([statement, _("What did you want them to be doing then?")])]
     rarest, rarest_ms = time_by_label(seen).most_common()[-1]
     if rarest != stretch.label:
-        statement = _sentence(f"{DOING[rarest]} for {length(rarest_ms)} in all")
-        found.append(f"{statement} How does that compare with your plan?")
+        found.append(sentences([_in_lesson(timeline, rarest, rarest_ms), _("How does that compare with your plan?")]))
     return found
 
 
@@ -154,13 +149,10 @@ def _shift_between_halves(timeline: Timeline, seen: list[Span]) -> list[Finding]
     first, second = time_by_label(clipped(seen, start_ms, middle_ms)), time_by_label(clipped(seen, middle_ms, end_ms))
     if min(first.total(), second.total()) < MIN_HALF_MS:
         return []
-    key = max(DOING, key=lambda key: abs(first[key] / first.total() - second[key] / second.total()))
+    keys = [label.key for label in SITUATION.labels if label is not NOT_VISIBLE]
+    key = max(keys, key=lambda key: abs(first[key] / first.total() - second[key] / second.total()))
     early, late = first[key] / first.total(), second[key] / second.total()
     if abs(early - late) < NOTABLE_SHIFT:
         return []
-    clause = f"while the class was visible, {DOING[key]} for {percent(early)} of the first half"
-    return [_finding("posture_shift", f"{clause} and {percent(late)} of the second", with_label(seen, key))]
-
-
-def _sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."
+    text = _(SENTENCES[key].by_halves, early=percent(early), late=percent(late))
+    return [_finding("posture_shift", text, with_label(seen, key))]

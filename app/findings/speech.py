@@ -10,6 +10,7 @@ from app.timeline.labels import BY_STUDENT, BY_TEACHER, SPEAKER
 from app.timeline.lecture_time import counted_ms
 from app.timeline.model import Timeline
 from app.timeline.spans import with_label
+from app.translation import N_, _
 from app.wording import clock, length, percent
 
 NOTABLE_MONOLOGUE_MS = 120_000  # a shorter one is not worth a remark
@@ -22,7 +23,7 @@ def voice_findings(timeline: Timeline) -> list[Finding]:
     voices = counted_spans(timeline, SPEAKER)
     teachers, students = with_label(voices, BY_TEACHER.key), with_label(voices, BY_STUDENT.key)
     own_share, their_share = (percent(total_ms(spans) / counted_ms(timeline)) for spans in (teachers, students))
-    text = f"You are heard for {own_share} of the lesson, and students for {their_share}."
+    text = _("You are heard for {own} of the lesson, and students for {theirs}.", own=own_share, theirs=their_share)
     return [Finding(Heading.ROOM, "voices", text, students)] if students else []
 
 
@@ -32,25 +33,29 @@ def talk_reflections(timeline: Timeline) -> list[str]:
     prompts = (
         (
             best_first(timeline, find_student_questions(timeline)),
-            "A student asked something at {}. Would that change how you teach this part?",
+            N_("A student asked something at {time}. Would that change how you teach this part?"),
         ),
         (
             [question for question in questions if question.is_answered is False],
-            "Your question at {} drew no answer. How else could you put it?",
+            N_("Your question at {time} drew no answer. How else could you put it?"),
         ),
         (
             [question for question in questions if question.is_answered],
-            "Your question at {} drew an answer. What did the answer change in what you did next?",
+            N_("Your question at {time} drew an answer. What did the answer change in what you did next?"),
         ),
     )
     reflections = []
     for found, prompt in prompts:
         if heard := [question for question in found if not question.is_inferred]:
-            reflections.append(prompt.format(clock(heard[0].start_ms)))
+            reflections.append(_(prompt, time=clock(heard[0].start_ms)))
     monologue = longest_monologue(timeline) if are_students_heard(timeline) else None
     if monologue and monologue.length_ms >= NOTABLE_MONOLOGUE_MS:
         reflections.append(
-            f"From {clock(monologue.start_ms)}, yours is the only voice heard for {length(monologue.length_ms)}. "
-            "What did you want the students to be doing meanwhile?"
+            _(
+                "From {time}, yours is the only voice heard for {length}. "
+                "What did you want the students to be doing meanwhile?",
+                time=clock(monologue.start_ms),
+                length=length(monologue.length_ms),
+            )
         )
     return reflections

@@ -8,19 +8,26 @@ from app.timeline import labels
 from app.timeline.lecture_time import counted_stretches
 from app.timeline.model import Timeline
 from app.timeline.spans import span_at
+from app.translation import _
 
 STEP_MS = 30_000
 MIN_SAMPLES = 4  # fewer give no meaningful shares
-PRACTICE_RT, LECTURE_RT, DIALOGUE_CH = 0.3, 0.7, 0.4  # the borders between the modes; see RULE
+PRACTICE_RT, LECTURE_RT, DIALOGUE_CH = 0.3, 0.7, 0.4  # the borders between the modes; see `rule`
 BY_VOICE = {label.key for label in (*labels.RESPONSES, labels.COACHING)}  # shared between teacher and student
 NOT_TEACHING = {label.key for label in (labels.SILENCE, labels.CONFUSION, labels.CHATTING)}
-RULE = (
-    f"The lecture is sampled every {STEP_MS // 1000} s, in the middle of each step, but not in breaks. A sample is T "
-    "when you explain, write, demonstrate, ask, instruct or give feedback, and otherwise S. Rt is the share of T. "
-    "Ch is the number of "
-    f"changes between T and S over the number of samples. In this order: Rt up to {PRACTICE_RT} is practice, Rt from "
-    f"{LECTURE_RT} is lecture, Ch from {DIALOGUE_CH} is dialogue, and the rest is mixed."
-)
+
+
+def rule() -> str:
+    return _(
+        "The lecture is sampled every {step} s, in the middle of each step, but not in breaks. A sample is T when you "
+        "explain, write, demonstrate, ask, instruct or give feedback, and otherwise S. Rt is the share of T. Ch is the "
+        "number of changes between T and S over the number of samples. In this order: Rt up to {practice} is practice, "
+        "Rt from {lecture} is lecture, Ch from {dialogue} is dialogue, and the rest is mixed.",
+        step=STEP_MS // 1000,
+        practice=PRACTICE_RT,
+        lecture=LECTURE_RT,
+        dialogue=DIALOGUE_CH,
+    )
 
 
 @dataclass(frozen=True)

@@ -21,23 +21,25 @@ from app.timeline.labels import (
     QUESTIONS,
     SHOWING,
     TOPIC,
+    Label,
 )
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at, stretches_by_label, with_label
-from app.wording import counted, length, listed
+from app.translation import N_, _, ngettext
+from app.wording import annotated, length, listed, sentences
 
 OPENING_MS = 60_000  # of an activity, within which it is set
 OPENING_BEHAVIOURS = (INSTRUCTION, DEMONSTRATION, *QUESTIONS)
 MAX_PARTS = 14  # on the page; shorter ones are spare
 MAX_OFFERED_PARTS = 100  # an import can give thousands
 SAMPLE_MS = 12_000  # of each part, played for the sentence that counts them
-ACTIVITIES = {EXERCISE: "exercise", POLL: "poll", SHOWING: "demonstration"}
 TIMED = EXERCISE  # talk about a poll or a demonstration runs on into the lecture, so their lengths are not stated
+ACTIVITIES = {EXERCISE: N_("An exercise"), POLL: N_("A poll"), SHOWING: N_("A demonstration")}  # as a moment's title
 WHAT_TO_WATCH = {
-    EXERCISE: "Hear how you set the task, and how the class got started.",
-    POLL: "Everyone is asked to commit to an answer. Hear how you put it.",
-    SHOWING: "You show something live. Hear how you say what to look for.",
+    EXERCISE: N_("Hear how you set the task, and how the class got started."),
+    POLL: N_("Everyone is asked to commit to an answer. Hear how you put it."),
+    SHOWING: N_("You show something live. Hear how you say what to look for."),
 }
 
 
@@ -62,15 +64,22 @@ def _length_finding(timeline: Timeline, parts: Sequence[Span]) -> Finding | None
     breaks, outside = with_label(episodes, BREAK.key), with_label(episodes, OUTSIDE.key)
     if len(parts) <= 1 and not breaks and not outside:
         return None
-    text = f"The recording holds {length(counted_ms(timeline))} of lesson"
+    lesson = length(counted_ms(timeline))
     if len(parts) > 1:
-        text += f", which Lectern divides into {len(parts)} parts"
+        text = _(
+            "The recording holds {length} of lesson, which Lectern divides into {count} parts.",
+            length=lesson,
+            count=len(parts),
+        )
+    else:
+        text = _("The recording holds {length} of lesson.", length=lesson)
     left_out = []
     if breaks:
-        left_out.append(f"{_some(len(breaks), 'break')} ({length(total_ms(breaks))})")
+        left_out.append(annotated(_some(BREAK, len(breaks)), length(total_ms(breaks))))
     if outside:
-        left_out.append(f"{length(total_ms(outside))} before or after the lesson")
-    text += f". Every share leaves out {listed(left_out)}." if left_out else "."
+        left_out.append(_("{length} before or after the lesson", length=length(total_ms(outside))))
+    if left_out:
+        text = sentences([text, _("Every share leaves out {stretches}.", stretches=listed(left_out))])
     openings = [
         Span(span.start_ms, min(span.end_ms, span.start_ms + SAMPLE_MS), span.label)
         for span in (*parts, *breaks, *outside)
@@ -79,48 +88,45 @@ def _length_finding(timeline: Timeline, parts: Sequence[Span]) -> Finding | None
 
 
 def _episode_finding(episodes: list[Span]) -> Finding | None:
-    clauses, evidence = [], []
-    for label, noun in ACTIVITIES.items():
+    found, evidence = [], []
+    for label in (*ACTIVITIES, ARRANGEMENTS):
         if spans := with_label(episodes, label.key):
-            how_long = f" (about {_in_minutes(total_ms(spans))})" if label is TIMED else ""
-            clauses.append(_some(len(spans), noun) + how_long)
+            some = _some(label, len(spans))
+            how_long = _("about {length}", length=_in_minutes(total_ms(spans)))
+            found.append(annotated(some, how_long) if label is TIMED else some)
             evidence += spans
-    if spans := with_label(episodes, ARRANGEMENTS.key):
-        clauses.append("course arrangements")
-        evidence += spans
-    if not clauses:
+    if not found:
         return None
-    return Finding(Heading.STRUCTURE, "episodes", f"Lectern found {listed(clauses)}.", evidence)
+    return Finding(Heading.STRUCTURE, "episodes", _("Lectern found {activities}.", activities=listed(found)), evidence)
 
 
 def _part(timeline: Timeline, part: Span, number: int, episodes: list[Span]) -> Finding:
     """An episode belongs to the part that holds its middle."""
     stretches = counted_parts(timeline, [part])
     within = [episode for episode in episodes if part.start_ms <= episode.middle_ms < part.end_ms]
-    activities = [
-        _some(len(spans), noun) for label, noun in ACTIVITIES.items() if (spans := with_label(within, label.key))
-    ]
-    text = _in_minutes(total_ms(stretches)) + (f", with {listed(activities)}" if activities else "")
+    activities = [_some(label, len(spans)) for label in ACTIVITIES if (spans := with_label(within, label.key))]
+    text = _in_minutes(total_ms(stretches))
+    if activities:
+        text = _("{length}, with {activities}", length=text, activities=listed(activities))
     if posture := main_posture(timeline, stretches):
-        text += f"; {posture}"
-    title = f"{number}. {part.text}" if part.text else f"Part {number}"
+        text += f" · {posture}"
+    title = f"{number}. {part.text}" if part.text else _("Part {number}", number=number)
     return Finding(Heading.STRUCTURE, "part", text, [part], part.start_ms, title)
 
 
 def episode_moments(timeline: Timeline) -> list[list[Moment]]:
     """For each kind of activity that occurs, their beginnings, the longest first. One without words is left out."""
     episodes, kinds = sure_episodes(timeline), []
-    for label, noun in ACTIVITIES.items():
+    for label, title in ACTIVITIES.items():
         moments = []
         longest_first = sorted(with_label(episodes, label.key), key=lambda span: -span.length_ms)
         # One at the very start may have been set before the recording began.
         for span in sorted(longest_first, key=lambda span: span.start_ms < OPENING_MS):
             if opening := _opening_of(timeline, span):
-                reason = f"It took about {_in_minutes(span.length_ms)}. " if label is TIMED else ""
-                reason += WHAT_TO_WATCH[label]
+                took = _("It took about {length}.", length=_in_minutes(span.length_ms)) if label is TIMED else ""
+                reason = sentences([took, _(WHAT_TO_WATCH[label])])
                 end_ms = min(span.end_ms, opening.start_ms + MAX_PLAYED_MS)
-                title, words = _some(1, noun).capitalize(), quoted(opening.text or "")
-                moments.append(Moment(opening.start_ms, end_ms, label, title, reason, words))
+                moments.append(Moment(opening.start_ms, end_ms, label, _(title), reason, quoted(opening.text or "")))
         kinds += [moments] if moments else []
     return kinds
 
@@ -141,7 +147,13 @@ def _in_minutes(length_ms: int) -> str:
     return length(round(length_ms / 60_000) * 60_000 or length_ms)
 
 
-def _some(count: int, noun: str) -> str:
-    """An exercise, a poll, or 3 polls."""
-    article = "an" if noun[0] in "aeiou" else "a"
-    return f"{article} {noun}" if count == 1 else counted(count, noun)
+def _some(label: Label, count: int) -> str:
+    """Episodes of one kind, as an item of a list."""
+    items = {
+        EXERCISE: ngettext("an exercise", "{count} exercises", count),
+        POLL: ngettext("a poll", "{count} polls", count),
+        SHOWING: ngettext("a demonstration", "{count} demonstrations", count),
+        BREAK: ngettext("a break", "{count} breaks", count),
+        ARRANGEMENTS: _("course arrangements"),
+    }
+    return items[label]

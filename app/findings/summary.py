@@ -18,6 +18,7 @@ from app.findings.talk import knows_questions
 from app.findings.teaching import teacher_findings, teacher_moments, teacher_reflections
 from app.timeline.labels import GROUP_WORK, HANDS_RAISED
 from app.timeline.model import Span, Timeline
+from app.translation import current_language, in_language
 
 MAX_MOMENTS, MAX_REFLECTIONS = 5, 3  # for a first page that stands alone
 MIN_MOMENTS = 3  # lesser moments fill the page only up to this many
@@ -30,6 +31,16 @@ Item = TypeVar("Item")
 
 def find_all(timeline: Timeline) -> list[Finding]:
     """Everything that Lectern can say on a first page, the spare findings included."""
+    findings = _findings(timeline)
+    if current_language() == "en":
+        return findings
+    with in_language("en"):
+        english = [(finding.title, finding.text) for finding in _findings(timeline)]
+    return [replace(finding, in_english=words) for finding, words in zip(findings, english, strict=True)]
+
+
+def _findings(timeline: Timeline) -> list[Finding]:
+    """Which findings there are, and their order, must not depend on the reader's language."""
     chosen, spare = _choose_moments(timeline)
     return [
         *structure_findings(timeline),
@@ -57,7 +68,7 @@ def moments_to_rewatch(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[M
 
 def _overview(timeline: Timeline, edits: Sequence[Edit]) -> list[Finding]:
     """What is on the first page in Lectern's words. The instructor's own need the page, which says whose they are."""
-    entries = edited(find_all(timeline), edits, timeline)
+    entries = edited(_findings(timeline), edits, timeline)
     return [entry.shown for entry in entries if entry.is_on_page and entry.found and not entry.is_instructors]
 
 

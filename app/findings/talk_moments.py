@@ -3,6 +3,7 @@
 from app.findings.examples import (
     AFTERMATH_MS,
     best_first,
+    inferred_note,
     is_put_to_a_few,
     outcome_of,
     played_until_ms,
@@ -37,7 +38,8 @@ from app.timeline.labels import (
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import tokens
 from app.timeline.spans import append_or_extend, clipped, stretches_by_label, with_label
-from app.wording import length, seconds
+from app.translation import _
+from app.wording import length, seconds, sentences
 
 LONG_WAIT_MS = 3000  # the wait from which studies of wait time find longer answers
 CALLING_ON_MS = 1500  # between the end of a wait and its answer, for a "Yes?"
@@ -60,9 +62,11 @@ def waits_that_drew_answers(timeline: Timeline) -> list[Moment]:
         wait_ms, turns = question.wait_ms or 0, _student_turns_after(timeline, question)
         if wait_ms >= LONG_WAIT_MS and turns and abs(turns[0].start_ms - question.end_ms - wait_ms) <= CALLING_ON_MS:
             answer = students_words(timeline, question)
-            reason = f"You left {seconds(wait_ms)}, and a student answered"
-            reason += f": {answer}" if substance(answer) else "."
-            moments.append(_at(timeline, question, "A wait that ended in an answer", reason))
+            if substance(answer):
+                reason = _("You left {wait}, and a student answered: “{quote}”", wait=seconds(wait_ms), quote=answer)
+            else:
+                reason = _("You left {wait}, and a student answered.", wait=seconds(wait_ms))
+            moments.append(_at(timeline, question, _("A wait that ended in an answer"), reason))
     return moments
 
 
@@ -71,10 +75,13 @@ def questions_worked_at(timeline: Timeline) -> list[Moment]:
     moments = []
     for question, turns in sorted(turns_by_question, key=lambda pair: -len(pair[1])):
         if len(turns) >= MIN_TRIES:
-            within = length(turns[-1].end_ms - question.end_ms)
-            reason = f"Students spoke {len(turns)} times in the next {within}. Hear what you did with each answer."
+            reason = _(
+                "Students spoke {count} times in the next {length}. Hear what you did with each answer.",
+                count=len(turns),
+                length=length(turns[-1].end_ms - question.end_ms),
+            )
             end_ms = turns[-1].end_ms + AFTERMATH_MS
-            moments.append(_at(timeline, question, "A question that students worked at", reason, end_ms))
+            moments.append(_at(timeline, question, _("A question that students worked at"), reason, end_ms))
     return moments
 
 
@@ -83,8 +90,10 @@ def long_answers(timeline: Timeline) -> list[Moment]:
     for question in _heard_answers(timeline):
         turns, answer = _student_turns_after(timeline, question), students_words(timeline, question)
         if answer and turns and turns[0].length_ms >= LONG_ANSWER_MS:
-            reason = f"The answer ran for {length(turns[0].length_ms)}, and began: {answer}"
-            moments.append(_at(timeline, question, "A student explains", reason, turns[0].end_ms + AFTERMATH_MS))
+            reason = _(
+                "The answer ran for {length}, and began: “{quote}”", length=length(turns[0].length_ms), quote=answer
+            )
+            moments.append(_at(timeline, question, _("A student explains"), reason, turns[0].end_ms + AFTERMATH_MS))
     return moments
 
 
@@ -127,12 +136,13 @@ def runs_of_answers(timeline: Timeline) -> list[Moment]:
 
 def _run(timeline: Timeline, run: list[Question]) -> Moment:
     end_ms = played_until_ms(run[-1])
-    inferred = sum(question.is_inferred for question in run)
-    reason = f"From this one on, at least {len(run)} questions drew answers within {length(end_ms - run[0].start_ms)}."
-    if inferred:
-        reason += f" {'All' if inferred == len(run) else inferred} of the answers "
-        reason += f"{'is' if inferred == 1 else 'are'} inferred from your next words."
-    return _at(timeline, run[0], "Back and forth with the class", reason, end_ms)
+    count = _(
+        "From this one on, at least {count} questions drew answers within {length}.",
+        count=len(run),
+        length=length(end_ms - run[0].start_ms),
+    )
+    reason = sentences([count, inferred_note(sum(question.is_inferred for question in run), len(run))])
+    return _at(timeline, run[0], _("Back and forth with the class"), reason, end_ms)
 
 
 def invitations_taken_up(timeline: Timeline) -> list[Moment]:
@@ -142,8 +152,8 @@ def invitations_taken_up(timeline: Timeline) -> list[Moment]:
         before = [check for check in checks if 0 <= question.start_ms - check.end_ms <= INVITED_WITHIN_MS]
         if before and not question.is_inferred and not may_name_someone(before[-1].text):
             check = before[-1]
-            reason = f"A student asked this just after your “{quoted(check.text)}”"
-            title, end_ms = "An invitation taken up", question.end_ms + ANSWER_PLAYED_MS
+            reason = _("A student asked this just after your “{quote}”", quote=quoted(check.text))
+            title, end_ms = _("An invitation taken up"), question.end_ms + ANSWER_PLAYED_MS
             moments.append(Moment(check.start_ms, end_ms, question.label, title, reason, words_of(timeline, question)))
     return moments
 
@@ -151,8 +161,8 @@ def invitations_taken_up(timeline: Timeline) -> list[Moment]:
 def student_questions(timeline: Timeline) -> list[Moment]:
     moments = []
     for question in best_first(timeline, find_student_questions(timeline)):
-        reason = f"{outcome_of(timeline, question)} Hear what the student needed, and how you took it up.".strip()
-        moments.append(_at(timeline, question, "A student’s question", reason, question.end_ms + ANSWER_PLAYED_MS))
+        reason = sentences([outcome_of(timeline, question), _("Hear what the student needed, and how you took it up.")])
+        moments.append(_at(timeline, question, _("A student’s question"), reason, question.end_ms + ANSWER_PLAYED_MS))
     return moments
 
 
@@ -161,8 +171,8 @@ def questions_left_unanswered(timeline: Timeline) -> list[Moment]:
         _at(
             timeline,
             question,
-            "A question that drew no answer",
-            f"{outcome_of(timeline, question)} Hear what you did next.",
+            _("A question that drew no answer"),
+            sentences([outcome_of(timeline, question), _("Hear what you did next.")]),
         )
         for question in best_first(timeline, find_questions(timeline))
         if question.is_answered is False
@@ -172,7 +182,7 @@ def questions_left_unanswered(timeline: Timeline) -> list[Moment]:
 def questions_answered(timeline: Timeline) -> list[Moment]:
     """Those whose answer, or the teacher's uptake of it, can be quoted."""
     return [
-        _at(timeline, question, "A question that drew an answer", outcome_of(timeline, question))
+        _at(timeline, question, _("A question that drew an answer"), outcome_of(timeline, question))
         for question in best_first(timeline, find_questions(timeline))
         if question.is_answered and reply_to(timeline, question)
     ]
@@ -183,9 +193,9 @@ def summaries(timeline: Timeline) -> list[Moment]:
     moments = []
     for link in sorted(with_label(links, SUMMARY.key), key=lambda link: -link.length_ms):
         if words := words_from(timeline, link.start_ms):
-            reason = "You go over what has been covered. Is this what you want students to take away?"
+            reason = _("You go over what has been covered. Is this what you want students to take away?")
             end_ms = min(link.end_ms, link.start_ms + MAX_PLAYED_MS)
-            moments.append(Moment(link.start_ms, end_ms, SUMMARY, "Drawing it together", reason, words))
+            moments.append(Moment(link.start_ms, end_ms, SUMMARY, _("Drawing it together"), reason, words))
     return moments
 
 
@@ -196,9 +206,11 @@ def stressed_points(timeline: Timeline) -> list[Moment]:
         for sentence in sentences_within(timeline, span.start_ms, span.end_ms)[:1]:
             words = quoted(sentence.text or "")
             if substance(words) >= MIN_POINT_SUBSTANCE and is_quotable(timeline, sentence):
-                reason = "You mark this as something to remember or to watch out for. Hear how you back it up."
+                reason = _("You mark this as something to remember or to watch out for. Hear how you back it up.")
                 end_ms = sentence.end_ms + POINT_PLAYED_MS
-                moments.append(Moment(sentence.start_ms, end_ms, EMPHASIS, "A point that you stressed", reason, words))
+                moments.append(
+                    Moment(sentence.start_ms, end_ms, EMPHASIS, _("A point that you stressed"), reason, words)
+                )
     return moments
 
 

@@ -9,17 +9,25 @@ from app.timeline.labels import MOVING, OUT_OF_VIEW, POINTING, SLIDE, SLIDES, TE
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Span, Stance, Timeline
 from app.timeline.spans import longest, time_by_label, with_label
-from app.wording import clock, counted, length, listed, percent
+from app.translation import N_, _, ngettext
+from app.wording import clock, length, percent, sentences
 
 MIN_SLIDES_TO_COMPARE = 3  # fewer have no typical length, and none between the first and the last
-STANCE_TOLERANCE = 0.05  # of the time in view; a stance that covers more holds a break, and is not the lesson's
-DOING = {WRITING.key: "wrote", POINTING.key: "pointed", MOVING.key: "walked"}
-THIRDS = ("on the left of the picture", "in the middle of the picture", "on the right of the picture")
+DOING = {
+    WRITING.key: N_("You wrote for {length}."),
+    POINTING.key: N_("You pointed for {length}."),
+    MOVING.key: N_("You walked for {length}."),
+}
+THIRDS = (
+    N_("You stood on the left of the picture for {share} of the time."),
+    N_("You stood in the middle of the picture for {share} of the time."),
+    N_("You stood on the right of the picture for {share} of the time."),
+)
 LONGEST = (
-    (TEACHER, WRITING, "Your longest stretch of writing: {}. Could the class follow it as it grew?"),
-    (SLIDES, VIDEO, "The longest video: {}. How did you lead into it?"),
-    (SLIDES, SLIDE, "The slide that stayed up longest: {}. Was that the plan?"),
-    (TEACHER, POINTING, "Your longest stretch of pointing: {}. Could those at the back see at what?"),
+    (TEACHER, WRITING, N_("Your longest stretch of writing: {length}. Could the class follow it as it grew?")),
+    (SLIDES, VIDEO, N_("The longest video: {length}. How did you lead into it?")),
+    (SLIDES, SLIDE, N_("The slide that stayed up longest: {length}. Was that the plan?")),
+    (TEACHER, POINTING, N_("Your longest stretch of pointing: {length}. Could those at the back see at what?")),
 )
 
 
@@ -32,52 +40,54 @@ def teacher_findings(timeline: Timeline) -> list[Finding]:
     if stance := timeline.stance:
         named = [action for action in in_view if action.label in DOING]
         notes.append(("actions", _action_note(timeline, actions, total_ms(in_view)), named or actions))
-        if stance.seen_ms <= (1 + STANCE_TOLERANCE) * total_ms(in_view):
-            notes.append(("stance", stance_note(stance), in_view))
+        notes.append(("stance", stance_note(stance), in_view))
     notes.append(("materials", _materials_note(timeline), [*boards, *on_screen]))
     return [Finding(Heading.ROOM, kind, text, evidence) for kind, text, evidence in notes if text]
 
 
 def _action_note(timeline: Timeline, spans: list[Span], seen_ms: int) -> str:
     if not seen_ms:
-        return "You were not in view."
+        return _("You were not in view.")
     totals_ms = time_by_label(spans)
-    actions = [f"{verb} for {length(totals_ms[key])}" for key, verb in DOING.items() if totals_ms[key]]
-    is_throughout = seen_ms >= min(timeline.source_of(TEACHER.key).duration_ms, counted_ms(timeline))
-    how_long = "throughout" if is_throughout else f"for {length(seen_ms)}"
-    return f"You were in view {how_long}. You {listed(actions) or 'stayed in one place'}."
+    actions = [_(sentence, length=length(totals_ms[key])) for key, sentence in DOING.items() if totals_ms[key]]
+    if seen_ms >= min(timeline.source_of(TEACHER.key).duration_ms, counted_ms(timeline)):
+        in_view = _("You were in view throughout.")
+    else:
+        in_view = _("You were in view for {length}.", length=length(seen_ms))
+    return sentences([in_view, *(actions or [_("You stayed in one place.")])])
 
 
 def _materials_note(timeline: Timeline) -> str:
     """Boards, slides and video. Empty if there were none."""
     on_screen = [span for span in timeline.tracks.get(SLIDES.key, []) if counted_parts(timeline, [span])]
-    clauses = []
-    if timeline.board_states:
-        clauses.append(f"filled {counted(len(timeline.board_states), 'board')}")
-    if slides := with_label(on_screen, SLIDE.key):
-        clause = f"showed {counted(len(slides), 'slide')}"
-        if len(slides) >= MIN_SLIDES_TO_COMPARE:
-            clause += f" (typically for {length(median_high(slide.length_ms for slide in slides))} each)"
-        clauses.append(clause)
+    slides = with_label(on_screen, SLIDE.key)
+    note = []
+    if boards := len(timeline.board_states):
+        note.append(ngettext("You filled {count} board.", "You filled {count} boards.", boards))
+    if len(slides) >= MIN_SLIDES_TO_COMPARE:
+        typical = length(median_high(slide.length_ms for slide in slides))
+        note.append(_("You showed {count} slides (typically for {length} each).", count=len(slides), length=typical))
+    elif slides:
+        note.append(ngettext("You showed {count} slide.", "You showed {count} slides.", len(slides)))
     if video_ms := time_by_label(counted_parts(timeline, on_screen))[VIDEO.key]:
-        clauses.append(f"played video for {length(video_ms)}")
-    return f"You {listed(clauses)}." if clauses else ""
+        note.append(_("You played video for {length}.", length=length(video_ms)))
+    return sentences(note)
 
 
 def stance_note(stance: Stance) -> str:
     """How long the teacher faced the class, and where they stood most. Empty if neither is known."""
     if not stance.seen_ms:
         return ""
-    clauses = []
+    note = []
     if stance.facing_class_ms == 0:
-        clauses.append("were not seen to face the class")
+        note.append(_("You were not seen to face the class."))
     elif stance.facing_class_ms is not None:
-        share = percent(stance.facing_class_ms / stance.seen_ms)
-        clauses.append(f"faced the class for {length(stance.facing_class_ms)} ({share} of your time in view)")
+        facing, share = length(stance.facing_class_ms), percent(stance.facing_class_ms / stance.seen_ms)
+        note.append(_("You faced the class for {length} ({share} of your time in view).", length=facing, share=share))
     if width := len(stance.places) // len(THIRDS):
         shares = [sum(stance.places[index * width : (index + 1) * width]) for index in range(len(THIRDS))]
-        clauses.append(f"stood {THIRDS[shares.index(max(shares))]} for {percent(min(1, max(shares)))} of the time")
-    return f"You {', and '.join(clauses)}." if clauses else ""
+        note.append(_(THIRDS[shares.index(max(shares))], share=percent(min(1, max(shares)))))
+    return sentences(note)
 
 
 def teacher_moments(timeline: Timeline) -> list[Moment]:
@@ -88,7 +98,7 @@ def teacher_moments(timeline: Timeline) -> list[Moment]:
         if spans and not is_only_slide:
             span = longest(spans)
             title = slide_title(span) if label is SLIDE else label.name
-            moments.append(moment_before(timeline, track, span, title, reason.format(length(span.length_ms))))
+            moments.append(moment_before(timeline, track, span, title, _(reason, length=length(span.length_ms))))
     return moments
 
 
@@ -98,14 +108,24 @@ def teacher_reflections(timeline: Timeline) -> list[str]:
     if len(slides) >= MIN_SLIDES_TO_COMPARE:
         briefest = min(slides[1:-1], key=lambda span: span.length_ms)
         found.append(
-            f"The slide at {clock(briefest.start_ms)} stayed up for {length(briefest.length_ms)}. "
-            "What did you want students to take from it?"
+            _(
+                "The slide at {time} stayed up for {length}. What did you want students to take from it?",
+                time=clock(briefest.start_ms),
+                length=length(briefest.length_ms),
+            )
         )
     if writing_ms := time_by_label(counted_spans(timeline, TEACHER))[WRITING.key]:
-        found.append(f"You wrote for {length(writing_ms)}. What should a student’s notes hold afterwards?")
+        found.append(
+            _("You wrote for {length}. What should a student’s notes hold afterwards?", length=length(writing_ms))
+        )
     if (stance := timeline.stance) and stance.facing_class_ms:
         share = percent(stance.facing_class_ms / stance.seen_ms)
-        found.append(f"You faced the class for {share} of your time in view. What were you looking for when you did?")
+        found.append(
+            _(
+                "You faced the class for {share} of your time in view. What were you looking for when you did?",
+                share=share,
+            )
+        )
     if stance and stance.places:
-        found.append("Look at where you stood. Which seats were far from you throughout?")
+        found.append(_("Look at where you stood. Which seats were far from you throughout?"))
     return found

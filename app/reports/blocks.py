@@ -56,6 +56,7 @@ class Legend:
 @dataclass(frozen=True)
 class Lanes:
     strips: list[Strip]
+    ticks: list[tuple[float, str]]
     kind: str = "lanes"
 
 

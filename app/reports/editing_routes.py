@@ -17,10 +17,11 @@ from app.store.results import load_timeline
 from app.store.tables import Lecture, ReportEdit
 from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.model import Timeline
+from app.translation import _
 from app.web.dependencies import Database, Line, Paragraph, Storage
 from app.web.pages import page
 from app.web.staleness import Seen, require_unchanged
-from app.wording import clock
+from app.wording import clock, folded
 
 router = APIRouter(prefix="/lectures/{lecture_id}/report")
 MAX_ADDITIONS = 100  # far more than fit on a page
@@ -48,7 +49,9 @@ def change_entry(
         entries = edited(find_all(timeline), load_edits(db, lecture, timeline), timeline)
         entry = next((entry for entry in entries if name_of(entry) == name), None)
         if entry is None:
-            raise HTTPException(409, "That is no longer in the report, so nothing was saved. Reload the page to see.")
+            raise HTTPException(
+                409, _("That is no longer in the report, so nothing was saved. Reload the page to see.")
+            )
         require_unchanged(seen, "this part of the report", *state_of(entry))
         row = _row_for(db, lecture, entry, timeline)
         match change:
@@ -83,7 +86,9 @@ def add_entry(
         timeline = load_timeline(db, lecture.shown or analysis)
         require_unchanged(seen, "when the lecture’s recordings begin", timeline.first_ms)
         if sum(edit.kind == OWN for edit in load_edits(db, lecture, timeline)) >= MAX_ADDITIONS:
-            raise HTTPException(422, f"A report holds up to {MAX_ADDITIONS} additions. Delete one first.")
+            raise HTTPException(
+                422, _("A report holds up to {count} additions. Delete one first.", count=MAX_ADDITIONS)
+            )
         start_ms = _read_time(time, timeline) if time or heading is Heading.MOMENTS else None
         db.add(ReportEdit(lecture_id=lecture.id, heading=heading, kind=OWN, start_ms=start_ms, title=title, text=text))
     return _first_page(request, db, lecture, timeline)
@@ -108,16 +113,16 @@ def write_strengths(
 
 def _require_words(text: str) -> None:
     if not text:
-        raise HTTPException(422, "Write something first.")
+        raise HTTPException(422, _("Write something first."))
 
 
 def _read_time(text: str, timeline: Timeline) -> FirstRecordingMs:
-    if not (parts := CLOCK_TIME.fullmatch(text)):
-        raise HTTPException(422, "Give the time as the player shows it, such as 12:30 or 1:04:05.")
+    if not (parts := CLOCK_TIME.fullmatch(folded(text))):
+        raise HTTPException(422, _("Give the time as the player shows it, such as 12:30 or 1:04:05."))
     hours, minutes, seconds = (int(part or 0) for part in parts.groups())
     time_ms = LectureMs(1000 * (3600 * hours + 60 * minutes + seconds))
     if time_ms >= timeline.duration_ms:
-        raise HTTPException(422, f"The recording ends at {clock(timeline.duration_ms)}.")
+        raise HTTPException(422, _("The recording ends at {time}.", time=clock(timeline.duration_ms)))
     return timeline.first_clock.from_lecture(time_ms)
 
 

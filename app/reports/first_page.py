@@ -10,16 +10,17 @@ from app.reports.blocks import clips, link_clock
 from app.reports.strips import Strip, outline_strips, ticks
 from app.timeline.labels import Label
 from app.timeline.model import Timeline
+from app.translation import N_, _
 from app.wording import clock
 
 TITLES = {
-    Heading.STRUCTURE: "How the lesson was built",
-    Heading.STUDENTS: "What students asked",
-    Heading.QUESTIONS: "Questions to the class",
-    Heading.ROOM: "In the room",
-    Heading.MOMENTS: "Moments to watch",
+    Heading.STRUCTURE: N_("How the lesson was built"),
+    Heading.STUDENTS: N_("What students asked"),
+    Heading.QUESTIONS: N_("Questions to the class"),
+    Heading.ROOM: N_("In the room"),
+    Heading.MOMENTS: N_("Moments to watch"),
 }
-BY_INSTRUCTOR = "In the instructor’s words"
+BY_INSTRUCTOR = N_("In the instructor’s words")
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class FirstPage:
     next_steps: str
     first_ms: int
     link_clock: str  # for the end of each query
+    spoken_language: str | None  # of the quotations
 
 
 def first_page(timeline: Timeline, edits: Sequence[Edit] = (), strengths: str = "", next_steps: str = "") -> FirstPage:
@@ -73,6 +75,7 @@ def first_page(timeline: Timeline, edits: Sequence[Edit] = (), strengths: str = 
         next_steps=next_steps,
         first_ms=timeline.first_ms,
         link_clock=link_clock(timeline.first_ms),
+        spoken_language=timeline.language,
     )
 
 
@@ -81,7 +84,7 @@ def _group(heading: Heading, entries: Sequence[Entry]) -> Group:
     lines = [_line(entry) for entry in own if entry.is_on_page]
     return Group(
         key=heading.value,
-        title=TITLES[heading],
+        title=_(TITLES[heading]),
         sentences=[line for line in lines if not line.time],
         timed=[line for line in lines if line.time],
         set_aside=[_line(entry) for entry in own if not entry.is_on_page],
@@ -97,7 +100,7 @@ def _line(entry: Entry) -> Line:
         text=shown.text,
         label=shown.label,
         plays=clips(shown.evidence),
-        credit=BY_INSTRUCTOR if entry.is_instructors else "",
+        credit=_(BY_INSTRUCTOR) if entry.is_instructors else "",
         caveat=_caveat(entry),
         name=name_of(entry),
         state=state_of(entry),
@@ -111,6 +114,6 @@ def _caveat(entry: Entry) -> str:
     if not entry.is_outdated:
         return ""
     if entry.found is None:
-        return "Written about a finding that Lectern no longer makes."
-    now = ". ".join(filter(None, (entry.found.title, entry.found.text)))
-    return f"Written before the analysis changed. The finding now reads: {now}"
+        return _("Written about a finding that Lectern no longer makes.")
+    now = " · ".join(filter(None, (entry.found.title, entry.found.text)))
+    return _("Written before Lectern’s finding changed. It now reads: {finding}", finding=now)

@@ -1,34 +1,25 @@
-"""The FD report as a PDF. The template gets its content as JSON, so that no one's text is ever read as markup."""
+"""The FD report as a PDF, in the reader's language."""
 
-import json
-import re
-import subprocess
-import sys
 from pathlib import Path
-from typing import Any
 
-from app import ROOT
 from app.reports.content import About, build_report
-from app.timeline.labels import Label
+from app.reports.documents import TEMPLATES, typeset
 from app.timeline.model import Timeline
-
-TEMPLATE = ROOT / "templates/reports/report.typ"
-TYPESETTER = Path(__file__).with_name("typesetting.py")
-TIMEOUT_SECONDS = 300  # a report takes about one; a typesetter that hangs must not keep its turn for ever
-KANA = re.compile("[\u3040-\u30ff]")
+from app.translation import _
 
 
 def render_report(timeline: Timeline, about: About, pictures: Path) -> bytes:
-    is_japanese = timeline.language == "ja" or KANA.search(about.title + about.course)
-    content = vars(build_report(timeline, about)) | {
+    report = build_report(timeline, about)
+    content = vars(report) | {
+        "kind": _("Faculty development report"),
+        "footer": _("Lectern · automatic findings, which describe and do not grade"),
         "url": about.url,
-        "glyphs": "ja" if is_japanese else "zh",
+        "link_clock": report.first.link_clock,
+        "words": {
+            "strengths": _("Strengths"),
+            "next_steps": _("Next steps"),
+            "appendix": _("Appendix"),
+            "quotation": _("“{words}”"),
+        },
     }
-    report = json.dumps(content, default=_plain).encode()
-    root = pictures if timeline.board_states else TEMPLATE.parent
-    command: list[str | Path] = [sys.executable, "-P", TYPESETTER, TEMPLATE, root]
-    return subprocess.run(command, input=report, stdout=subprocess.PIPE, check=True, timeout=TIMEOUT_SECONDS).stdout
-
-
-def _plain(part: object) -> dict[str, Any]:
-    return vars(part) | ({"ink": part.ink} if isinstance(part, Label) else {})
+    return typeset(TEMPLATES / "report.typ", content, pictures if timeline.board_states else None, timeline.language)

@@ -6,9 +6,10 @@ from math import ceil
 from app.findings import copus, st_analysis
 from app.findings.st_analysis import STSamples
 from app.reports.blocks import SHADES, Block, Cell, Gallery, Section, Table, Text, between, heads
-from app.reports.st_charts import rt_ch_chart, st_graph
+from app.reports.st_charts import mode_names, rt_ch_chart, st_graph
 from app.timeline.model import Timeline
-from app.wording import listed, percent
+from app.translation import _, pgettext
+from app.wording import annotated, commas, percent, sentences
 
 MAX_GRID_COLUMNS = 32  # intervals that fit across a page
 CROWDED_COLUMNS = 20  # from this many, only some have room for a heading
@@ -23,26 +24,29 @@ def protocol_sections(timeline: Timeline) -> Iterator[Section]:
     if len(starts_ms) > 1 and any(any(ticks) for ticks in ticked.values()):
         yield Section("COPUS", _copus(starts_ms, ticked))
     if samples := st_analysis.sample(timeline):
-        yield Section("S-T analysis", _st_analysis(samples))
+        yield Section(_("S-T analysis"), _st_analysis(samples))
 
 
 def _st_analysis(samples: STSamples) -> list[Block]:
-    figures = f"Rt = {samples.rt:.2f} and Ch = {samples.ch:.2f} over {len(samples.is_teachers)} samples"
-    graph_caption = "The line runs right for each sample that is yours, and up for each that is not."
+    figures = {"rt": f"{samples.rt:.2f}", "ch": f"{samples.ch:.2f}", "count": len(samples.is_teachers)}
+    graph_caption = _("The line runs right for each sample that is yours, and up for each that is not.")
     charts = [
-        Cell("S-T graph", graph_caption, svg=st_graph(samples)),
-        Cell("Rt-Ch chart", "The dot is this lecture.", svg=rt_ch_chart(samples)),
+        Cell(_("S-T graph"), graph_caption, svg=st_graph(samples)),
+        Cell(_("Rt-Ch chart"), _("The dot is this lecture."), svg=rt_ch_chart(samples)),
     ]
-    return [
-        Text(f"{figures}, which S-T analysis calls the {samples.mode} mode."),
-        Gallery(charts),
-        Text(f"{st_analysis.RULE} No mode is better than another.", is_small=True),
-    ]
+    result = _(
+        "Rt = {rt} and Ch = {ch} over {count} samples, which S-T analysis calls the {mode} mode.",
+        mode=mode_names()[samples.mode],
+        **figures,
+    )
+    rule = sentences([st_analysis.rule(), _("No mode is better than another.")])
+    return [Text(result), Gallery(charts), Text(rule, is_small=True)]
 
 
 def _copus(starts_ms: list[int], ticked: Ticks) -> list[Block]:
-    intro = (
-        "A code is ticked for each two minutes in which it is seen. Its figure is a share of intervals, not of time. "
+    intro = _(
+        "COPUS is a widely used observation protocol. A code is ticked for each two minutes in which it is seen. "
+        "Its figure is a share of intervals, not of time. "
         "Breaks, and the time before and after the lesson, have no intervals."
     )
     grid_count = ceil(len(starts_ms) / MAX_GRID_COLUMNS)
@@ -66,27 +70,23 @@ def _grid(starts_ms: list[int], shown: range, ticked: Ticks) -> Table:
     for code, ticks in ticked.items():
         if any(ticks):
             cells = [tick(index) if ticks[index] else Cell() for index in shown]
-            rows.append([_name(code), *cells])
+            rows.append([Cell(_(code.name)), *cells])
     name_width = max(2, round(len(shown) / COLUMNS_PER_NAME_WIDTH))
-    return Table(heads("From minute", *map(heading, shown)), rows, widths=[name_width, *[1] * len(shown)], is_grid=True)
+    return Table(
+        heads(_("From minute"), *map(heading, shown)), rows, widths=[name_width, *[1] * len(shown)], is_grid=True
+    )
 
 
 def _rules(ticked: Ticks) -> Table:
     rows = []
     for code, ticks in ticked.items():
-        share = percent(sum(ticks) / len(ticks)) if any(ticks) else "absent"
-        rows.append([Cell(code.key, is_strong=True), _name(code), Cell(note=code.rule), Cell(share)])
-    return Table(heads("Code", "", "Ticked for", "Intervals"), rows, widths=[2, 5, 8, 2])
+        share = percent(sum(ticks) / len(ticks)) if any(ticks) else _("never seen")
+        rows.append([Cell(code.key, is_strong=True), Cell(_(code.name)), Cell(note=_(code.rule)), Cell(share)])
+    return Table(heads(pgettext("COPUS", "Code"), "", _("Ticked for"), _("Intervals")), rows, widths=[2, 5, 8, 2])
 
 
 def _not_assessed(ticked: Ticks) -> Text:
-    sides = []
-    for who in (copus.STUDENTS, copus.INSTRUCTOR):
-        codes = [code for code in copus.CODES if code.who == who and code not in ticked]
-        if names := [f"{code.key} ({code.name.lower()})" for code in codes]:
-            sides.append(f"{who.lower()} {listed(names)}")
-    return Text(f"Not assessed, because this recording cannot establish them: {'; '.join(sides)}.", is_small=True)
-
-
-def _name(code: copus.Code) -> Cell:
-    return Cell(f"{code.who}: {code.name.lower()}")
+    codes = commas(annotated(_(code.name), code.key) for code in copus.CODES if code not in ticked)
+    return Text(
+        _("This recording cannot establish these codes, so they are not assessed. {codes}.", codes=codes), is_small=True
+    )

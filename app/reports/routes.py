@@ -24,6 +24,7 @@ from app.review.player import placed_recordings, player_data
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Lecture, State, User
 from app.timeline.model import Timeline
+from app.translation import Language, _, current_language, in_language
 from app.web.dependencies import Database, Line, SiteAddress, Storage
 from app.web.pages import page
 
@@ -43,19 +44,27 @@ def report_page(request: Request, db: Database, user: CurrentUser, analysis: Sho
 
 @router.get("/lectures/{lecture_id}/report.pdf")
 def report_pdf(
-    _turn: PdfTurn, db: Database, store: Storage, user: CurrentUser, analysis: ShownAnalysis, site: SiteAddress
+    _turn: PdfTurn,
+    db: Database,
+    store: Storage,
+    user: CurrentUser,
+    analysis: ShownAnalysis,
+    site: SiteAddress,
+    language: Language | None = None,
 ) -> Response:
     timeline = load_timeline(db, analysis)
-    pdf = render_report(timeline, _about(db, user, analysis.lecture, timeline, site), store.media.pictures(analysis))
+    with in_language(language or current_language()):
+        about = _about(db, user, analysis.lecture, timeline, site)
+        pdf = render_report(timeline, about, store.media.pictures(analysis))
     return Response(pdf, media_type="application/pdf", headers=attachment(analysis.lecture, "report.pdf"))
 
 
 @router.get("/course")
 def course_page(request: Request, db: Database, user: CurrentUser, name: Line = "") -> Response:
     if not name:
-        raise HTTPException(404, "Only lectures of one course are compared. Give these lectures a course first.")
+        raise HTTPException(404, _("Only lectures of one course are compared. Give these lectures a course first."))
     if not (lectures := db.execute(_latest(db, user.id, name).limit(COURSE_LECTURES)).all()):
-        raise HTTPException(404, "None of your lectures in that course has been analysed.")
+        raise HTTPException(404, _("None of your lectures in that course has been analysed."))
     sections = compare(_compared([(lecture, analysis) for lecture, analysis in lectures], ""))
     return page(
         request,

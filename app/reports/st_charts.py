@@ -4,10 +4,21 @@ from app.findings import st_analysis
 from app.findings.charts import svg
 from app.findings.st_analysis import DIALOGUE_CH, LECTURE_RT, PRACTICE_RT, STSamples
 from app.timeline.labels import TEACHING
+from app.translation import _, pgettext
 
 SIDE, LEFT, TOP = 150, 60, 8  # of a chart's plot, in SVG units
+CHART_FONTS = "Noto Sans, Noto Sans CJK JP"  # the PDF's
 GREY = "#7b8494"  # reads on white and on dark
 MODE_NAME_PLACES = {"practice": (0.17, 0.09), "mixed": (0.5, 0.18), "lecture": (0.83, 0.09), "dialogue": (0.5, 0.52)}
+
+
+def mode_names() -> dict[str, str]:
+    return {
+        "practice": pgettext("S-T mode", "practice"),
+        "mixed": pgettext("S-T mode", "mixed"),
+        "lecture": pgettext("S-T mode", "lecture"),
+        "dialogue": pgettext("S-T mode", "dialogue"),
+    }
 
 
 def st_graph(samples: STSamples) -> str:
@@ -18,7 +29,7 @@ def st_graph(samples: STSamples) -> str:
     steps = "".join(f"h{step:.2f}" if is_teachers else f"v-{step:.2f}" for is_teachers in samples.is_teachers)
     line = f'<path d="M{LEFT} {TOP + SIDE}{steps}" fill="none" stroke="{TEACHING.colour}" stroke-width="2.2"/>'
     axis_minutes = axis_samples * st_analysis.STEP_MS / 60_000
-    return _chart("T, minutes", "S", f"{axis_minutes:g}", [line])
+    return _chart(_("T, minutes"), "S", f"{axis_minutes:g}", [line])
 
 
 def rt_ch_chart(samples: STSamples) -> str:
@@ -29,7 +40,7 @@ def rt_ch_chart(samples: STSamples) -> str:
     x, y = _point(samples.rt, samples.ch)
     shapes = [
         f'<path d="{triangle}{dialogue_border}{rt_borders}" fill="none" stroke="{GREY}" stroke-width=".6"/>',
-        *(_text(*_point(rt, ch), name) for name, (rt, ch) in MODE_NAME_PLACES.items()),
+        *(_text(*_point(rt, ch), mode_names()[mode]) for mode, (rt, ch) in MODE_NAME_PLACES.items()),
         f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="{TEACHING.colour}"/>',
     ]
     return _chart("Rt", "Ch", "1", shapes)
@@ -59,5 +70,5 @@ def _chart(x_title: str, y_title: str, axis_end: str, shapes: list[str]) -> str:
 
 
 def _text(x: float, y: float, text: str) -> str:
-    style = f'text-anchor="middle" font-family="Noto Sans CJK JP, sans-serif" fill="{GREY}"'
+    style = f'text-anchor="middle" font-family="{CHART_FONTS}, sans-serif" fill="{GREY}"'
     return f'<text x="{x:g}" y="{y:g}" {style}>{text}</text>'

@@ -16,52 +16,55 @@ from app.findings.talk import (
     longest_monologue,
 )
 from app.reports.blocks import Block, Cell, Section, Table, Text, between, heads, only, share_cell, time_cell
-from app.timeline.labels import BEHAVIOUR, LINK, RESPONSES, SPEAKER, Track
+from app.timeline.labels import BEHAVIOUR, LINK, RESPONSES, SPEAKER, Label, Track
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Span, Timeline
 from app.timeline.sound_quality import CLEAR, FAINT_VOICES_LOST, WORDS_LOST, misses_words
 from app.timeline.spans import time_by_label
-from app.wording import clock, counted, length, listed, percent, seconds, shortened
+from app.translation import N_, _, ngettext, pgettext
+from app.wording import annotated, clock, commas, length, percent, seconds, sentences, shortened
 
 RUNS_LISTED = 8
 QUESTION_LETTERS = 160
-SOUND_WAS = {CLEAR: "clear", FAINT_VOICES_LOST: "too poor to hear students", WORDS_LOST: "not made out"}
-INFERRED_QUESTION = "Inferred: these are your words, and the student was not heard."
+SOUND_WAS = {
+    CLEAR: N_("The sound was clear for {share} of the time."),
+    FAINT_VOICES_LOST: N_("The sound was too poor to hear students for {share} of the time."),
+    WORDS_LOST: N_("The words could not be made out for {share} of the time."),
+}
+INFERRED_QUESTION = N_("Inferred: these are your words, and the student was not heard.")
 
 
 def talk_sections(timeline: Timeline) -> Iterator[Section]:
     if questions := find_questions(timeline):
-        yield Section("Every question to the class", _question_table(questions))
+        yield Section(_("Every question to the class"), _question_table(questions))
     if questions := find_student_questions(timeline):
-        yield Section("Every question from students", _student_questions(questions))
+        yield Section(_("Every question from students"), _student_questions(questions))
     if links := summarise_track(timeline, LINK):
-        yield Section(
-            "Teaching links", [Text("The phases of the lecture.", is_small=True), share_table(LINK, links, "phase")]
-        )
+        yield Section(_("Lesson phases"), [share_table(LINK, links)])
     if knows_voices(timeline):
-        yield Section("Who spoke", _voices(timeline))
+        yield Section(_("Who spoke"), _voices(timeline))
     if behaviours := summarise_track(timeline, BEHAVIOUR):
-        yield Section("Teaching behaviours: how often, and how long", _frequency_and_duration(timeline, behaviours))
+        yield Section(_("Teaching behaviours: how often, and how long"), _frequency_and_duration(timeline, behaviours))
         if len(links) > 1:
-            yield Section("Behaviours within each link", _within_links(timeline, behaviours))
+            yield Section(_("Behaviours within each phase"), _within_links(timeline, behaviours))
     in_lesson = replace(timeline, tracks=timeline.tracks | {BEHAVIOUR.key: counted_spans(timeline, BEHAVIOUR)})
     if runs := long_runs(in_lesson)[:RUNS_LISTED]:
-        yield Section("Long runs", _runs(runs))
+        yield Section(_("Long runs"), _runs(runs))
 
 
 def _voices(timeline: Timeline) -> list[Block]:
-    blocks: list[Block] = [share_table(SPEAKER, summarise_track(timeline, SPEAKER), "stretch")]
+    blocks: list[Block] = [share_table(SPEAKER, summarise_track(timeline, SPEAKER))]
     if not are_students_heard(timeline):
-        blocks.append(Text("The recording carries little or none of the students’ speech.", is_small=True))
+        blocks.append(Text(_("The recording carries little or none of the students’ speech."), is_small=True))
     elif monologue := longest_monologue(timeline):
-        name = Cell("Your longest monologue", "No other voice, and no pause of 15 s.", is_strong=True)
-        when = f"{length(monologue.length_ms)} from {clock(monologue.start_ms)}"
+        name = Cell(_("Your longest monologue"), _("No other voice, and no pause of 15 s."), is_strong=True)
+        when = _("{length} from {time}", length=length(monologue.length_ms), time=clock(monologue.start_ms))
         row = [name, Cell(when, plays=between(monologue.start_ms, monologue.end_ms))]
         blocks.append(Table([], [row], widths=[8, 3]))
     judged_ms = time_by_label(counted_parts(timeline, timeline.sound))
-    shares = {wording: judged_ms[quality] / counted_ms(timeline) for quality, wording in SOUND_WAS.items()}
-    if parts := [f"{wording} for {percent(share)}" for wording, share in shares.items() if share]:
-        blocks.append(Text(f"The sound was {listed(parts)} of the time.", is_small=True))
+    shares = {sentence: judged_ms[quality] / counted_ms(timeline) for quality, sentence in SOUND_WAS.items()}
+    if note := sentences(_(sentence, share=percent(share)) for sentence, share in shares.items() if share):
+        blocks.append(Text(note, is_small=True))
     return blocks
 
 
@@ -70,19 +73,24 @@ def _runs(runs: list[Span]) -> list[Block]:
     for run in sorted(runs, key=lambda run: run.start_ms):
         label = BEHAVIOUR[run.label]
         rows.append([time_cell(run.start_ms, run.end_ms), Cell(label.name, label=label), Cell(length(run.length_ms))])
-    rule = "The longest runs of one behaviour over 3 min, with interruptions of 10 s at most, and silences over 20 s."
-    return [Text(rule, is_small=True), Table(heads("From", "Behaviour", "Length"), rows, widths=[1, 6, 2])]
+    rule = _(
+        "The longest runs of one behaviour over 3 min, with interruptions of 10 s at most, and silences over 20 s."
+    )
+    return [
+        Text(rule, is_small=True),
+        Table(heads(pgettext("time", "From"), BEHAVIOUR.name, _("Length")), rows, widths=[1, 6, 2]),
+    ]
 
 
-def share_table(track: Track, summaries: list[Summary], unit: str) -> Table:
-    """A row for each label, with its share as a bar. `unit` is the noun for one of the track's spans."""
+def share_table(track: Track, summaries: list[Summary]) -> Table:
+    """A row for each label, with its share as a bar."""
     rows = [
         [
-            Cell(summary.name, summary.label.meaning, summary.label, is_strong=True),
+            Cell(summary.name, _meaning(summary.label), summary.label, is_strong=True),
             Cell(bar=summary.share),
             Cell(
                 percent(summary.share),
-                f"{length(summary.length_ms)} in {counted(len(summary.scenes), unit)}",
+                in_stretches(summary.length_ms, len(summary.scenes)),
                 plays=only((track, summary.label)),
             ),
         ]
@@ -91,17 +99,27 @@ def share_table(track: Track, summaries: list[Summary], unit: str) -> Table:
     return Table([], rows, widths=[5, 3, 3])
 
 
+def _meaning(label: Label) -> str:
+    """As a legend has it: with the paper's name, where that differs."""
+    term = _("In the exports: {term}.", term=label.term) if label.formal_name else ""
+    return sentences([label.meaning, term])
+
+
+def in_stretches(length_ms: int, count: int) -> str:
+    return ngettext("{length} in {count} stretch", "{length} in {count} stretches", count, length=length(length_ms))
+
+
 def _frequency_and_duration(timeline: Timeline, summaries: list[Summary]) -> list[Block]:
     total_count = sum(len(summary.scenes) for summary in summaries)
     rows = []
     for summary in summaries:
         count, plays = len(summary.scenes), only((BEHAVIOUR, summary.label))
         frequency = count / total_count
-        how_often = [Cell(bar=frequency), Cell(f"{count} ({percent(frequency)})", plays=plays)]
-        duration = f"{length(summary.length_ms)} ({percent(summary.share)})"
+        how_often = [Cell(bar=frequency), Cell(annotated(str(count), percent(frequency)), plays=plays)]
+        duration = annotated(length(summary.length_ms), percent(summary.share))
         how_long = [Cell(bar=summary.share), Cell(duration, plays=plays)]
         rows.append([Cell(summary.name, label=summary.label), *how_often, *how_long])
-    table = Table(heads("Behaviour", "How often", "", "How long", ""), rows, widths=[4, 3, 2, 3, 3])
+    table = Table(heads(BEHAVIOUR.name, _("How often"), "", _("How long"), ""), rows, widths=[4, 3, 2, 3, 3])
     return [table, *_missing_behaviours(timeline, summaries)]
 
 
@@ -113,9 +131,9 @@ def _missing_behaviours(timeline: Timeline, summaries: list[Summary]) -> list[Bl
         if label not in found:
             is_inaudible = misses_words(timeline) or (label in RESPONSES and not are_students_heard(timeline))
             names = unassessed if is_inaudible or label.key in timeline.unassessed_behaviours else absent
-            names.append(label.name.lower())
-    lists = {"Not found": absent, "Not assessed": unassessed}
-    return [Text(f"{heading}: {listed(names)}.", is_small=True) for heading, names in lists.items() if names]
+            names.append(label.name)
+    lists = {N_("Not found: {names}."): absent, N_("Not assessed: {names}."): unassessed}
+    return [Text(_(note, names=commas(names)), is_small=True) for note, names in lists.items() if names]
 
 
 def _within_links(timeline: Timeline, summaries: list[Summary]) -> list[Block]:
@@ -129,23 +147,26 @@ def _within_links(timeline: Timeline, summaries: list[Summary]) -> list[Block]:
         rows.append(row)
     head = [Cell(), *(Cell(link.name, length(within.times.total())) for link, within in found.items())]
     return [
-        Text("Each column shares out one link’s time.", is_small=True),
+        Text(_("Each column shares out the time of one phase."), is_small=True),
         Table(head, rows, widths=[4, *[2] * len(found)], is_grid=True),
     ]
 
 
 def _question_table(questions: list[Question]) -> list[Block]:
-    rule = "A wait runs until anyone speaks again. An inferred answer was not heard: your next words show it."
+    rule = _("A wait runs until anyone speaks again. An inferred answer was not heard: your next words show it.")
     rows = [_question_row(question) for question in questions]
-    return [Text(rule, is_small=True), Table(heads("At", "Question", "Wait", "Outcome"), rows, widths=[2, 12, 2, 4])]
+    return [
+        Text(rule, is_small=True),
+        Table(heads(_("Time"), _("Question"), _("Wait"), _("Outcome")), rows, widths=[2, 12, 2, 4]),
+    ]
 
 
 def _question_row(question: Question) -> list[Cell]:
     return [
         time_cell(question.start_ms, played_until_ms(question)),
         Cell(shortened(question.text, QUESTION_LETTERS)),
-        Cell(note="unknown") if question.wait_ms is None else Cell(seconds(question.wait_ms)),
-        Cell(question.label.name, "inferred" if question.is_inferred else "", question.label),
+        Cell(note=_("unknown")) if question.wait_ms is None else Cell(seconds(question.wait_ms)),
+        Cell(question.label.name, _("inferred") if question.is_inferred else "", question.label),
     ]
 
 
@@ -153,7 +174,7 @@ def _student_questions(questions: list[Question]) -> list[Block]:
     rows = [
         [
             time_cell(question.start_ms, played_until_ms(question)),
-            Cell(shortened(question.text, QUESTION_LETTERS), INFERRED_QUESTION if question.is_inferred else ""),
+            Cell(shortened(question.text, QUESTION_LETTERS), _(INFERRED_QUESTION) if question.is_inferred else ""),
         ]
         for question in questions
     ]

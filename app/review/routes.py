@@ -15,8 +15,8 @@ from app.findings.teaching import stance_note
 from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
-from app.reports.content import learning_note
 from app.reports.edits import load_edits
+from app.reports.method import learning_note
 from app.reports.strips import strips, ticks
 from app.review.chapters import list_chapters
 from app.review.correcting import correcting

@@ -23,7 +23,6 @@ from app.store.files import MediaFolder, remove
 from app.store.installation import tie
 from app.store.private_files import PRIVATE_FOLDER, Mirror, make_folder, write_text
 from app.store.tables import Analysis, Lecture, Recording, State
-from app.wording import counted
 
 FILE_LIST = "files.json"
 SNAPSHOT_TRIES = 8  # each takes seconds, and only a deletion within those spoils it
@@ -136,7 +135,8 @@ def _lacking(lectures: Path, sizes: Mapping[Path, int | None]) -> list[Path]:
 def _describe(lacking: list[Path]) -> str:
     names = ", ".join(map(str, lacking[:NAMED_FILES]))
     more = " and others" if len(lacking) > NAMED_FILES else ""
-    return f"{counted(len(lacking), 'file')} {'is' if len(lacking) == 1 else 'are'} missing or cut short: {names}{more}"
+    files = "1 file is" if len(lacking) == 1 else f"{len(lacking)} files are"
+    return f"{files} missing or cut short: {names}{more}"
 
 
 @contextmanager

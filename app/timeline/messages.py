@@ -10,8 +10,8 @@ from pydantic_core import core_schema
 
 from app import wording
 from app.timeline.labels import BEHAVIOUR
-from app.timeline.message_texts import TEXTS
-from app.translation import in_language
+from app.timeline.message_texts import EXPORTED_TEXTS, TEXTS
+from app.translation import _, current_language, in_language, ngettext
 
 Value: TypeAlias = "str | int | float | Message | Sequence[Value]"
 AS_STORED = {"keeps_keys": True}  # the context in which pydantic dumps a message as its key and values
@@ -19,7 +19,7 @@ AS_STORED = {"keeps_keys": True}  # the context in which pydantic dumps a messag
 
 @dataclass(frozen=True, init=False)
 class Message:
-    """`str` words it. A key that has no text is its own: earlier versions stored whole sentences."""
+    """`str` words it for the reader. A key that has no text is its own: earlier versions stored whole sentences."""
 
     key: str
     values: Mapping[str, Value]
@@ -32,11 +32,12 @@ class Message:
         return hash(self.key)
 
     def __str__(self) -> str:
-        return _WORDER.vformat(TEXTS[self.key], (), self.values) if self.key in TEXTS else self.key
+        return _WORDER.worded(self)
 
-    def in_english(self) -> str:
+    def exported(self) -> str:
+        """As analysis.json and the API have it, whoever reads them."""
         with in_language("en"):
-            return str(self)
+            return _EXPORT_WORDER.worded(self)
 
     def is_about(self, subject: str) -> bool:
         return self.values.get("what") == Message(subject)
@@ -53,15 +54,15 @@ class Message:
         return cls(stored["key"], **{name: _load(value) for name, value in stored["values"].items()})
 
     @classmethod
-    def __get_pydantic_core_schema__(cls, *_: object) -> core_schema.CoreSchema:
+    def __get_pydantic_core_schema__(cls, *_unused: object) -> core_schema.CoreSchema:
         def dump(message: Message, info: core_schema.SerializationInfo) -> object:
-            return message.to_stored() if info.context == AS_STORED else message.in_english()
+            return message.to_stored() if info.context == AS_STORED else message.exported()
 
         serializer = core_schema.plain_serializer_function_ser_schema(dump, info_arg=True)
         return core_schema.no_info_plain_validator_function(cls.from_stored, serialization=serializer)
 
     @classmethod
-    def __get_pydantic_json_schema__(cls, *_: object) -> dict[str, str]:
+    def __get_pydantic_json_schema__(cls, *_unused: object) -> dict[str, str]:
         return {"type": "string"}
 
 
@@ -69,7 +70,7 @@ NAMED_IN_CAPTIONS = Message("named_in_captions")  # coding trusts such a turn, h
 
 
 def _dump_subject(key: str, info: core_schema.SerializationInfo) -> str:
-    return key if info.context == AS_STORED else Message(key).in_english()
+    return key if info.context == AS_STORED else Message(key).exported()
 
 
 Subject = Annotated[str, PlainSerializer(_dump_subject, return_type=str)]  # the key of a message without values
@@ -91,24 +92,57 @@ def _load(stored: Any) -> Value:
     return [_load(item) for item in stored] if isinstance(stored, list) else stored
 
 
-# How a text may ask for a value to be written, as in "It lasts {length_ms:length}."
-FORMATS: dict[str, Callable[[Any], str]] = {
-    "": str,
-    "clock": wording.clock,
-    "length": wording.length,
-    "percent": wording.percent,
-    "behaviour": lambda key: BEHAVIOUR[key].name.lower(),
-    "behaviours": lambda keys: wording.listed([BEHAVIOUR[key].name.lower() for key in keys]),
-    "sentences": lambda count: wording.counted(count, "sentence"),
-    "listed": lambda items: wording.listed([str(item) for item in items]),
-    "commas": lambda items: ", ".join(map(str, items)),
-    "spaces": lambda items: " ".join(map(str, items)),
-}
-
-
 class _Worder(Formatter):
+    """Words a message for its reader. A text may ask for a format, as in "It lasts {length_ms:length}."."""
+
+    def __init__(self) -> None:
+        self.formats: dict[str, Callable[[Any], str]] = {
+            "": self.worded,
+            "clock": wording.clock,
+            "length": wording.length,
+            "percent": wording.percent,
+            "language": _language,
+            "behaviour": self.behaviour,
+            "behaviours": lambda keys: wording.listed(map(self.behaviour, keys)),
+            "sentences": lambda count: ngettext("{count} sentence", "{count} sentences", count),
+            "listed": lambda items: wording.listed(map(self.worded, items)),
+            "commas": lambda items: wording.commas(map(self.worded, items)),
+            "spaces": lambda items: wording.sentences(map(self.worded, items)),
+        }
+
+    def worded(self, value: Value) -> str:
+        if not isinstance(value, Message):
+            return str(value)
+        if value.key not in TEXTS:
+            return value.key
+        text = self.text(value.key)
+        return self.vformat(text, (), value.values) if "{" in text else text
+
+    def text(self, key: str) -> str:
+        return _(TEXTS[key])
+
+    def behaviour(self, key: str) -> str:
+        return wording.quoted(BEHAVIOUR[key].name)
+
     def format_field(self, value: Any, format_spec: str) -> str:
-        return FORMATS[format_spec](value)
+        return self.formats[format_spec](value)
 
 
-_WORDER = _Worder()
+class _ExportWorder(_Worder):
+    """In English only, and in the paper's terms."""
+
+    def text(self, key: str) -> str:
+        return EXPORTED_TEXTS.get(key, TEXTS[key])
+
+    def behaviour(self, key: str) -> str:
+        return BEHAVIOUR[key].term.lower()
+
+
+def _language(english_name: str) -> str:
+    """Messages store a language by its English name."""
+    english, readers = wording.LOCALES["en"].languages, wording.LOCALES[current_language()].languages
+    code = next((code for code, name in english.items() if name == english_name), "")
+    return readers.get(code, english_name)
+
+
+_WORDER, _EXPORT_WORDER = _Worder(), _ExportWorder()

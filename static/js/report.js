@@ -7,6 +7,7 @@ import { Player } from "./player.js";
 import { playQuery } from "./playlist.js";
 import { connectEditing } from "./report_editing.js";
 import { clock, indexAfter } from "./time.js";
+import { _ } from "./translation.js";
 import { connectViews } from "./views.js";
 
 const player = new Player(one("video"), readData(document));
@@ -35,9 +36,10 @@ player.video.addEventListener("play", () => one(".beside").classList.add("has-pl
 player.addEventListener("time", () => {
   const { only, time } = player;
   if (!time) return;
-  let place = "";
-  if (only?.length > 1) place = `, scene ${Math.min(indexAfter(only, time) + 1, only.length)} of ${only.length}`;
-  one("[data-playing]").textContent = `At ${clock(time)}${place}`;
+  const count = only?.length ?? 0;
+  const place = { time: clock(time), number: count && Math.min(indexAfter(only, time) + 1, count), count };
+  const status = count > 1 ? _("At {time}, scene {number} of {count}", place) : _("At {time}", place);
+  one("[data-playing]").textContent = status;
 });
 
 const opening = new URLSearchParams(location.search);

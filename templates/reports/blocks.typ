@@ -1,0 +1,75 @@
+// Draws the blocks of app/reports/blocks.py.
+#let drawing(svg, ..size) = image(bytes(svg), format: "svg", ..size)
+#let symbol-of(label) = text(font: symbol-fonts, size: 5.5pt, weight: "regular", fill: rgb(label.ink), label.symbol)
+#let chip(label) = box(width: 9pt, height: 6.3pt, place(horizon, block(
+  width: 9pt, height: 9pt, radius: 2pt, fill: rgb(label.colour), align(center + horizon, symbol-of(label)),
+)))
+#let legend(labels) = text(size: 7pt, fill: soft, labels.map(label => box[#chip(label)#h(2pt)#label.name]).join([#h(0.6em) ]))
+#let ribbon(svg, height, ..over) = block(width: 100%, height: height, radius: 2pt, clip: true, fill: paper, {
+  drawing(svg, width: 100%, height: 100%, fit: "stretch")
+  over.pos().join()
+})
+
+#let cell(it, colour: accent) = {
+  if it.strip != "" { block(below: 4pt, ribbon(it.strip, 8pt)) }
+  if it.svg != "" { block(below: 6pt, fill: paper, radius: 4pt, inset: 4pt, drawing(it.svg, width: 100%)) }
+  if it.picture != "" {
+    block(below: 6pt, stroke: 0.5pt + faint, radius: 3pt, clip: true, image("/" + it.picture, width: 100%, height: 110pt, fit: "contain"))
+  }
+  if it.bar != none {
+    block(width: 100%, height: 5pt, radius: 2pt, fill: paper, block(width: 100% * it.bar, height: 100%, radius: 2pt, fill: colour))
+  }
+  let words = text(weight: if it.is_strong { "bold" } else { "regular" }, it.text)
+  if it.plays != none and data.at("url", default: none) != none { words = link(data.url + "?" + it.plays + "&" + data.link_clock, text(fill: accent, words)) }
+  if it.link != none { words = link(it.link, text(fill: accent, words)) }
+  let lines = (if it.text != "" { words }, if it.note != "" { small(it.note) }).filter(line => line != none).join(linebreak())
+  if it.label == none { lines } else { grid(columns: (14pt, 1fr), align: top + left, chip(it.label), lines) }
+}
+
+#let rows-of(it, padding: 5pt) = {
+  let is-dense = it.is_grid and it.widths.len() > 12
+  set text(size: if it.is_grid { 7.5pt } else { 9pt })
+  let is-long(own) = own.text.len() > 400 or own.text.matches("\n").len() > 5
+  block(breakable: it.rows.len() > 8 and not is-dense or it.rows.flatten().any(is-long), above: 1em, table(
+    columns: it.widths.map(width => width * 1fr),
+    inset: (x, _) => (y: if it.is_grid { 4pt } else { padding }, left: 0pt, right: if it.is_grid { 0pt } else { 8pt }),
+    align: (x, _) => horizon + if it.is_grid and x > 0 { center } else { left },
+    stroke: (_, y) => if y > 0 { (top: 0.5pt + faint) },
+    table.header(..it.head.map(head => text(size: if is-dense { 6.5pt } else { 7.5pt }, fill: soft, cell(head)))),
+    ..it.rows.map(row => row.enumerate().map(((x, own)) => table.cell(
+      breakable: is-long(own),
+      fill: if own.shade > 0 { accent.lighten(100% - 7% * own.shade) },
+      text(size: if is-dense and x > 0 { 4pt } else { 1em }, cell(own, colour: if row.first().label != none { rgb(row.first().label.colour) } else { accent })),
+    ))).flatten(),
+  ))
+}
+
+#let lanes(strips, ticks, height: 11pt) = grid(
+  columns: (auto, 1fr), column-gutter: 8pt, row-gutter: 2.5pt, align: horizon,
+  [], block(width: 100%, height: 9pt, for (share, name) in ticks {
+    place(dx: 100% * share, box(stroke: (left: 0.5pt + soft), inset: (left: 2.5pt, y: 1.5pt), text(size: 7pt, fill: soft, name)))
+  }),
+  ..for strip in strips {
+    let marks = strip.marks.map(((share, label)) => place(horizon, dx: 100% * share - 5pt, box(width: 10pt, align(center, symbol-of(label)))))
+    (small(strip.name), ribbon(strip.svg, height, ..marks))
+    if strip.legend.len() > 0 { ([], pad(top: 1pt, bottom: 2pt, legend(strip.legend))) }
+  },
+)
+
+#let blocks = (
+  lanes: it => block(breakable: false, lanes(it.strips, it.ticks)),
+  text: it => block(sticky: true, if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text }),
+  table: rows-of,
+  legend: it => block(above: 6pt, below: 14pt, legend(it.labels)),
+  gallery: it => grid(columns: (1fr, 1fr), gutter: 14pt, ..it.cells.map(own => block(breakable: false, cell(own)))),
+)
+
+#let draw-section(section) = {
+  heading(section.title)
+  for (index, it) in section.blocks.enumerate() {
+    // Text stays with what it introduces; text that ends a section does not cling to the next.
+    if it.kind == "text" and section.blocks.slice(index).all(rest => rest.kind == "text") {
+      block(if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text })
+    } else { blocks.at(it.kind)(it) }
+  }
+}

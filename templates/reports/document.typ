@@ -1,0 +1,48 @@
+// What every PDF begins with: its content, page, lettering and title. See app/reports/documents.py.
+#let data = json(bytes(sys.inputs.content))
+#let ink = rgb("#1b2330")
+#let soft = rgb("#586273")
+#let faint = rgb("#e1e5ea")
+#let paper = rgb("#f5f6f8")
+#let accent = rgb("#3d3fa8")
+#let (side-margin, bottom-margin) = (19mm, 18mm)
+
+// Each letter comes from the first font that has it. The CJK font holds Japanese, Chinese and Korean forms.
+#let symbol-fonts = ("Noto Sans", "Noto Sans CJK JP", "DejaVu Sans Mono", "New Computer Modern Math")
+#let fonts = (
+  // Chinese has quotation marks of full width.
+  if data.language == "zh" { (name: "Noto Sans", covers: regex("[^“”‘’]")) } else { "Noto Sans" },
+  (name: "Noto Sans CJK JP", covers: regex("[^\p{Emoji_Presentation}]")),
+  "Noto Sans Arabic", "Heebo", "Noto Sans Devanagari", "Noto Sans Thai",
+  "Hind Siliguri", "Noto Sans Tamil", "Noto Sans Telugu", "Noto Sans Khmer",
+  "OpenMoji", ..symbol-fonts.slice(2),
+)
+#let is-english = data.language == "en"
+
+#set document(title: data.title, keywords: "Any emoji are OpenMoji’s, under CC BY-SA 4.0")
+#set text(font: fonts, size: 9pt, fill: ink, lang: data.language, top-edge: 0.73em)
+// The runs are those of app/reports/lettering.py.
+#show regex("[\u{3001}-\u{3007}\u{3041}-\u{30ff}\u{3400}-\u{9fff}\u{f900}-\u{faff}！，？\u{20000}-\u{3ffff}]+"): it => {
+  set text(lang: data.han_languages.at(it.text, default: data.language))
+  it
+}
+// A long word starts a new line, and breaks only if it fills that. These scripts have no spaces, and break anywhere.
+#show regex("[^\s\u{200b}\u{2e80}-\u{ffef}\p{Han}\p{Thai}\p{Khmer}\p{Emoji_Presentation}\p{Arabic}\p{Hebrew}]{22,}"): it => {
+  let breakable = it.text.clusters().join("\u{200b}")
+  if it.text.len() < 200 { box(breakable) } else { breakable }
+}
+#set par(leading: if is-english { 0.62em } else { 0.72em }, spacing: 0.95em)
+#set page(
+  paper: "a4",
+  margin: (x: side-margin, top: 15mm, bottom: bottom-margin),
+  footer: context text(size: 7.5pt, fill: soft)[#data.footer #h(1fr) #counter(page).display("1 / 1", both: true)],
+)
+#show heading: it => block(above: 1.6em, below: 0.8em, sticky: true, text(size: 11.5pt, weight: "bold", it.body))
+#let small(body) = text(size: 8pt, fill: soft, body)
+
+#grid(
+  columns: (auto, 1fr), column-gutter: 18pt, align: (left, right),
+  text(size: 8pt, weight: "bold", fill: accent, tracking: 0.08em, upper(data.kind)),
+  small(data.details.join("  ·  ", default: "")),
+)
+#block(above: 1.2em, below: 1.2em, text(size: if data.title.len() > 60 { 12pt } else { 18pt }, weight: "bold", data.title))
