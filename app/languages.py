@@ -1,8 +1,8 @@
 """The languages whose speech Lectern can write down, by ISO 639 code."""
 
-from functools import cache
-
 from babel import Locale
+
+from app.translation import LANGUAGES, current_language
 
 # Parakeet's, from its model card. Whisper hears the others.
 EUROPEAN = frozenset("bg cs da de el en es et fi fr hr hu it lt lv mt nl pl pt ro ru sk sl sv uk".split())  # noqa: SIM905
@@ -16,10 +16,11 @@ STANDARD_CODES = {"jw": "jv"}  # where Whisper has its own
 
 
 def language_name(code: str) -> str:
-    return Locale("en").languages.get(STANDARD_CODES.get(code, code), code)
+    """In the reader's language."""
+    return Locale(current_language()).languages.get(STANDARD_CODES.get(code, code), code)
 
 
-@cache
 def language_choices() -> dict[str, str]:
-    """Names by code, in the order of the names."""
-    return {code: language_name(code) for code in sorted(SPOKEN_LANGUAGES, key=language_name)}
+    """Names by code: those that Lectern itself speaks, then the others in the order of their names."""
+    codes = [current_language(), *LANGUAGES, *sorted(SPOKEN_LANGUAGES, key=language_name)]
+    return {code: language_name(code) for code in codes}

@@ -6,6 +6,11 @@ from sqlalchemy.orm import Session
 from app.store.tables import Installation, Lecture, Recording, RecordingFile, Upload, User
 
 
+def amount(size: int) -> str:
+    """120 MB, or 1.25 GB."""
+    return f"{round(size / 10**9, 2):g} GB" if size >= 10**9 else f"{round(size / 10**6, 1):g} MB"
+
+
 def quota_bytes(db: Session, user: User) -> int | None:
     """None where there is no limit."""
     return user.quota_bytes if user.quota_bytes is not None else db.scalar(select(Installation.quota_bytes))
@@ -13,6 +18,6 @@ def quota_bytes(db: Session, user: User) -> int | None:
 
 def used_bytes(db: Session, user: User) -> int:
     files = select(func.sum(RecordingFile.size)).select_from(Lecture).join(Recording).join(RecordingFile)
-    stored = db.scalar(files.where(Lecture.owner_id == user.id, ~Lecture.is_expired))
+    stored = db.scalar(files.where(Lecture.owner_id == user.id, ~Lecture.is_expired, ~Lecture.is_sample))
     arriving = db.scalar(select(func.sum(Upload.size)).filter_by(owner_id=user.id))
     return int(stored or 0) + int(arriving or 0)

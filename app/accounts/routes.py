@@ -30,7 +30,7 @@ def _destination(path: Annotated[str, Query(alias="next")] = "/") -> str:
 def _invitation(token: str, db: Database) -> Invitation:
     if (invitation := find_invitation(db, token)) is None:
         raise HTTPException(
-            404, "This link has been used or revoked, or has expired. Ask your administrator for a new one."
+            404, _("This link has been used or revoked, or has expired. Ask your administrator for a new one.")
         )
     return invitation
 

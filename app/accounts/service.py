@@ -9,13 +9,14 @@ from sqlalchemy.orm import Session
 
 from app.accounts.invitations import invite, revoke_invitation
 from app.store.tables import ApiToken, Invitation, Login, LoginAttempt, User
+from app.translation import N_, _
 from app.web.security import COOKIE_SECONDS, digest, new_token
 
 MIN_PASSWORD = 10
 ATTEMPT_MINUTES = 15
 ATTEMPTS_PER_ACCOUNT = 8
 ATTEMPTS_PER_ADDRESS = 100  # a whole campus may share one address
-SUSPENDED = "This account is suspended. Ask your administrator."
+SUSPENDED = N_("This account is suspended. Ask your administrator.")
 
 _passwords = PasswordHash.recommended()  # Argon2id
 
@@ -47,16 +48,16 @@ def invite_first_account(db: Session) -> str | None:
 
 
 def join(db: Session, invitation: Invitation, email: str, name: str, password: str) -> User:
-    local, _, domain = _canonical(email).partition("@")
+    local, _at, domain = _canonical(email).partition("@")
     if not local or not domain or " " in local + domain:
-        raise AccountError("Enter an email address, such as name@example.edu.")
+        raise AccountError(_("Enter an email address, such as name@example.edu."))
     if find_user(db, email):
-        raise AccountError("That email address already has an account.")
+        raise AccountError(_("That email address already has an account."))
     user = User(
         email=_canonical(email), name=name or local, password_hash=_hash(password), is_admin=invitation.is_admin
     )
     if not revoke_invitation(db, invitation.token_hash):
-        raise AccountError("This invitation has just been used or revoked.")
+        raise AccountError(_("This invitation has just been used or revoked."))
     db.add(user)
     db.flush()
     return user
@@ -76,14 +77,14 @@ def authenticate(db: Session, email: str, password: str, address: str) -> User:
     if any((db.scalar(select(func.count()).where(is_same)) or 0) > limit for is_same, limit in limits):
         db.delete(attempt)
         db.commit()
-        raise TooManyAttempts(f"Too many attempts. Wait {ATTEMPT_MINUTES} minutes and try again.")
+        raise TooManyAttempts(_("Too many attempts. Wait {minutes} minutes and try again.", minutes=ATTEMPT_MINUTES))
     user = find_user(db, email)
     # An unknown address costs the same time as a known one.
     password_hash = (user and user.password_hash) or _decoy_hash()
     if not _passwords.verify(password, password_hash) or not user:
-        raise AccountError("That email address and password do not match.")
+        raise AccountError(_("That email address and password do not match."))
     if user.is_suspended:
-        raise AccountError(SUSPENDED)
+        raise AccountError(_(SUSPENDED))
     db.execute(delete(LoginAttempt).filter_by(email_hash=email_hash))
     return user
 
@@ -122,7 +123,7 @@ def _canonical(email: str) -> str:
 
 def _hash(password: str) -> str:
     if len(password) < MIN_PASSWORD:
-        raise AccountError(f"Choose a password of at least {MIN_PASSWORD} characters.")
+        raise AccountError(_("Choose a password of at least {limit} characters.", limit=MIN_PASSWORD))
     return _passwords.hash(password)
 
 

@@ -18,6 +18,7 @@ from app.accounts.routes import Destination, start_login
 from app.accounts.sso_claims import Claims, Issuer, email_of, why_domain_is_refused, why_email_is_unproven
 from app.settings import Settings
 from app.store.tables import TEXT_LIMIT, User
+from app.translation import N_, _
 from app.web.dependencies import Config, Database, SiteAddress
 from app.web.pages import go_to
 from app.web.security import browser_token, csrf_token, digest
@@ -25,11 +26,13 @@ from app.wording import one_line
 
 router = APIRouter(prefix="/sso")
 FLOW_SECONDS = 600
-UNREACHABLE = "Your institution’s sign-on service could not be reached. Try again, or tell your administrator."
-MISCONFIGURED = "Single sign-on is not set up rightly on this server. Tell your administrator, whose log has the cause."
-INTERRUPTED = "The sign-on was cancelled or has expired. Go back to the sign-in page and try again."
-UNPROVEN = "Your sign-on service did not confirm your email address. Ask your administrator for an invitation."
-NO_ACCOUNT = "You have no account here. Ask your administrator for an invitation."
+UNREACHABLE = N_("Your institution’s sign-on service could not be reached. Try again, or tell your administrator.")
+MISCONFIGURED = N_(
+    "Single sign-on is not set up correctly on this server. Tell your administrator: the log has the cause."
+)
+INTERRUPTED = N_("The sign-on was cancelled or has expired. Go back to the sign-in page and try again.")
+UNPROVEN = N_("Your sign-on service did not confirm your email address. Ask your administrator for an invitation.")
+NO_ACCOUNT = N_("You have no account here. Ask your administrator for an invitation.")
 log = logging.getLogger(__name__)
 
 
@@ -62,7 +65,7 @@ def set_up(app: FastAPI, settings: Settings) -> None:
 
 def _provider(request: Request) -> Any:
     if request.app.state.provider is None:
-        raise HTTPException(404, "Single sign-on is not set up on this server.")
+        raise HTTPException(404, _("Single sign-on is not set up on this server."))
     return request.app.state.provider
 
 
@@ -85,7 +88,7 @@ async def finish_sign_on(request: Request, db: Database, settings: Config, provi
     with _explaining_failures():
         token = await provider.authorize_access_token(request, claims_options=issuer.claims_options())
         if not token.get("userinfo"):
-            raise _refusal(502, MISCONFIGURED, "the provider sent no ID token")
+            raise _refusal(502, _(MISCONFIGURED), "the provider sent no ID token")
         claims = dict(token["userinfo"])
         # Entra's proof of an address holds only for the one in the token.
         if not claims.get("email") and not issuer.template and "userinfo_endpoint" in provider.server_metadata:
@@ -105,18 +108,18 @@ def _explaining_failures() -> Iterator[None]:
         yield
     except MismatchingIssuerError as error:
         cause = f"LECTERN_OIDC_ISSUER must be the issuer that the provider states. {error.description}"
-        raise _refusal(502, MISCONFIGURED, cause) from None
+        raise _refusal(502, _(MISCONFIGURED), cause) from None
     except InvalidIDTokenError as error:
-        raise _refusal(400, INTERRUPTED, f"the ID token is not valid ({error})") from None
+        raise _refusal(400, _(INTERRUPTED), f"the ID token is not valid ({error})") from None
     except AuthlibBaseError as error:
         # A provider's description may name the person, so only the error's code and Entra's number for it are kept.
         codes = re.findall(r"^\w{1,60}$", str(error.error)) + re.findall(r"AADSTS\d{1,9}", str(error.description))[:1]
-        raise _refusal(400, INTERRUPTED, f"the exchange with the provider ended in: {' '.join(codes)}") from None
+        raise _refusal(400, _(INTERRUPTED), f"the exchange with the provider ended in: {' '.join(codes)}") from None
     except httpx2.HTTPError as error:
-        raise _refusal(502, UNREACHABLE, f"the provider cannot be reached: {error!r}") from None
+        raise _refusal(502, _(UNREACHABLE), f"the provider cannot be reached: {error!r}") from None
     except (ValueError, RuntimeError) as error:  # not JSON, or without an endpoint
         cause = f"the provider's answer is not OpenID Connect ({type(error).__name__}); check LECTERN_OIDC_ISSUER"
-        raise _refusal(502, MISCONFIGURED, cause) from None
+        raise _refusal(502, _(MISCONFIGURED), cause) from None
 
 
 def _account(request: Request, db: Session, settings: Settings, issuer: Issuer, claims: Claims) -> User:
@@ -125,26 +128,30 @@ def _account(request: Request, db: Session, settings: Settings, issuer: Issuer, 
     is_connecting = request.session.pop("connects", None) == digest(csrf_token(request))
     if is_connecting and (own := service.logged_in_user(db, browser_token(request))):
         if user and user is not own:
-            raise _refusal(409, "That sign-on belongs to another account here.", "it is connected to another account")
+            raise _refusal(
+                409, _("That sign-on belongs to another account here."), "it is connected to another account"
+            )
         user, own.sso_subject = own, subject
     if user is None:
         return _new_account(db, settings, issuer, claims)
     if user.is_suspended:
-        raise _refusal(403, service.SUSPENDED, "the account is suspended")
+        raise _refusal(403, _(service.SUSPENDED), "the account is suspended")
     return user
 
 
 def _new_account(db: Session, settings: Settings, issuer: Issuer, claims: Claims) -> User:
     if cause := why_email_is_unproven(issuer, claims):
-        raise _refusal(403, UNPROVEN, cause)
+        raise _refusal(403, _(UNPROVEN), cause)
     email = email_of(claims)
     if service.find_user(db, email):
-        message = f"{email} has an account already. Sign in with its password, and connect it under Account."
+        message = _(
+            "{email} has an account already. Sign in with its password, and connect it under Account.", email=email
+        )
         raise _refusal(409, message, "the email address has an account that is not connected to this sign-on")
     if cause := why_domain_is_refused(issuer, claims, settings.sign_on_domains):
-        raise _refusal(403, NO_ACCOUNT, cause)
+        raise _refusal(403, _(NO_ACCOUNT), cause)
     if not service.has_accounts(db):
-        message = "The first account is made with the link that Lectern printed when it started."
+        message = _("The first account is made with the link that Lectern printed when it started.")
         raise _refusal(403, message, "there is no administrator yet")
     name = one_line(str(claims.get("name") or ""))[:TEXT_LIMIT] or email.rpartition("@")[0]
     user = User(email=email, name=name, password_hash="", is_admin=False, sso_subject=issuer.subject(claims))

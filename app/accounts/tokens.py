@@ -9,6 +9,7 @@ from app.accounts.access import CurrentUser
 from app.accounts.resending import FormKey, is_resent
 from app.accounts.routes import account_page
 from app.store.tables import ApiToken
+from app.translation import _
 from app.web.dependencies import Database, Line
 from app.web.pages import go_to
 from app.web.security import digest, new_token
@@ -24,9 +25,9 @@ def create_token(
     if is_resent(db, form_key):
         return go_to("/account?resent=1#tokens")
     if len(user.tokens) >= MAX_TOKENS:
-        raise HTTPException(409, f"An account has at most {MAX_TOKENS} tokens. Revoke one first.")
+        raise HTTPException(409, _("An account has at most {limit} tokens. Revoke one first.", limit=MAX_TOKENS))
     token = f"lectern_{new_token()}"
-    user.tokens.append(ApiToken(token_hash=digest(token), name=name or "Unnamed"))
+    user.tokens.append(ApiToken(token_hash=digest(token), name=name))
     db.commit()
     return account_page(request, db, user, new_token=token)
 

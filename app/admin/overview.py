@@ -12,20 +12,21 @@ from app.accounts.invitations import INVITATION_DAYS, list_invitations
 from app.accounts.quota import quota_bytes, used_bytes
 from app.store import Store
 from app.store.tables import Analysis, Installation, Job, Lecture, State, Step, User, new_id
+from app.translation import N_, _
 from app.web.pages import page
 
 GIGABYTE = 10**9
 STEPS = {
-    Step.SURVEY: "Looking at a recording",
-    Step.SKETCH: "Rough timelines",
-    Step.MEASURE: "Pieces to watch or listen to",
-    Step.FETCH: "Fetching a speech model",
-    Step.LABEL: "Building a timeline",
-    Step.CODE: "Following a correction",
-    Step.REMUX: "Copying a video for browsers",
-    Step.TRANSCODE: "Converting a video for browsers",
-    Step.FALLBACK: "Converting a video for one browser",
-    Step.RENDER: "Auto camera videos",
+    Step.SURVEY: N_("Looking at the room"),
+    Step.SKETCH: N_("Sketching a rough timeline"),
+    Step.MEASURE: N_("Watching and listening"),
+    Step.FETCH: N_("Downloading speech recognition"),
+    Step.LABEL: N_("Building the timeline"),
+    Step.CODE: N_("Updating after a correction"),
+    Step.REMUX: N_("Copying a video for browsers"),
+    Step.TRANSCODE: N_("Converting a video for browsers"),
+    Step.FALLBACK: N_("Converting a video for one browser"),
+    Step.RENDER: N_("Making the auto camera’s video"),
 }
 
 
@@ -67,7 +68,9 @@ def overview_page(request: Request, db: Session, store: Store, link: str | None 
 
 
 def _accounts(db: Session) -> list[AccountRow]:
-    lectures = dict(db.execute(select(Lecture.owner_id, func.count()).group_by(Lecture.owner_id)).all())
+    lectures = dict(
+        db.execute(select(Lecture.owner_id, func.count()).where(~Lecture.is_sample).group_by(Lecture.owner_id)).all()
+    )
     users = db.scalars(select(User).order_by(User.name)).all()
     return [AccountRow(user, lectures.get(user.id, 0), used_bytes(db, user), quota_bytes(db, user)) for user in users]
 
@@ -76,6 +79,6 @@ def _queue(db: Session, now: float) -> list[QueueRow]:
     count_running = func.count(case((Job.leased_until > now, 1)))
     pending = select(Job.step, func.count(), count_running, func.min(Job.created_at)).filter_by(state=State.PENDING)
     return [
-        QueueRow(STEPS[step], count - running, running, 1000 * (now - since))
+        QueueRow(_(STEPS[step]), count - running, running, 1000 * (now - since))
         for step, count, running, since in db.execute(pending.group_by(Job.step))
     ]

@@ -13,6 +13,7 @@ from app.admin.overview import GIGABYTE, overview_page
 from app.store import Store
 from app.store.erasure import erase_lectures
 from app.store.tables import Installation, Lecture, Upload, User
+from app.translation import _
 from app.web.dependencies import Database, Line, SiteAddress, Storage
 from app.web.pages import go_to
 from app.web.staleness import Seen, require_unchanged
@@ -48,7 +49,7 @@ def invite(
 @router.post("/invitations/revoke")
 def revoke_invitation(db: Database, _admin: Administrator, invitation: Field) -> Response:
     if not invitations.revoke_invitation(db, invitation):
-        raise HTTPException(409, "That link has been used or revoked meanwhile. Look for a new account in the list.")
+        raise HTTPException(409, _("That link has been used or revoked meanwhile. Look for a new account in the list."))
     db.commit()
     return go_to("/admin")
 
@@ -64,11 +65,13 @@ def change_account(
 ) -> Response:
     """`account_id` is that of the row whose form was sent. To erase, the administrator types its `email`."""
     if (user := service.find_user(db, email)) is None:
-        raise HTTPException(422, f"There is no account for {email}, so nothing was changed.")
+        raise HTTPException(422, _("There is no account for {email}, so nothing was changed.", email=email))
     if account_id not in (None, user.id):
-        raise HTTPException(422, f"{email} is not the address of the account that you chose, so nothing was changed.")
+        raise HTTPException(
+            422, _("{email} is not the address of the account that you chose, so nothing was changed.", email=email)
+        )
     if user.id == admin.id:
-        raise HTTPException(409, "Ask another administrator to change your own account.")
+        raise HTTPException(409, _("Ask another administrator to change your own account."))
     if action == "erase":
         _erase(db, store, user)
         return go_to("/admin")
@@ -97,8 +100,8 @@ def set_quota(
     row = update(User).filter_by(id=account_id) if account_id else update(Installation)
     locked = db.execute(row.values(quota_bytes=table.quota_bytes).returning(table.quota_bytes)).one_or_none()
     if locked is None:
-        raise HTTPException(409, "That account has been erased.")
-    require_unchanged(seen, "this quota", locked.quota_bytes)
+        raise HTTPException(409, _("That account has been erased."))
+    require_unchanged(seen, _("this storage limit"), locked.quota_bytes)
     db.execute(row.values(quota_bytes=None if quota is None else round(quota * GIGABYTE)))
     db.commit()
     return go_to("/admin")
@@ -109,7 +112,7 @@ def _erase(db: Session, store: Store, user: User) -> None:
     # The update locks the row, so that nobody lets them in again meanwhile.
     still_suspended = update(User).filter_by(id=user.id, is_suspended=True).values(is_suspended=True)
     if db.scalar(still_suspended.returning(User.id)) is None:
-        raise HTTPException(409, "Suspend an account before erasing it.")
+        raise HTTPException(409, _("Suspend an account before erasing it."))
     for upload in db.scalars(select(Upload).filter_by(owner_id=user.id)):
         store.media.upload(upload).unlink(missing_ok=True)
     # The row goes with the commit. Any sooner, it would take its lectures' rows along, and leave their files.

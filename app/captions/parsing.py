@@ -6,6 +6,7 @@ from itertools import islice
 
 from app.captions.cues import Caption, NotCaptions
 from app.captions.markup import plain_lines
+from app.translation import _
 
 MAX_LINES = 400_000  # twice what six hours take when every word has a caption of three lines
 TIME = r"(-?\d{1,4}:\d{1,2}:\d{1,2}(?:[.,:]\d{1,9})?|\d{1,4}:\d{1,2}[.,]\d{1,9})"
@@ -32,7 +33,7 @@ def parse_captions(text: str) -> list[Caption]:
         lines = list(islice(plain_lines(source), lines_left + 1))
         lines_left -= len(lines)
         if lines_left < 0:
-            raise NotCaptions(f"captions are limited to {MAX_LINES:,} lines.")
+            raise NotCaptions(_("Captions are limited to {limit} lines.", limit=f"{MAX_LINES:,}"))
         if not lines:
             continue
         if named := WEBEX_IDENTIFIER.fullmatch(identifier):
@@ -47,7 +48,10 @@ def _refuse_broken_timing(text: str) -> None:
         if not TIMING.match(text, found.start()):
             number = text.count("\n", 0, found.start()) + 1
             raise NotCaptions(
-                f"the times in line {number} cannot be read. Write them as 00:01:02.500 --> 00:01:04.000."
+                _(
+                    "The times in line {number} cannot be read. Write them as 00:01:02.500 --> 00:01:04.000.",
+                    number=number,
+                )
             )
 
 
@@ -58,7 +62,7 @@ def _identifiers_and_bodies(stretches: Sequence[str]) -> tuple[list[str], list[s
     is_numbered = 2 * numbers > len(above_timings)
     identifiers, bodies = [], []
     for above in above_timings:
-        body, _, last = above.rstrip().rpartition("\n")
+        body, _break, last = above.rstrip().rpartition("\n")
         touches_timing = above[len(above.rstrip()) :].count("\n") == 1
         follows_blank = bool(body) and not body.rpartition("\n")[2].strip()
         is_identifier = (is_numbered and last.strip().isdigit()) or (touches_timing and follows_blank)
@@ -69,7 +73,7 @@ def _identifiers_and_bodies(stretches: Sequence[str]) -> tuple[list[str], list[s
 
 def _fields(time: str) -> tuple[list[str], str]:
     """The hours (if any), minutes and seconds; and the digits that follow the seconds."""
-    clock, _, fraction = time.replace(",", ".").partition(".")
+    clock, _point, fraction = time.replace(",", ".").partition(".")
     fields = clock.split(":")
     return fields[:3], fraction or "".join(fields[3:])
 

@@ -14,7 +14,7 @@ from app.store.queue import wake_workers
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Job, State, Step
 from app.timeline.labels import CAMERA
-from app.translation import in_language
+from app.translation import _, in_language
 from app.web.dependencies import Database, Storage
 from app.web.pages import go_to
 
@@ -34,7 +34,7 @@ def render_auto_camera(db: Database, store: Storage, _lecture: OwnLecture, analy
     placed = zip(load_timeline(db, analysis).recordings, analysis.recording_ids, strict=True)
     source = next((recording_id for place, recording_id in placed if CAMERA.key in place.tracks), None)
     if analysis.lecture.is_expired or source not in [recording.id for recording in analysis.lecture.recordings]:
-        raise HTTPException(409, "The auto camera needs a recording that shows the teacher.")
+        raise HTTPException(409, _("The auto camera needs a recording that shows the teacher."))
     is_needed = or_(Analysis.rendering.is_(None), Analysis.rendering == State.FAILED)
     begin = update(Analysis).filter_by(id=analysis.id).where(is_needed).values(rendering=State.PENDING)
     if db.scalar(begin.returning(Analysis.id)):
@@ -47,5 +47,5 @@ def render_auto_camera(db: Database, store: Storage, _lecture: OwnLecture, analy
 @router.get("/auto-camera.mp4")
 def auto_camera_video(store: Storage, analysis: ShownAnalysis) -> Response:
     if analysis.rendering != State.DONE:
-        raise HTTPException(404, "The auto camera's video has not been made yet.")
+        raise HTTPException(404, _("The auto camera’s video has not been made yet."))
     return FileResponse(store.media.rendering(analysis), headers=attachment(analysis.lecture, "auto-camera.mp4"))

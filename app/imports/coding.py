@@ -7,13 +7,18 @@ from pydantic import TypeAdapter
 
 from app.exports.origin import Origin
 from app.timeline.clocks import FirstRecordingMs
+from app.translation import _
 
 MAX_ROWS = 30_000
-TOO_MANY_ROWS = f"it has more than {MAX_ROWS:,} spans."
 
 
 class NotACoding(Exception):
     """The message names the file and the cause."""
+
+
+class TooManyRows(NotACoding):
+    def __init__(self) -> None:
+        super().__init__(_("It has more than {limit} spans.", limit=f"{MAX_ROWS:,}"))
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from xml.etree import ElementTree
 
 from app.exports.elan import AUTHOR, TEXT_TIERS, elan_origins, elan_tracks
 from app.exports.origin import ORIGIN_PROPERTY, Origin, checksum
-from app.imports.coding import MAX_ROWS, TOO_MANY_ROWS, Coded, Coding, Edit, NotACoding
+from app.imports.coding import MAX_ROWS, Coded, Coding, Edit, NotACoding, TooManyRows
 from app.imports.history import History
 from app.imports.mapping import find_label
 from app.timeline.clocks import FirstRecordingMs
 from app.timeline.labels import TRACKS, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at, touching
+from app.translation import _
 from app.wording import one_line
 
 MAX_DEPTH = 20  # of tiers that refer to tiers; more means a circle
@@ -26,9 +27,9 @@ def read_elan(content: bytes, history: History) -> Coding:
         record = document.findtext(f"HEADER/PROPERTY[@NAME='{ORIGIN_PROPERTY}']")
         origins = None if record is None else [Origin.parse(word) for word in record.split()]
     except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise NotACoding("it is a damaged ELAN file. Open it in ELAN and save it again.") from error
+        raise NotACoding(_("It is a damaged ELAN file. Open it in ELAN and save it again.")) from error
     if len(annotations) > MAX_ROWS:
-        raise NotACoding(TOO_MANY_ROWS)
+        raise TooManyRows
 
     spans = _as_spans(annotations)
     if origins is None and document.get("AUTHOR") == AUTHOR:

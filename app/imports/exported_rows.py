@@ -7,6 +7,7 @@ from app.imports.coding import NotACoding
 from app.imports.mapping import find_track
 from app.imports.sheet import Row, Sheet
 from app.timeline.clocks import ExportMs
+from app.translation import _
 from app.wording import one_line
 
 TWOFOLD_TIMES = {"track", "start", "end", "start_ms", "end_ms"}  # the headings by which a file of 0.2 is known
@@ -71,12 +72,16 @@ def _read_row(sheet: Sheet, columns: dict[str, int], row: Row) -> ExportedRow | 
     if start == end == empty:
         return None
     if empty in (start, end):
-        raise NotACoding(f"line {row.line} needs both a start and an end.")
+        raise NotACoding(_("Line {line} needs both a start and an end.", line=row.line))
     try:
         origin = Origin.parse(cell(ORIGIN_COLUMN).lower()) if cell(ORIGIN_COLUMN) else None
     except ValueError:
         raise NotACoding(
-            f"line {row.line} has been changed under “{ORIGIN_COLUMN}”. Leave that cell as it was, or empty it."
+            _(
+                "Line {line} has been changed under “{column}”. Leave that cell as it was, or empty it.",
+                line=row.line,
+                column=ORIGIN_COLUMN,
+            )
         ) from None
     track = find_track(cell("track"))
     return ExportedRow(

@@ -7,6 +7,7 @@ from app.imports.coding import Coded, Edit
 from app.imports.mapping import Targets, target_of
 from app.timeline.clocks import FirstRecordingClock
 from app.timeline.labels import TRACKS
+from app.translation import _
 from app.wording import clock, shortened
 
 MAX_LISTED = 200
@@ -45,9 +46,9 @@ def list_edits(edits: Sequence[Edit], targets: Targets, first_clock: FirstRecord
 
 
 def _wording(span: Coded, target: tuple[str, str] | None, first_clock: FirstRecordingClock) -> Wording:
-    name = f"“{shortened(span.value, QUOTED_LETTERS)}”"
+    name = _("“{text}”", text=shortened(span.value, QUOTED_LETTERS))
     if target:
         track, label = target
-        name = TRACKS[track][label].name if label else "Sentence"
+        name = TRACKS[track][label].name if label else _("Sentence")
     times = " – ".join(clock(first_clock.to_page(time_ms)) for time_ms in (span.start_ms, span.end_ms))
     return Wording(name, times, shortened(span.text, QUOTED_LETTERS))

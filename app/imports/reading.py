@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from app.imports.coding import MAX_ROWS, TOO_MANY_ROWS, Coding, Edit, NotACoding
+from app.imports.coding import MAX_ROWS, Coding, Edit, NotACoding, TooManyRows
 from app.imports.elan import read_elan
 from app.imports.exported_rows import is_exported
 from app.imports.history import History
@@ -11,6 +11,7 @@ from app.imports.sheet import coded_rows, read_sheet
 from app.imports.sheet_edits import read_edited_sheet
 from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.model import Timeline
+from app.translation import _
 from app.wording import clock, one_line
 
 MAX_BYTES = 10_000_000
@@ -27,7 +28,7 @@ def read_coding(content: bytes, name: str, history: History) -> Coding:
         _check_times(coding, history.now)
         return coding if coding.edits is None else replace(coding, edits=list(map(_with_clean_text, coding.edits)))
     except NotACoding as error:
-        raise NotACoding(f"{name}: {error}") from None
+        raise NotACoding(_("{name}: {error}", name=name, error=error)) from None
 
 
 def _read(content: bytes, history: History) -> Coding:
@@ -39,28 +40,34 @@ def _read(content: bytes, history: History) -> Coding:
 
 def _check_size(coding: Coding) -> None:
     if len(coding.rows) > MAX_ROWS:
-        raise NotACoding(TOO_MANY_ROWS)
+        raise TooManyRows
     if not coding.rows and not coding.edits:
-        raise NotACoding("it holds no coded spans.")
+        raise NotACoding(_("It holds no coded spans."))
     value_count = sum(map(len, code_tiers(coding.rows).values()))
     if value_count == 0 and coding.edits is None:
-        raise NotACoding("its tiers hold free text, and none holds codes.")
+        raise NotACoding(_("Its tiers hold free text, and none holds codes."))
     if value_count > MAX_CHOICES:
-        raise NotACoding(f"its tiers hold more than {MAX_CHOICES} different codes. Leave out those you do not need.")
+        raise NotACoding(
+            _("Its tiers hold more than {limit} different codes. Leave out those you do not need.", limit=MAX_CHOICES)
+        )
 
 
 def _check_times(coding: Coding, now: Timeline) -> None:
     """A time in the wrong unit shows as one far past the end. In an export, a single mistyped end does too."""
     lecture_end_ms = now.first_clock.from_lecture(LectureMs(now.duration_ms))
     if coding.edits is None:
-        verb, last_ms = "starts", max(row.start_ms for row in coding.rows)
+        last_ms = max(row.start_ms for row in coding.rows)
     else:
         ends_ms = [edit.after.end_ms for edit in coding.edits if edit.after]
-        verb, last_ms = "ends", max(ends_ms, default=FirstRecordingMs(0))
+        last_ms = max(ends_ms, default=FirstRecordingMs(0))
     if last_ms > lecture_end_ms + LATE_MS:
         raise NotACoding(
-            f"a span {verb} at {clock(last_ms)}, but the lecture ends at {clock(lecture_end_ms)}. Times count from "
-            "the recording’s start, as 1:02:03 or in seconds; milliseconds need “ms” in the column’s heading."
+            _(
+                "A span reaches {time}, but the lecture ends at {end}. Times count from the recording’s start, as "
+                "1:02:03 or in seconds; milliseconds need “ms” in the column’s heading.",
+                time=clock(last_ms),
+                end=clock(lecture_end_ms),
+            )
         )
 
 
@@ -68,6 +75,12 @@ def _with_clean_text(edit: Edit) -> Edit:
     if edit.after is None:
         return edit
     if len(edit.after.text) > MAX_TEXT_LETTERS:
-        raise NotACoding(f"the text at {clock(max(0, edit.after.start_ms))} has over {MAX_TEXT_LETTERS:,} letters.")
+        raise NotACoding(
+            _(
+                "The text at {time} has over {limit} characters.",
+                time=clock(max(0, edit.after.start_ms)),
+                limit=f"{MAX_TEXT_LETTERS:,}",
+            )
+        )
     text = "\n".join(map(one_line, edit.after.text.splitlines()))
     return replace(edit, after=replace(edit.after, text=text))

@@ -23,6 +23,7 @@ from app.store.results import load_corrections, load_timeline, machine_timeline
 from app.store.tables import Analysis, Import, Lecture, User
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.labels import LANES
+from app.translation import _
 from app.web.dependencies import Database, Filename, Storage, small_file
 from app.web.pages import go_to, page
 from app.web.staleness import Seen, require_unchanged
@@ -36,7 +37,7 @@ def _import(import_id: str, lecture: CodedLecture, db: Database) -> Import:
     query = select(Import).filter_by(id=import_id, lecture_id=lecture.id).execution_options(populate_existing=True)
     found = db.scalar(query) if import_id.isalnum() else None
     if found is None:
-        raise HTTPException(404, "This lecture has no such import.")
+        raise HTTPException(404, _("This lecture has no such import."))
     return found
 
 
@@ -49,7 +50,7 @@ def _may_change(user: User, lecture: Lecture, coding: Import) -> bool:
 
 def _changeable_import(user: CurrentUser, lecture: CodedLecture, coding: Imported) -> Import:
     if not _may_change(user, lecture, coding):
-        raise HTTPException(403, "Only the lecture’s owner, or whoever imported this coding, can change it.")
+        raise HTTPException(403, _("Only the lecture’s owner, or whoever imported this coding, can change it."))
     return coding
 
 
@@ -117,7 +118,7 @@ def map_coding(
     applies: Annotated[bool, Form()] = False,
 ) -> Response:
     if len(target) != len(coding.targets) or not set(target) <= TARGETS | {LEAVE_OUT}:
-        raise HTTPException(422, "Choose a label, or “Leave out”, for every value.")
+        raise HTTPException(422, _("Choose a label, or “Leave out”, for every value."))
     targets = ["" if each == LEAVE_OUT else each for each in target]
     if applies:
         with correcting(db, store, analysis) as revision:
@@ -148,7 +149,7 @@ def delete_coding(
 def _require_as_seen(db: Session, lecture: Lecture, coding: Import, seen: str) -> None:
     """Reads the import again, now that its lecture is locked."""
     coding = _import(coding.id, lecture, db)
-    require_unchanged(seen, "this import", coding.targets, coding.revision)
+    require_unchanged(seen, _("this import"), coding.targets, coding.revision)
 
 
 def _choices(rows: list[Coded], coding: Import) -> list[Choice]:

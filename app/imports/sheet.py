@@ -10,8 +10,9 @@ from itertools import islice
 
 import chardet
 
-from app.imports.coding import MAX_ROWS, TOO_MANY_ROWS, Coded, NotACoding
+from app.imports.coding import MAX_ROWS, Coded, NotACoding, TooManyRows
 from app.timeline.clocks import FirstRecordingMs
+from app.translation import _
 from app.wording import folded, listed, one_line, shortened
 
 TITLE_ROWS = 30  # that may stand above the header
@@ -61,8 +62,12 @@ class Sheet:
         time_ms = _time(folded(cell), set(_words(heading))) if len(cell) <= MAX_TIME_LETTERS else None
         if time_ms is None:
             raise NotACoding(
-                f"line {row.line} has “{one_line(cell[:MAX_TIME_LETTERS])}” under “{one_line(heading)}”, which is no "
-                "time. Write 1:02:03, 2:03 or seconds."
+                _(
+                    "Line {line} has “{cell}” under “{heading}”, which is not a time. Write 1:02:03, 2:03 or seconds.",
+                    line=row.line,
+                    cell=one_line(cell[:MAX_TIME_LETTERS]),
+                    heading=one_line(heading),
+                )
             )
         return time_ms
 
@@ -79,11 +84,11 @@ def read_sheet(content: bytes) -> Sheet:
                     filled = (Row(reader.line_num, cells[:MAX_COLUMNS]) for cells in filter(any, reader))
                     rows = list(islice(filled, MAX_LINES + 1))
                     if len(rows) > MAX_LINES:
-                        raise NotACoding(TOO_MANY_ROWS)
+                        raise TooManyRows
                     return Sheet(header, columns, [row for row in rows if row.cells != header])
     except csv.Error as error:
-        raise NotACoding(f"it cannot be read as CSV: {error}.") from None
-    raise NotACoding("it is neither an ELAN file nor a CSV file with columns named start, end and label.")
+        raise NotACoding(_("It cannot be read as CSV: {error}.", error=error)) from None
+    raise NotACoding(_("It is neither an ELAN file nor a CSV file with columns named start, end and label."))
 
 
 def coded_rows(sheet: Sheet) -> Iterator[Coded]:
@@ -95,7 +100,7 @@ def coded_rows(sheet: Sheet) -> Iterator[Coded]:
     for row in rows:
         start_ms, end_ms = sheet.time(row, start), sheet.time(row, end)
         if end_ms < start_ms:
-            raise NotACoding(f"line {row.line} ends before it starts.")
+            raise NotACoding(_("Line {line} ends before it starts.", line=row.line))
         if end_ms > start_ms:
             tier = one_line(row.cell(sheet.columns.get("tier"))) or default_tier
             yield Coded(tier, FirstRecordingMs(start_ms), FirstRecordingMs(end_ms), one_line(row.cell(value)))
@@ -105,11 +110,13 @@ def _require_one_observation(rows: list[Row], column: int | None) -> None:
     """BORIS exports several into one file. Each is another recording or another coder, on a clock of its own."""
     observations = list(dict.fromkeys(filter(None, (row.cell(column) for row in rows))))
     if len(observations) > 1:
-        names = [f"“{shortened(one_line(name), 40)}”" for name in observations[:NAMED_OBSERVATIONS]]
-        others = ["others"] if len(observations) > NAMED_OBSERVATIONS else []
+        names = [_("“{text}”", text=shortened(one_line(name), 40)) for name in observations[:NAMED_OBSERVATIONS]]
         raise NotACoding(
-            f"it holds {len(observations)} observations, {listed(names + others)}. "
-            "Export the observation of this lecture by itself."
+            _(
+                "It holds {count} observations, including {names}. Export the observation of this lecture by itself.",
+                count=len(observations),
+                names=listed(names),
+            )
         )
 
 

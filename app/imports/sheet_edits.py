@@ -15,6 +15,7 @@ from app.timeline.clocks import ExportClock, ExportMs
 from app.timeline.labels import TITLED, TRACKS, TRANSCRIPT, WORDED
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import span_at
+from app.translation import _
 from app.wording import folded
 
 Names = dict[tuple[str, str], str]  # the label that each name stands for, by track and folded name
@@ -61,14 +62,16 @@ def _as_edited(row: ExportedRow, clock: ExportClock, names: Names, current: Span
     start_ms = _time(row.start, origin.start_ms if origin else None, row.line, "start")
     end_ms = _time(row.end, origin.end_ms if origin else None, row.line, "end")
     if end_ms < start_ms:
-        raise NotACoding(f"line {row.line} ends before it starts.")
+        raise NotACoding(_("Line {line} ends before it starts.", line=row.line))
     value, text = _value(row, names), _new_text(row, current)
     is_new_sentence = row.track == TRANSCRIPT.key and origin is None and text
     if start_ms == end_ms or not (value or is_new_sentence):
         return None
     if row.track == TRANSCRIPT.key and value and not find_label(TRANSCRIPT, value):
         speakers = ", ".join(label.key for label in TRANSCRIPT.labels)
-        raise NotACoding(f"line {row.line} names a speaker that is none of these: {speakers}.")
+        raise NotACoding(
+            _("Line {line} names a speaker that is none of these: {speakers}.", line=row.line, speakers=speakers)
+        )
     clock = origin.clock if origin else clock
     return Coded(row.track or "label", clock.to_first(start_ms), clock.to_first(end_ms), value, text)
 
@@ -81,7 +84,13 @@ def _time(edge: Edge, exported_ms: ExportMs | None, line: int, heading: str) -> 
         if exact_ms == exported_ms:
             return exported_ms if shown_ms is None else shown_ms
     if shown_ms is not None and exact_ms is not None and abs(shown_ms - exact_ms) >= 1000:
-        raise NotACoding(f"line {line} has different times under “{heading}” and “{heading}_ms”. Empty one of them.")
+        raise NotACoding(
+            _(
+                "Line {line} has different times under “{heading}” and “{heading}_ms”. Empty one of them.",
+                line=line,
+                heading=heading,
+            )
+        )
     return edge.time_ms
 
 
@@ -95,7 +104,9 @@ def _value(row: ExportedRow, names: Names) -> str:
     if row.origin and by_label in ("", row.origin.label) and (row.label or row.name):
         return by_name or row.origin.label
     if by_label and by_name and by_label != by_name and find_label(track, by_name):
-        raise NotACoding(f"line {row.line} has different labels under “label” and “name”. Empty one of them.")
+        raise NotACoding(
+            _("Line {line} has different labels under “label” and “name”. Empty one of them.", line=row.line)
+        )
     return by_label or by_name
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, or_, select
 
 from app.accounts.access import CurrentUser
 from app.store.tables import Analysis, Lecture, Recording, Role, Share, User
+from app.translation import N_, _
 from app.web.dependencies import Database
 
 
@@ -21,7 +22,7 @@ def _seen_lecture(request: Request, lecture_id: str, user: CurrentUser, db: Data
         shared = select(Share.role).filter_by(lecture_id=lecture.id, user_id=user.id)
         request.state.role = Role.OWNER if lecture.owner_id == user.id else db.scalar(shared)
     if lecture is None or request.state.role is None:
-        raise HTTPException(404, "There is no such lecture in your account.")
+        raise HTTPException(404, _("There is no such lecture in your account."))
     return lecture
 
 
@@ -31,21 +32,21 @@ SeenLecture = Annotated[Lecture, Depends(_seen_lecture)]
 def _only_for(roles: tuple[Role, ...], refusal: str) -> Callable[..., Lecture]:
     def permitted(request: Request, lecture: SeenLecture) -> Lecture:
         if request.state.role not in roles:
-            raise HTTPException(403, refusal)
+            raise HTTPException(403, _(refusal))
         return lecture
 
     return permitted
 
 
 CodedLecture = Annotated[
-    Lecture, Depends(_only_for((Role.OWNER, Role.CODER), "This lecture is shared with you to view only."))
+    Lecture, Depends(_only_for((Role.OWNER, Role.CODER), N_("This lecture is shared with you to view only.")))
 ]
-OwnLecture = Annotated[Lecture, Depends(_only_for((Role.OWNER,), "Only the lecture’s owner can do that."))]
+OwnLecture = Annotated[Lecture, Depends(_only_for((Role.OWNER,), N_("Only the lecture’s owner can do that.")))]
 
 
 def _shown_analysis(lecture: SeenLecture) -> Analysis:
     if lecture.shown is None:
-        raise HTTPException(409, "This lecture has not been analysed yet.")
+        raise HTTPException(409, _("This lecture has not been analysed yet."))
     return lecture.shown
 
 
@@ -56,7 +57,7 @@ def _recording(recording_id: str, lecture: SeenLecture) -> Recording:
     for recording in lecture.recordings:
         if recording.id == recording_id:
             return recording
-    raise HTTPException(404, "This lecture has no such recording.")
+    raise HTTPException(404, _("This lecture has no such recording."))
 
 
 SeenRecording = Annotated[Recording, Depends(_recording)]
@@ -65,5 +66,5 @@ SeenRecording = Annotated[Recording, Depends(_recording)]
 def still_there(lecture: Lecture, recording: Recording) -> Recording:
     """For use under the lecture's lock: another request may have removed it while this one waited."""
     if recording not in lecture.recordings:
-        raise HTTPException(404, "This recording has been removed.")
+        raise HTTPException(404, _("This recording has been removed."))
     return recording

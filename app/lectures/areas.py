@@ -18,6 +18,7 @@ from app.timeline import previews
 from app.timeline.areas import DRAWN_AREAS
 from app.timeline.labels import SITUATION, SLIDES, TEACHER
 from app.timeline.model import Box
+from app.translation import _
 from app.web.dependencies import Database, Storage
 from app.web.pages import page
 from app.web.staleness import fingerprint, require_unchanged
@@ -30,7 +31,7 @@ MIN_SIDE = 0.005  # of an area, as a share of the picture's
 def _within_picture(box: Box) -> Box:
     x0, y0, x1, y1 = box
     if not (0 <= x0 <= x1 - MIN_SIDE and 0 <= y0 <= y1 - MIN_SIDE and x1 <= 1 and y1 <= 1):
-        raise ValueError("an area lies within the picture, and is not empty")
+        raise ValueError(_("An area must lie within the picture, and cannot be empty."))
     return box
 
 
@@ -62,7 +63,7 @@ def areas_page(request: Request, lecture: OwnLecture, recording: SeenRecording) 
 @router.post("", status_code=204)
 def redraw(db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, drawing: Drawing) -> None:
     with reanalysing(db, store, lecture):
-        require_unchanged(drawing.seen, "these areas", still_there(lecture, recording).areas)
+        require_unchanged(drawing.seen, _("these areas"), still_there(lecture, recording).areas)
         excluded_before = set(DRAWN_AREAS.validate_python(recording.areas or {}).excluded)
         recording.areas, recording.is_measured = drawing.model_dump(exclude={"seen"}), False
         if set(drawing.excluded) != excluded_before:

@@ -16,6 +16,7 @@ from app.store.tables import Analysis, Job, Recording, Step
 from app.timeline.contents import only, pictures_of
 from app.timeline.labels import CAMERA, SITUATION
 from app.timeline.model import Placement, Timeline
+from app.translation import in_language
 
 
 def forget(db: Session, store: Store, recording: Recording, tracks: Collection[str] | None = None) -> None:
@@ -34,7 +35,8 @@ def forget(db: Session, store: Store, recording: Recording, tracks: Collection[s
         fields=[] if tracks is None else source.fields,
     )
     remaining = _read_from(timeline, [kept if placed is source else placed for placed in timeline.recordings])
-    warnings = [warning for warning in timeline.warnings if recording.name not in str(warning)]
+    with in_language("en"):  # in which the worker wrote the name
+        warnings = [warning for warning in timeline.warnings if recording.name not in str(warning)]
     if SITUATION.key in forgotten:
         analysis.groupings = []
     if CAMERA.key in forgotten:

@@ -11,6 +11,7 @@ from app.lectures.reanalysis import changing
 from app.store.queue import wake_workers
 from app.store.tables import Job, State, Step
 from app.timeline import previews
+from app.translation import _
 from app.web.dependencies import Database, Storage
 
 CHUNK_BYTES = 2**20  # each chunk waits for a thread, which on a busy server costs more than reading it
@@ -19,19 +20,19 @@ router = APIRouter(prefix="/lectures/{lecture_id}")
 
 @router.get("/recordings/{recording_id}/video")
 def video(store: Storage, recording: SeenRecording) -> FileResponse:
-    return _file(store.media.playback(recording), "The video is not ready yet.")
+    return _file(store.media.playback(recording), _("The video is not ready yet."))
 
 
 @router.get("/recordings/{recording_id}/fallback")
 def fallback_video(store: Storage, recording: SeenRecording) -> FileResponse:
-    return _file(store.media.fallback(recording), "The video has not been converted.")
+    return _file(store.media.fallback(recording), _("The video has not been converted."))
 
 
 @router.post("/recordings/{recording_id}/fallback")
 def ask_for_fallback(db: Database, store: Storage, lecture: SeenLecture, recording: SeenRecording) -> dict[str, State]:
     """A browser that cannot play the video asks for a copy in H.264, and asks again until that is done."""
     if lecture.is_expired or recording.playback != State.DONE:
-        raise HTTPException(409, "There is no video to convert.")
+        raise HTTPException(409, _("There is no video to convert."))
     if recording.fallback is not None:
         return {"state": recording.fallback}
     with changing(db, store, lecture):
@@ -44,7 +45,7 @@ def ask_for_fallback(db: Database, store: Storage, lecture: SeenLecture, recordi
 
 @router.get("/recordings/{recording_id}/cover")
 def cover(store: Storage, recording: SeenRecording) -> FileResponse:
-    return _file(store.media.recording(recording) / previews.COVER, "This recording has no picture.")
+    return _file(store.media.recording(recording) / previews.COVER, _("This recording has no picture."))
 
 
 @router.get("/recordings/{recording_id}/previews/{number}")
@@ -52,14 +53,14 @@ def preview_sheet(
     store: Storage, analysis: ShownAnalysis, recording: SeenRecording, number: Annotated[int, Path(lt=10**6)]
 ) -> FileResponse:
     sheet = store.media.measurements(analysis, recording) / previews.sheet_name(number)
-    return _file(sheet, "There is no picture of that moment.")
+    return _file(sheet, _("There is no picture of that moment."))
 
 
 @router.get("/pictures/{name}")
 def picture(
     store: Storage, analysis: ShownAnalysis, name: Annotated[str, Path(pattern=r"^[a-z]+-[0-9a-f]{16}\.jpg$")]
 ) -> FileResponse:
-    return _file(store.media.pictures(analysis) / name, "There is no such picture.")
+    return _file(store.media.pictures(analysis) / name, _("There is no such picture."))
 
 
 def _file(path: pathlib.Path, otherwise: str) -> FileResponse:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from app.translation import N_
+
 
 class StepName(NamedTuple):
     name: str
@@ -9,7 +11,7 @@ class StepName(NamedTuple):
 
 
 STEPS = {
-    "survey": StepName("Looking at the room", 0.15),
-    "measure": StepName("Watching and listening", 0.82),
-    "label": StepName("Building the timeline", 0.03),
+    "survey": StepName(N_("Looking at the room"), 0.15),
+    "measure": StepName(N_("Watching and listening"), 0.82),
+    "label": StepName(N_("Building the timeline"), 0.03),
 }

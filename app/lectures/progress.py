@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session
 
 from app.lectures.phases import STEPS
 from app.store.tables import Analysis, Job, State, Step
+from app.translation import N_, _
 
-FETCHING = "Fetching the speech model for this lecture’s language, which this server does once"
+FETCHING = N_("Downloading speech recognition for this language (only the first time)")
 MIN_SHARE_FOR_ESTIMATE = 0.03
 
 
@@ -23,17 +24,17 @@ class Progress:
 def progress_of(db: Session, analysis: Analysis) -> Progress:
     jobs = db.scalars(select(Job).filter_by(analysis_id=analysis.id)).all()
     if not any(job.started_at for job in jobs):
-        return Progress("Waiting to start", 0, None)
+        return Progress(_("Waiting to start"), 0, None)
     if fetching := [job for job in jobs if job.step == Step.FETCH and job.state == State.PENDING]:
-        return Progress(FETCHING, fetching[0].progress, _time_left(fetching, fetching[0].progress))
+        return Progress(_(FETCHING), fetching[0].progress, _time_left(fetching, fetching[0].progress))
     done = 0.0
     for key, step in STEPS.items():
         own = [job for job in jobs if job.step == key]
         share = sum(job.progress if job.state == State.PENDING else 1 for job in own) / len(own) if own else 1
         done += step.share * share
         if any(job.state == State.PENDING for job in own):
-            return Progress(step.name, done, _time_left(own, share) if key == Step.MEASURE else None)
-    return Progress("Finishing", 1, None)
+            return Progress(_(step.name), done, _time_left(own, share) if key == Step.MEASURE else None)
+    return Progress(_("Finishing"), 1, None)
 
 
 def _time_left(jobs: list[Job], share: float) -> int | None:
@@ -49,4 +50,4 @@ def _time_left(jobs: list[Job], share: float) -> int | None:
 def rendering_progress(db: Session, analysis: Analysis) -> Progress:
     jobs = list(db.scalars(select(Job).filter_by(analysis_id=analysis.id, step=Step.RENDER, state=State.PENDING)))
     done = jobs[0].progress if jobs else 1
-    return Progress("Making the auto camera's video", done, _time_left(jobs, done))
+    return Progress(_("Making the auto camera’s video"), done, _time_left(jobs, done))

@@ -12,13 +12,14 @@ from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.jobs import lock_lecture, start_analysis
 from app.store.queue import wake_workers
 from app.store.tables import Analysis, Lecture, State
+from app.translation import _
 
 
 @contextmanager
 def changing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
     """Locks the lecture and reads it afresh. Commits the changes made inside, and removes the files that they doom."""
     if lock_lecture(db, lecture.id) is None:
-        raise HTTPException(404, "This lecture has been deleted.")
+        raise HTTPException(404, _("This lecture has been deleted."))
     for row in (*lecture.recordings, *lecture.analyses, lecture):
         db.expire(row)
     yield
@@ -31,7 +32,9 @@ def reanalysing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
     """Commits the changes made inside. An unfinished analysis is dropped; the finished one stays until replaced."""
     with changing(db, store, lecture):
         if lecture.is_expired:
-            raise HTTPException(409, "This lecture’s recordings have been erased, at the end of their retention.")
+            raise HTTPException(
+                409, _("This lecture’s recordings have been erased, because this server keeps them only for a time.")
+            )
         drop_analyses(db, store, lecture, Analysis.state != State.DONE)
         yield
         start_analysis(db, lecture)

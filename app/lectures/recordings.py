@@ -17,6 +17,7 @@ from app.store.tables import Recording
 from app.timeline.clocks import FirstRecordingMs
 from app.timeline.labels import SPEAKER, TRANSCRIPT
 from app.timeline.model import View
+from app.translation import _
 from app.web.dependencies import Database, Filename, Storage, small_file
 from app.web.pages import go_to
 from app.web.staleness import Seen, require_unchanged
@@ -29,7 +30,7 @@ Offset = Annotated[float | None, Form(ge=-MAX_OFFSET_SECONDS, le=MAX_OFFSET_SECO
 
 def _is_known(code: str) -> str:
     if code not in SPOKEN_LANGUAGES:
-        raise ValueError("Lectern does not know that language")
+        raise ValueError(_("Lectern does not know that language."))
     return code
 
 
@@ -50,7 +51,7 @@ def change_recording(
     wanted = (view, language, None if offset is None else FirstRecordingMs(round(offset * 1000)))
     if wanted != recording.settings:
         with reanalysing(db, store, lecture):
-            require_unchanged(seen, "this recording’s settings", *still_there(lecture, recording).settings)
+            require_unchanged(seen, _("this recording’s settings"), *still_there(lecture, recording).settings)
             recording.is_measured &= (view, language) == (recording.view, recording.language)
             recording.view, recording.language, recording.offset_ms = wanted
     return go_to(f"/lectures/{lecture.id}")
@@ -74,7 +75,7 @@ def remove_captions(
     db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, seen: Seen = ""
 ) -> Response:
     with reanalysing(db, store, lecture):
-        require_unchanged(seen, "this recording’s captions", still_there(lecture, recording).captions_name)
+        require_unchanged(seen, _("this recording’s captions"), still_there(lecture, recording).captions_name)
         recording.captions, recording.captions_name, recording.is_measured = None, None, False
         forget(db, store, recording, (SPEAKER.key, TRANSCRIPT.key))
     return go_to(f"/lectures/{lecture.id}")
@@ -85,7 +86,9 @@ def delete_recording(db: Database, store: Storage, lecture: OwnLecture, recordin
     # A refused recording is in no analysis, so one that is under way can go on.
     with (changing if recording.refusal else reanalysing)(db, store, lecture):
         if still_there(lecture, recording) is lecture.recordings[0]:
-            raise HTTPException(409, "The first recording sets the lecture's clock. Delete the lecture to remove it.")
+            raise HTTPException(
+                409, _("The first recording sets the lecture’s clock. Delete the lecture to remove it.")
+            )
         for removed in [own for own in lecture.recordings if recording in (own, own.holder)]:
             forget(db, store, removed)
             measurements = [store.media.measurements(analysis, removed) for analysis in lecture.analyses]

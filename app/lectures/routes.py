@@ -12,6 +12,7 @@ from app.lectures.library import by_course, list_entries
 from app.lectures.reanalysis import changing, reanalysing
 from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
+from app.translation import _
 from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 from app.web.staleness import Seen, require_unchanged
@@ -44,7 +45,7 @@ def change_details(
     seen: Seen = "",
 ) -> Response:
     with changing(db, store, lecture):
-        require_unchanged(seen, "the title, course or date", lecture.title, lecture.course, lecture.date)
+        require_unchanged(seen, _("the title, course or date"), lecture.title, lecture.course, lecture.date)
         lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
     return go_to(f"/lectures/{lecture.id}")
 

@@ -9,6 +9,7 @@ from app.accounts.service import find_user
 from app.lectures.access import OwnLecture
 from app.store.jobs import lock_lecture
 from app.store.tables import Role, Share
+from app.translation import _
 from app.web.dependencies import Database, Line
 from app.web.pages import page
 
@@ -24,9 +25,11 @@ def share(
     role: Annotated[Literal["viewer", "coder"], Form()],
 ) -> Response:
     if (colleague := find_user(db, email)) is None:
-        raise HTTPException(422, f"Nobody here has the address {email}. An administrator can invite them.")
+        raise HTTPException(
+            422, _("Nobody here has the address {email}. An administrator can invite them.", email=email)
+        )
     if colleague.id == lecture.owner_id:
-        raise HTTPException(422, "That is your own address.")
+        raise HTTPException(422, _("That is your own address."))
     lock_lecture(db, lecture.id)
     db.merge(Share(lecture_id=lecture.id, user_id=colleague.id, role=Role(role)))
     db.commit()

@@ -11,6 +11,7 @@ from app.settings import Settings
 from app.store import Store
 from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, Upload, User, new_id
 from app.store.uploads import lock_uploads, placing
+from app.translation import _
 from app.uploads import receiving
 from app.uploads.limits import server_limit
 
@@ -32,15 +33,17 @@ def finish(
 
 def require_place(lecture: Lecture) -> None:
     if len(lecture.recordings) >= MAX_RECORDINGS:
-        raise HTTPException(409, f"A lecture has at most {MAX_RECORDINGS} recordings.")
+        raise HTTPException(409, _("A lecture has at most {limit} recordings.", limit=MAX_RECORDINGS))
 
 
 def _whole_uploads(db: Session, store: Store, settings: Settings, user: User, upload_ids: list[str]) -> list[Upload]:
     uploads = [receiving.find(db, store, user, upload_id) for upload_id in upload_ids]
     for upload in uploads:
         if receiving.file_state(store, upload).st_size < upload.size:
-            raise HTTPException(409, f"{upload.name} has not been uploaded to its end.")
-    server_limit(settings, "The recording").require(sum(upload.size for upload in uploads))
+            raise HTTPException(409, _("{name} has not been uploaded to its end.", name=upload.name))
+    server_limit(settings, " + ".join(upload.name for upload in uploads)).require(
+        sum(upload.size for upload in uploads)
+    )
     return uploads
 
 
@@ -83,5 +86,8 @@ def _made_earlier(db: Session, user: User, lecture_id: str | None, upload_ids: l
     is_in_same_place = recording.position == 0 if lecture_id is None else recording.lecture_id == lecture_id
     if not is_in_same_place or [file.id for file in recording.files] != upload_ids:
         title = recording.lecture.title
-        raise HTTPException(410, f"{used.name} is already part of “{title}”. Upload it again to use it here too.")
+        raise HTTPException(
+            410,
+            _("{name} is already part of “{title}”. Upload it again to use it here too.", name=used.name, title=title),
+        )
     return recording

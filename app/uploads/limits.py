@@ -7,11 +7,12 @@ from fastapi import HTTPException
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.accounts.quota import quota_bytes, used_bytes
+from app.accounts.quota import amount, quota_bytes, used_bytes
 from app.settings import Settings
 from app.store import Store
 from app.store.tables import Upload, User
 from app.store.uploads import is_changed_within
+from app.translation import _
 
 UNDER_WAY_SECONDS = 600  # an upload that has been silent for longer holds no room on the disk
 COPIES = 2  # the original, and the copy that browsers play
@@ -28,7 +29,9 @@ class Limit:
 
 
 def server_limit(settings: Settings, name: str) -> Limit:
-    message = f"{name} is larger than this server’s limit of {settings.max_upload_gb:g} GB."
+    message = _(
+        "{name} is larger than this server’s limit of {limit} GB.", name=name, limit=f"{settings.max_upload_gb:g}"
+    )
     return Limit(settings.max_upload_bytes, HTTPException(413, message))
 
 
@@ -44,9 +47,12 @@ def _quota_limit(db: Session, upload: Upload) -> Limit | None:
     if quota is None:
         return None
     used_by_others = used_bytes(db, owner) - upload.size
-    message = (
-        f"{upload.name} does not fit in your storage quota of {_amount(quota)}, of which your recordings and "
-        f"unfinished uploads take {_amount(used_by_others)}. Delete a lecture, or ask your administrator for more."
+    message = _(
+        "{name} does not fit in your storage limit of {quota}, of which your recordings and unfinished uploads take "
+        "{used}. Delete a lecture, or ask your administrator for more.",
+        name=upload.name,
+        quota=amount(quota),
+        used=amount(used_by_others),
     )
     return Limit(quota - used_by_others, HTTPException(413, message))
 
@@ -57,7 +63,7 @@ def _disk_limit(db: Session, store: Store, upload: Upload) -> Limit:
         if is_changed_within(store.media.upload(other), UNDER_WAY_SECONDS):
             promised += max(other.size - _arrived_bytes(store, other), 0)
     room = shutil.disk_usage(store.media.root).free - promised + _arrived_bytes(store, upload)
-    refusal = HTTPException(507, "The server has no room for this recording. Tell your administrator.")
+    refusal = HTTPException(507, _("The server has no room for this recording. Tell your administrator."))
     return Limit(room // COPIES, refusal)
 
 
@@ -66,7 +72,3 @@ def _arrived_bytes(store: Store, upload: Upload) -> int:
         return store.media.upload(upload).stat().st_size
     except FileNotFoundError:
         return 0
-
-
-def _amount(size: int) -> str:
-    return f"{round(size / 10**9, 2):g} GB" if size >= 10**9 else f"{round(size / 10**6, 1):g} MB"

@@ -15,6 +15,7 @@ from app.settings import Settings
 from app.store import Store
 from app.store.tables import Lecture, Recording, RecordingFile, Upload, User
 from app.store.uploads import lock_uploads, remove_upload_files
+from app.translation import _
 from app.uploads.limits import limits_of
 
 NO_LIMIT = 2**62  # the limit is a setting, checked here with a message of its own
@@ -24,7 +25,7 @@ CLAIM_STEP_BYTES = 16 * 2**20  # how far ahead an upload of unknown length claim
 
 class NoSuchUpload(HTTPException):
     def __init__(self) -> None:
-        super().__init__(404, "There is no such upload. It may have expired.")
+        super().__init__(404, _("There is no such upload. It may have expired."))
 
 
 def begin(db: Session, store: Store, settings: Settings, user: User, name: str, size: int) -> Upload:
@@ -32,7 +33,8 @@ def begin(db: Session, store: Store, settings: Settings, user: User, name: str, 
     lock_uploads(db)
     if (db.scalar(select(func.count()).where(Upload.owner_id == user.id)) or 0) >= MAX_OPEN:
         raise HTTPException(
-            429, f"You have {MAX_OPEN} unfinished uploads. Finish some, or wait a day for them to expire."
+            429,
+            _("You have {limit} unfinished uploads. Finish some, or wait a day for them to expire.", limit=MAX_OPEN),
         )
     upload = Upload(owner_id=user.id, name=name, size=0)
     db.add(upload)
@@ -94,7 +96,7 @@ async def receive(request: Request, store: Store, upload: Upload, offset: int, o
             await to_thread.run_sync(os.fsync, file.fileno())
             return file.tell()
     except ClientDisconnect:
-        raise HTTPException(400, "The upload was interrupted.") from None
+        raise HTTPException(400, _("The upload was interrupted.")) from None
     except FileNotFoundError:
         raise NoSuchUpload from None
 
@@ -103,7 +105,7 @@ async def receive_whole(request: Request, db: Session, store: Store, settings: S
     """Writes a body that is the whole file. If it did not state its length, it claims room as it comes."""
     size = await receive(request, store, upload, 0, partial(_claim_more, db, store, settings, upload))
     if not size:
-        raise HTTPException(422, f"{upload.name}: the file is empty.")
+        raise HTTPException(422, _("{name}: the file is empty.", name=upload.name))
     upload.size = size
     await to_thread.run_sync(db.commit)
 

@@ -14,6 +14,7 @@ from app.accounts.access import CurrentUser
 from app.store import Store
 from app.store.tables import TEXT_LIMIT, Upload
 from app.store.uploads import ABANDONED_UPLOAD_SECONDS, metadata_file
+from app.translation import _
 from app.uploads import receiving
 from app.uploads.middleware import VERSION
 from app.web.dependencies import Config, Database, Storage
@@ -69,7 +70,7 @@ def begin_upload(
     """Begins a resumable upload for any tus client. The metadata's `filename` names it; its id ends the `Location`."""
     name = _filename(upload_metadata)
     if not upload_length:
-        raise HTTPException(422, f"{name}: the file is empty.")
+        raise HTTPException(422, _("{name}: the file is empty.", name=name))
     upload = receiving.begin(db, store, settings, user, name, upload_length)
     if upload_metadata:
         metadata_file(store, upload.id).write_text(upload_metadata, "latin-1")
@@ -112,7 +113,7 @@ async def send_chunk(request: Request, store: Storage, upload: OwnUpload, upload
         await receiving.receive(request, store, upload, upload_offset, require_within_length)
     except OSError as error:
         if is_disk_full(error):
-            raise refusal(507, DISK_FULL) from None
+            raise refusal(507, _(DISK_FULL)) from None
         raise
     return Response(None, 204, _state(store, upload))
 
@@ -125,7 +126,7 @@ def give_up_upload(db: Database, store: Storage, upload: OwnUpload) -> None:
 
 def _filename(metadata: str) -> str:
     pairs = (pair.strip().partition(" ") for pair in metadata.split(","))
-    values = {key: value for key, _, value in pairs}
+    values = {key: value for key, _space, value in pairs}
     try:
         name = base64.b64decode(values.get("filename", ""), validate=True).decode()
     except ValueError:

@@ -11,6 +11,7 @@ from app.settings import Settings
 from app.store import Store
 from app.store.tables import TEXT_LIMIT
 from app.timeline.clocks import LectureMs
+from app.translation import _
 from app.wording import one_line
 
 
@@ -59,7 +60,10 @@ def small_file(limit: int) -> Callable[..., Awaitable[bytes]]:
 
     async def read(request: Request, filename: Filename) -> bytes:
         if int(request.headers.get("Content-Length", 0)) > limit:
-            raise HTTPException(413, f"{filename} is larger than the limit of {limit // 10**6} MB for such files.")
+            raise HTTPException(
+                413,
+                _("{name} is larger than the limit of {limit} MB for such files.", name=filename, limit=limit // 10**6),
+            )
         return await request.body()
 
     return read

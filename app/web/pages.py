@@ -8,6 +8,7 @@ from fastapi.templating import Jinja2Templates
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app import ROOT, wording
+from app.accounts.quota import amount
 from app.exports.formats import EXPORTS
 from app.findings.statistics import slide_title
 from app.languages import language_choices
@@ -31,6 +32,7 @@ _environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_
 _environment.filters.update(
     clock=wording.clock,
     digest=digest,
+    amount=amount,
     day=wording.day,
     slide_title=slide_title,
     lasting=wording.length,

@@ -7,6 +7,9 @@ from fastapi import HTTPException, Request, Response
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.translation import N_
+
+EXPIRED = N_("This page has expired. Reload it and try again.")  # translated once the account is known
 COOKIE = "lectern"
 MAX_FORM_BYTES = 64 * 1024
 COOKIE_SECONDS = 14 * 24 * 3600
@@ -46,7 +49,7 @@ async def check_csrf(request: Request) -> None:
         sent = str(form.get("csrf_token"))
     is_from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if is_from_elsewhere or not secrets.compare_digest(sent.encode(), csrf_token(request).encode()):
-        raise HTTPException(403, "This page has expired. Reload it and try again.")
+        raise HTTPException(403, EXPIRED)
 
 
 class SecurityMiddleware:

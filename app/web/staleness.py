@@ -9,6 +9,7 @@ from typing import Annotated
 
 from fastapi import Form, HTTPException
 
+from app.translation import _
 from app.web.security import digest
 
 Seen = Annotated[str, Form(max_length=64)]
@@ -19,8 +20,12 @@ def fingerprint(*values: object) -> str:
 
 
 def require_unchanged(seen: str, what: str, *values: object) -> None:
-    """`what` completes the sentence "Someone has changed …"."""
+    """`what` names the thing that the form changes, in the reader's language."""
     if seen != fingerprint(*values):
         raise HTTPException(
-            409, f"Someone has changed {what} since this page was opened, so nothing was saved. Reload it to see."
+            409,
+            _(
+                "Someone has changed {what} since this page was opened, so nothing was saved. Reload it to see.",
+                what=what,
+            ),
         )

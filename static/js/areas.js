@@ -1,7 +1,8 @@
 // Drawing seats, boards, screens and excluded areas over a recording's picture.
 import { all, element, on, one, post } from "./dom.js";
+import { _ } from "./translation.js";
 
-const NAMES = { excluded: "Excluded", seats: "Seat", boards: "Board", screens: "Screen" };
+const NAMES = { excluded: _("Excluded"), seats: _("Seat"), boards: _("Board"), screens: _("Screen") };
 const SMALLEST = 0.02; // an area's side, as a share of the picture's
 const KEY_STEP = 0.005; // likewise
 const NEW_BOX = [0.43, 0.38, 0.57, 0.62]; // in the middle of the picture

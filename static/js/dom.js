@@ -1,3 +1,5 @@
+import { _ } from "./translation.js";
+
 export const one = (selector, root = document) => root.querySelector(selector);
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
@@ -34,8 +36,11 @@ export function detailOf(body) {
 class Failure extends Error {
   constructor(status, detail) {
     const isUnknown = !detail && (!status || status >= 500);
-    const unknown = "No answer came from the server, so this may or may not have been saved. Check, then try again.";
-    const refused = status === 413 ? "That is too large for the server." : `The server refused that (error ${status}).`;
+    const unknown = _("No answer came from the server, so this may or may not have been saved. Check, then try again.");
+    const refused =
+      status === 413
+        ? _("That is too large for the server.")
+        : _("The server refused that (error {status}).", { status });
     super(detail ?? (isUnknown ? unknown : refused));
     Object.assign(this, { status, isUnknown });
   }

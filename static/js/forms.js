@@ -1,6 +1,7 @@
 // Forms that answer in place, and buttons that send a file. A refusal shows in the form, which keeps what was typed.
 import { on, post, postFile } from "./dom.js";
 import { reloadWhenIdle } from "./reloading.js";
+import { _ } from "./translation.js";
 
 // The response, or null. A second click while the first is under way sends nothing.
 async function submit(form, event) {
@@ -14,7 +15,7 @@ async function submit(form, event) {
 
 export function showSaved(form) {
   form.closest("dialog")?.close();
-  reloadWhenIdle("That is saved.");
+  reloadWhenIdle(_("That is saved."));
 }
 
 // The answer is the new content of the element that data-fills names.

@@ -2,12 +2,13 @@
 // A new data-version means that the rest of the page is out of date too.
 import { all, one } from "./dom.js";
 import { reloadWhenIdle } from "./reloading.js";
+import { _ } from "./translation.js";
 
 const EVERY_MS = 1500;
 
 async function refresh(element) {
   const response = await fetch(element.dataset.live);
-  if (response.status === 401) return reloadWhenIdle("You have been signed out.");
+  if (response.status === 401) return reloadWhenIdle(_("You have been signed out."));
   if (response.status === 404) return takeAway(element);
   if (!response.ok) return;
   const template = document.createElement("template");
@@ -28,7 +29,7 @@ export function replace(element, fresh) {
   const hadFocus = element.contains(document.activeElement);
   element.replaceWith(fresh);
   if (hadFocus) one("a, button", fresh)?.focus({ preventScroll: true });
-  if (fresh.dataset.version !== element.dataset.version) reloadWhenIdle("A new analysis is ready.");
+  if (fresh.dataset.version !== element.dataset.version) reloadWhenIdle(_("A new analysis is ready."));
 }
 
 async function refreshAll() {

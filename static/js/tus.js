@@ -2,6 +2,7 @@
 // The retries are ours: the library's give up in the end, and begin the file anew if a restarting server answers 502.
 import "../vendor/tus-js-client/tus.min.js";
 import { csrfHeader, detailOf } from "./dom.js";
+import { _ } from "./translation.js";
 
 const { Upload } = window.tus;
 const FIRST_CHUNK_BYTES = 16 * 2 ** 20;
@@ -22,7 +23,11 @@ export function giveUp(file) {
   forget(file);
 }
 
-class Unreadable extends Error {}
+class Unreadable extends Error {
+  constructor({ name }) {
+    super(_("{name} can no longer be read. Choose it again to go on.", { name }));
+  }
+}
 
 // Reads each chunk before it is sent. Otherwise a card that has been pulled out looks like a lost connection.
 const fileReader = {
@@ -31,14 +36,14 @@ const fileReader = {
     slice: (start, end) =>
       file.slice(start, end).arrayBuffer().then(
         (value) => ({ value }),
-        () => Promise.reject(new Unreadable(`${file.name} can no longer be read. Choose it again to go on.`)),
+        () => Promise.reject(new Unreadable(file)),
       ),
     close() {},
   }),
 };
 
 // Sends until the file is whole, and gives null, or until something fails, and gives the library's error.
-function attempt(file, chunkSize, onArrived, signal) {
+function attempt(file, chunkSize, { onSent, onArrived }, signal) {
   let watchdog, stop;
   return new Promise((resolve) => {
     const watch = () => {
@@ -55,7 +60,10 @@ function attempt(file, chunkSize, onArrived, signal) {
       storeFingerprintForResuming: false,
       onBeforeRequest: () => signal.throwIfAborted(),
       onUploadUrlAvailable: () => localStorage.setItem(keyOf(file), transfer.url),
-      onProgress: watch,
+      onProgress: (sent) => {
+        watch();
+        onSent(sent);
+      },
       onChunkComplete: (_size, offset) => onArrived(offset),
       onSuccess: () => resolve(null),
       onError: resolve,
@@ -78,11 +86,13 @@ function pause(milliseconds, signal) {
   return new Promise((resume) => over.addEventListener("abort", resume));
 }
 
-// Resolves to the upload's id. `onProgress` gets the bytes that have arrived, and whether the server is out of reach.
+// Resolves to the upload's id. `onProgress` gets the bytes sent so far, and whether the server is out of reach.
 export async function upload(file, onProgress, signal) {
   let chunkSize = FIRST_CHUNK_BYTES;
   let waitMs = 0;
   const shrinkChunks = () => (chunkSize = Math.max(chunkSize / CHUNK_DIVISOR, SMALLEST_CHUNK_BYTES));
+  // After a failure, only a chunk that has arrived shows that the connection is back.
+  const onSent = (sent) => waitMs || onProgress(sent, false);
   const onArrived = (offset) => {
     waitMs = 0;
     onProgress(offset, false);
@@ -90,7 +100,7 @@ export async function upload(file, onProgress, signal) {
 
   while (true) {
     signal.throwIfAborted();
-    const error = await attempt(file, chunkSize, onArrived, signal);
+    const error = await attempt(file, chunkSize, { onSent, onArrived }, signal);
     signal.throwIfAborted();
     if (!error) break;
     if (error.causingError instanceof Unreadable) throw error.causingError;
@@ -106,8 +116,10 @@ export async function upload(file, onProgress, signal) {
       waitMs = Math.min(2 * waitMs + FIRST_WAIT_MS, LONGEST_WAIT_MS);
       await pause(waitMs, signal);
     } else {
-      const unexplained = `The server refused the upload (error ${status}). Reload the page and choose the file again.`;
-      throw new Error(detailOf(error.originalResponse.getBody()) ?? unexplained);
+      throw new Error(
+        detailOf(error.originalResponse.getBody()) ??
+          _("The server refused the upload (error {status}). Reload the page and choose the file again.", { status }),
+      );
     }
   }
   onArrived(file.size);

@@ -1,6 +1,7 @@
 // The upload form: a recording, or its consecutive files, with or without captions.
 import { element, one, postFile, send, showProblem } from "./dom.js";
 import { showSaved } from "./forms.js";
+import { _ } from "./translation.js";
 import { forget, giveUp, keyOf, upload, wasBegun } from "./tus.js";
 import { refusal, totalSize } from "./upload_checks.js";
 
@@ -10,15 +11,16 @@ const cancelButton = one("[data-cancel]", form);
 const chosenLine = one("[data-chosen]", form);
 const hintLine = one("[data-hint]", form);
 const EMPTY = { chosen: chosenLine.textContent, hint: hintLine.textContent };
-const UNANSWERED =
-  "The recording has arrived, but the server’s last answer was lost. Try again: it will not be added twice.";
+const UNANSWERED = _(
+  "The recording has arrived, but the server’s last answer was lost. Try again: it will not be added twice.",
+);
 const USED_ELSEWHERE = 410;
 
 let files = [];
 let captions = null;
 let transfer = null; // aborts the upload that is under way
 
-const inUnits = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`);
+const inUnits = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(2)} GB` : `${Math.ceil(bytes / 1e6)} MB`);
 const isCaptions = (file) => /\.(vtt|srt)$/i.test(file.name);
 const byName = (first, second) => first.name.localeCompare(second.name, undefined, { numeric: true });
 
@@ -33,17 +35,17 @@ function saveDraft() {
 
 function describeChoice() {
   if (!files.length && !captions) return EMPTY.chosen;
-  const names = files.map((file) => file.name).join(", then ");
-  const recording = files.length ? `${names} (${inUnits(totalSize(files))})` : "Now add the recording";
-  return captions ? `${recording}, with captions from ${captions.name}` : recording;
+  if (!files.length) return _("Now add the recording that goes with {captions}", { captions: captions.name });
+  const recording = `${files.map((file) => file.name).join(" → ")} (${inUnits(totalSize(files))})`;
+  return captions ? _("{recording}, with captions from {captions}", { recording, captions: captions.name }) : recording;
 }
 
 function hint() {
   const notes = [];
   const captionsName = readDraft()?.captionsName;
-  if (files.length > 1) notes.push("These files are joined in this order, as one recording.");
-  if (!transfer && files.some(wasBegun)) notes.push("The upload goes on from where it stopped.");
-  if (!captions && captionsName) notes.push(`Add ${captionsName} again, to use its captions.`);
+  if (files.length > 1) notes.push(_("These files are joined in this order, as one recording."));
+  if (!transfer && files.some(wasBegun)) notes.push(_("The upload goes on from where it stopped."));
+  if (!captions && captionsName) notes.push(_("Add {name} again, to use its captions.", { name: captionsName }));
   return notes.join(" ") || EMPTY.hint;
 }
 
@@ -87,10 +89,11 @@ function prefill(fields, file) {
 }
 
 function showProgress(sent, isWaiting) {
-  one("[data-state]", form).textContent = isWaiting ? "Waiting for the connection" : "Uploading";
+  one("[data-state]", form).textContent = isWaiting ? _("Waiting for the connection") : _("Uploading");
   if (isWaiting) return;
   one("progress", form).value = sent / (totalSize(files) || 1);
-  one("[data-sent]", form).textContent = `${inUnits(sent)} of ${inUnits(totalSize(files))}`;
+  const amounts = { sent: inUnits(sent), total: inUnits(totalSize(files)) };
+  one("[data-sent]", form).textContent = _("{sent} of {total}", amounts);
 }
 
 // Resolves to the ids of the files' uploads.
@@ -125,8 +128,9 @@ async function sendAll() {
   files.forEach(forget);
   clear();
   if (lacksCaptions) {
-    const link = element("a", { href: url }, "Open it");
-    one("[data-problem]", form).append(" The recording is uploaded, and you can add captions to it later. ", link);
+    const link = element("a", { href: url }, _("Open it"));
+    const comfort = _("The recording is uploaded, and you can add captions to it later.");
+    one("[data-problem]", form).append(" ", comfort, " ", link);
   } else if (url === location.pathname) {
     showSaved(form);
   } else {

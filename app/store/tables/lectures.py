@@ -13,6 +13,7 @@ from app.store.tables.base import Table, part_of, random_key
 from app.store.tables.imports import Import
 from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.messages import Message
+from app.translation import _
 
 CANCELLED = Message("cancelled")
 
@@ -126,7 +127,7 @@ class Recording(Table):
     @property
     def name(self) -> str:
         name = self.holder.files[0].name
-        return f"{name}, picture {self.picture_track + 1}" if self.picture_track else name
+        return _("{name}, picture {number}", name=name, number=self.picture_track + 1) if self.picture_track else name
 
 
 class RecordingFile(Table):
