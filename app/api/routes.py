@@ -16,6 +16,7 @@ from app.lectures.library import Entry, list_entries
 from app.reports.routes import report_pdf
 from app.store.tables import Lecture
 from app.timeline.model import Timeline
+from app.translation import N_
 from app.uploads import tus
 from app.uploads.receiving import NO_LIMIT
 from app.web.dependencies import Database, Filename, Storage
@@ -59,46 +60,67 @@ FILE = {
 router = APIRouter(prefix="/lectures")
 
 
-@router.get("")
+@router.get("", description=N_("Your own lectures and those shared with you, the newest first."))
 def list_lectures(db: Database, user: CurrentUser) -> list[LectureState]:
-    """Your own lectures and those shared with you, the newest first."""
     return list(map(LectureState.of, list_entries(db, is_visible_to(user))))
 
 
-router.post("", status_code=201, max_body_size=NO_LIMIT, openapi_extra=FILE)(upload.upload_lecture)
+router.post(
+    "",
+    status_code=201,
+    max_body_size=NO_LIMIT,
+    openapi_extra=FILE,
+    description=N_(
+        "The request's body is the recording. The answer holds the new lecture's `id`, and its analysis begins."
+    ),
+)(upload.upload_lecture)
 
 
-@router.get("/{lecture_id}")
+@router.get("/{lecture_id}", description=N_("Ask until `state` is `done` or `failed`. `progress` runs from 0 to 1."))
 def get_progress(db: Database, lecture: SeenLecture) -> LectureState:
-    """Ask until `state` is `done` or `failed`. `progress` runs from 0 to 1."""
     return LectureState.of(list_entries(db, Lecture.id == lecture.id)[0])
 
 
-@router.put("/{lecture_id}/captions", status_code=204, max_body_size=MAX_BYTES + 1, openapi_extra=FILE)
+@router.put(
+    "/{lecture_id}/captions",
+    status_code=204,
+    max_body_size=MAX_BYTES + 1,
+    openapi_extra=FILE,
+    description=N_("The request's body is a WebVTT or SRT file, which is used in place of recognition."),
+)
 def set_captions(
     db: Database, store: Storage, lecture: OwnLecture, filename: Filename, content: recordings.Captions
 ) -> None:
-    """The request's body is a WebVTT or SRT file, which is used in place of recognition."""
     recordings.set_captions(db, store, lecture, lecture.recordings[0], filename, content)
 
 
-@router.get("/{lecture_id}/timeline", response_model=Timeline, response_class=JSONResponse)
+@router.get(
+    "/{lecture_id}/timeline",
+    response_model=Timeline,
+    response_class=JSONResponse,
+    description=N_("The timeline with people's corrections, as `lectern analyze` writes it in analysis.json."),
+)
 def get_timeline(db: Database, analysis: ShownAnalysis) -> Response:
-    """The timeline with people's corrections, as `lectern analyze` writes it in analysis.json."""
     return export(db, analysis, "analysis.json")
 
 
 router.get(
-    "/{lecture_id}/report.pdf", summary="Get Report", description="The FD report as a PDF.", response_class=Response
+    "/{lecture_id}/report.pdf", summary="Get Report", description=N_("The report as a PDF."), response_class=Response
 )(report_pdf)
 router.get(
-    "/{lecture_id}/exports/{name}", summary="Get Export", description="The timeline as a file.", response_class=Response
+    "/{lecture_id}/exports/{name}",
+    summary="Get Export",
+    description=N_("The timeline as a file."),
+    response_class=Response,
 )(export)
 
 
-@router.delete("/{lecture_id}", status_code=204)
+@router.delete(
+    "/{lecture_id}",
+    status_code=204,
+    description=N_("Erases the lecture, its recordings and all that derives from them."),
+)
 def delete_lecture(db: Database, store: Storage, lecture: OwnLecture) -> None:
-    """Erases the lecture, its recordings and all that derives from them."""
     routes.delete_lecture(db, store, lecture)
 
 

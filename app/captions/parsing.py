@@ -33,7 +33,7 @@ def parse_captions(text: str) -> list[Caption]:
         lines = list(islice(plain_lines(source), lines_left + 1))
         lines_left -= len(lines)
         if lines_left < 0:
-            raise NotCaptions(_("Captions are limited to {limit} lines.", limit=f"{MAX_LINES:,}"))
+            raise NotCaptions(_("Captions are limited to {limit} lines.", limit=format(MAX_LINES, ",")))
         if not lines:
             continue
         if named := WEBEX_IDENTIFIER.fullmatch(identifier):

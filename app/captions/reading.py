@@ -39,5 +39,5 @@ def _read(content: bytes) -> list[Cue]:
     if not any(cue.text for cue in cues):
         raise NotCaptions(_("No captions were found in it. Lectern reads WebVTT (.vtt) and SubRip (.srt)."))
     if sum(1 for _turn in groupby(cue.speaker for cue in cues)) > MAX_TURNS:
-        raise NotCaptions(_("Captions are limited to {limit} changes of speaker.", limit=f"{MAX_TURNS:,}"))
+        raise NotCaptions(_("Captions are limited to {limit} changes of speaker.", limit=format(MAX_TURNS, ",")))
     return cues

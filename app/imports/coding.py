@@ -18,7 +18,7 @@ class NotACoding(Exception):
 
 class TooManyRows(NotACoding):
     def __init__(self) -> None:
-        super().__init__(_("It has more than {limit} spans.", limit=f"{MAX_ROWS:,}"))
+        super().__init__(_("It has more than {limit} spans.", limit=format(MAX_ROWS, ",")))
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def _annotations(document: ElementTree.Element) -> list[Coded]:
 
 
 def _timed_ancestor(element: ElementTree.Element, by_id: dict[str, ElementTree.Element]) -> ElementTree.Element:
-    for _ in range(MAX_DEPTH):
+    for _step in range(MAX_DEPTH):
         if element.tag != "REF_ANNOTATION":
             return element
         element = by_id[element.attrib["ANNOTATION_REF"]]

@@ -79,7 +79,7 @@ def _with_clean_text(edit: Edit) -> Edit:
             _(
                 "The text at {time} has over {limit} characters.",
                 time=clock(max(0, edit.after.start_ms)),
-                limit=f"{MAX_TEXT_LETTERS:,}",
+                limit=format(MAX_TEXT_LETTERS, ","),
             )
         )
     text = "\n".join(map(one_line, edit.after.text.splitlines()))

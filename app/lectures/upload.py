@@ -10,12 +10,13 @@ from fastapi import APIRouter, Depends, Query, Request
 from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture
 from app.store.tables import Lecture, new_id
+from app.translation import N_
 from app.uploads import finishing, receiving
 from app.web.dependencies import Config, Database, Filename, Line, Storage
 
 router = APIRouter()
 MAX_PARTS = 60
-PARTS = "The id of a finished resumable upload, in place of a body. Repeat it for a recording’s consecutive files."
+PARTS = N_("The id of a finished resumable upload, in place of a body. Repeat it for a recording’s consecutive files.")
 
 
 @dataclass
@@ -64,7 +65,6 @@ Incoming = Annotated[IncomingRecording, Depends()]
 
 @router.post("/lectures", status_code=201, max_body_size=receiving.NO_LIMIT)
 async def upload_lecture(lecture: Annotated[Lecture, Depends(_new_lecture)], incoming: Incoming) -> dict[str, str]:
-    """The request's body is the recording. The answer holds the new lecture's `id`, and its analysis begins."""
     return await incoming.add_to(lecture)
 
 

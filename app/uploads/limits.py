@@ -30,7 +30,7 @@ class Limit:
 
 def server_limit(settings: Settings, name: str) -> Limit:
     message = _(
-        "{name} is larger than this server’s limit of {limit} GB.", name=name, limit=f"{settings.max_upload_gb:g}"
+        "{name} is larger than this server’s limit of {limit} GB.", name=name, limit=format(settings.max_upload_gb, "g")
     )
     return Limit(settings.max_upload_bytes, HTTPException(413, message))
 

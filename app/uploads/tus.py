@@ -14,7 +14,7 @@ from app.accounts.access import CurrentUser
 from app.store import Store
 from app.store.tables import TEXT_LIMIT, Upload
 from app.store.uploads import ABANDONED_UPLOAD_SECONDS, metadata_file
-from app.translation import _
+from app.translation import N_, _
 from app.uploads import receiving
 from app.uploads.middleware import VERSION
 from app.web.dependencies import Config, Database, Storage
@@ -46,9 +46,8 @@ router = APIRouter(prefix="/uploads")
 TUS = [Depends(_speaks_tus)]
 
 
-@router.options("", status_code=204)
+@router.options("", status_code=204, description=N_("What this tus server supports."))
 def describe_uploads(settings: Config, _user: CurrentUser) -> Response:
-    """What this tus server supports."""
     features = {
         "Tus-Version": VERSION,
         "Tus-Extension": "creation,expiration,termination",
@@ -57,7 +56,14 @@ def describe_uploads(settings: Config, _user: CurrentUser) -> Response:
     return Response(None, 204, features)
 
 
-@router.post("", status_code=201, dependencies=[*TUS, Depends(_states_length)])
+@router.post(
+    "",
+    status_code=201,
+    dependencies=[*TUS, Depends(_states_length)],
+    description=N_(
+        "Begins a resumable upload for any tus client. The metadata's `filename` names it; its id ends the `Location`."
+    ),
+)
 def begin_upload(
     request: Request,
     db: Database,
@@ -67,7 +73,6 @@ def begin_upload(
     upload_length: Size,
     upload_metadata: Annotated[str, Header()] = "",
 ) -> Response:
-    """Begins a resumable upload for any tus client. The metadata's `filename` names it; its id ends the `Location`."""
     name = _filename(upload_metadata)
     if not upload_length:
         raise HTTPException(422, _("{name}: the file is empty.", name=name))
@@ -77,9 +82,14 @@ def begin_upload(
     return Response(None, 201, _state(store, upload) | {"Location": f"{request.url.path}/{upload.id}"})
 
 
-@router.head("/{upload_id}", dependencies=TUS)
+@router.head(
+    "/{upload_id}",
+    dependencies=TUS,
+    description=N_(
+        "`Upload-Offset` says how many bytes have arrived. An upload that has become a recording stays complete."
+    ),
+)
 def find_offset(db: Database, store: Storage, user: CurrentUser, upload_id: str) -> Response:
-    """`Upload-Offset` says how many bytes have arrived. An upload that has become a recording stays complete."""
     try:
         upload = receiving.find(db, store, user, upload_id)
         headers = _state(store, upload) | {"Upload-Length": str(upload.size)}
@@ -93,9 +103,14 @@ def find_offset(db: Database, store: Storage, user: CurrentUser, upload_id: str)
     return Response(None, 200, headers)
 
 
-@router.patch("/{upload_id}", status_code=204, dependencies=TUS, max_body_size=receiving.NO_LIMIT)
+@router.patch(
+    "/{upload_id}",
+    status_code=204,
+    dependencies=TUS,
+    max_body_size=receiving.NO_LIMIT,
+    description=N_("Sends the bytes that follow `Upload-Offset`."),
+)
 async def send_chunk(request: Request, store: Storage, upload: OwnUpload, upload_offset: Size) -> Response:
-    """Sends the bytes that follow `Upload-Offset`."""
 
     def refusal(status: int, message: str) -> HTTPException:
         return HTTPException(status, message, _state(store, upload))
@@ -118,9 +133,8 @@ async def send_chunk(request: Request, store: Storage, upload: OwnUpload, upload
     return Response(None, 204, _state(store, upload))
 
 
-@router.delete("/{upload_id}", status_code=204, dependencies=TUS)
+@router.delete("/{upload_id}", status_code=204, dependencies=TUS, description=N_("Removes what has arrived."))
 def give_up_upload(db: Database, store: Storage, upload: OwnUpload) -> None:
-    """Removes what has arrived."""
     receiving.discard(db, store, upload.id)
 
 

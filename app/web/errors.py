@@ -21,6 +21,7 @@ from app.web.security import EXPIRED
 from app.web.validation import describe_problem
 
 HEADINGS = {403: N_("Not allowed"), 404: N_("Nothing here"), 500: N_("Something went wrong")}
+OTHER_HEADING = N_("That did not work")
 # Refusals that come before any route has asked who is there, by the words of whatever raises them.
 EARLY_REFUSALS = {
     EXPIRED: EXPIRED,
@@ -28,7 +29,6 @@ EARLY_REFUSALS = {
     HTTPStatus.METHOD_NOT_ALLOWED.phrase: N_(
         "This address cannot be opened by itself. Go back, and use the page’s own buttons."
     ),
-    "Content Too Large": N_("That is too large for the server."),
 }
 DISK_FULL = N_("The server has no room left on its disk. Tell your administrator, then try again.")
 # A connection can break after the database has taken a commit.
@@ -98,6 +98,4 @@ def _respond(request: Request, status: int, message: str) -> Response:
     if status == 401:
         here = f"{request.url.path}?{request.url.query}".rstrip("?") if request.method == "GET" else "/"
         return go_to("/login" if here == "/" else f"/login?{urlencode({'next': here})}")
-    return page(
-        request, "error.html", status, heading=_(HEADINGS.get(status, N_("That did not work"))), message=message
-    )
+    return page(request, "error.html", status, heading=_(HEADINGS.get(status, OTHER_HEADING)), message=message)
