@@ -64,8 +64,8 @@ def test_a_csv_as_spreadsheets_save_it_gives_the_same(content):
     ("content", "cause"),
     [
         (b"when,what\n1,praise\n", "columns named start, end and label"),
-        (b"start,end,label\n1,soon,praise\n", "line 2 has “soon” under “end”"),
-        (b"start,end,label\n9,5,praise\n", "line 2 ends before"),
+        (b"start,end,label\n1,soon,praise\n", "Line 2 has “soon” under “end”"),
+        (b"start,end,label\n9,5,praise\n", "Line 2 ends before"),
         (b"start,end,label\n62500,70000,praise\n", "milliseconds need"),
         (b"start,end,label\n", "no coded spans"),
         (b"<ANNOTATION_DOCUMENT><TIER", "damaged ELAN"),

@@ -94,11 +94,11 @@ def test_the_column_that_was_edited_wins(cells, expected, is_old):
 @pytest.mark.parametrize(
     ("cells", "cause"),
     [
-        ({"end": "0:48", "end_ms": "45000"}, "line 3 has different times"),
-        ({"label": "emphasis", "name": "Coaching"}, "line 3 has different labels"),
+        ({"end": "0:48", "end_ms": "45000"}, "Line 3 has different times"),
+        ({"label": "emphasis", "name": "Coaching"}, "Line 3 has different labels"),
         ({"end": "0:48:00"}, "ends at 48:00"),
-        ({"start": "0:55"}, "line 3 ends before"),
-        ({"exported": "x"}, "line 3 has been changed under “exported”"),
+        ({"start": "0:55"}, "Line 3 ends before"),
+        ({"exported": "x"}, "Line 3 has been changed under “exported”"),
     ],
 )
 def test_an_edit_that_cannot_be_meant_is_refused(cells, cause):

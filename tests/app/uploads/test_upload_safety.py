@@ -148,7 +148,7 @@ def test_the_quota_holds_for_every_way_of_uploading(site, owner):
         owner.upload(b"x" * 11, to=f"{lecture}/recordings"),
         in_pieces(site, owner, [b"x" * 4] * 3),
     ):
-        assert (refused.status_code, "storage quota" in refused.text) == (413, True)
+        assert (refused.status_code, "storage limit" in refused.text) == (413, True)
     assert in_pieces(site, owner, [b"x" * 5] * 2).status_code == 201
     assert (begin(owner, 1).status_code, count(site, Upload)) == (413, 2)
     assert begin(site.new_user("b@example.edu"), 100).status_code == 201
