@@ -10,6 +10,7 @@ from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries
 from app.lectures.reanalysis import changing, reanalysing
+from app.store.carrying import carry_after_redating
 from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
 from app.translation import _
@@ -46,7 +47,10 @@ def change_details(
 ) -> Response:
     with changing(db, store, lecture):
         require_unchanged(seen, _("the title, course or date"), lecture.title, lecture.course, lecture.date)
+        is_redated = date not in (None, lecture.date)
         lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
+        if is_redated:
+            carry_after_redating(db, lecture)
     return go_to(f"/lectures/{lecture.id}")
 
 

@@ -7,6 +7,7 @@ from fastapi import HTTPException
 from sqlalchemy import delete, func, insert, select
 from sqlalchemy.orm import Session
 
+from app.learning.offers import learn_from_revision
 from app.store import Store
 from app.store.jobs import ask_for_coding, lock_lecture
 from app.store.queue import wake_workers
@@ -32,6 +33,7 @@ def correcting(db: Session, store: Store, analysis: Analysis) -> Iterator[int]:
         if _state_of_shots(db, lecture) != shots_before:  # the auto camera's video no longer matches
             db.execute(delete(Job).filter_by(analysis_id=lecture.shown.id, step=Step.RENDER))
             lecture.shown.rendering = None
+        learn_from_revision(db, lecture.shown)
         refresh_digest(db, lecture.shown)
         ask_for_coding(db, lecture.shown)
     db.commit()

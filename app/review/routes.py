@@ -12,6 +12,7 @@ from app.findings.situations import visibility_note
 from app.findings.statistics import summarise_situations, summarise_track
 from app.findings.summary import main_findings, moments_to_rewatch
 from app.findings.teaching import stance_note
+from app.learning.panel import like_moments_panel
 from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
@@ -120,6 +121,7 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
         "summaries": {track.key: summarise_track(timeline, track) for track in (LINK, BEHAVIOUR, SPEAKER, TEACHER)},
         "questions": list_questions(timeline),
         "learning": timeline.learning and learning_note(timeline.learning),
+        "like_moments": like_moments_panel(db, user, analysis, timeline),
         "notes": load_notes(db, analysis.lecture, timeline),
         "stance": timeline.stance and (stance_chart(timeline.stance, timeline), stance_note(timeline.stance)),
         "placed": placed,

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, Engine, delete, select
 from sqlalchemy.orm import Session
 
 from app.store import Store
+from app.store.carrying import lock_carried_to, renew
 from app.store.files import remove
 from app.store.tables import Erasure, Lecture
 
@@ -32,8 +33,10 @@ def finish_erasures(store: Store) -> None:
 
 def erase_lectures(db: Session, store: Store, which: ColumnElement[bool]) -> None:
     """Commits. The files go before the commit, which on a full disk needs their room; if they cannot, the rows stay."""
+    carried_to = lock_carried_to(db, which)
     for lecture_id in db.scalars(delete(Lecture).where(which).returning(Lecture.id)).all():
         remove(store.media.lectures / lecture_id)
+    renew(db, carried_to)
     db.commit()
     empty_log(store.engine)
 

@@ -7,11 +7,11 @@ from sqlalchemy.orm import Session
 
 from app.findings.digest import DIGEST, Digest
 from app.store.jobs import lock_lecture
-from app.store.tables import Analysis, Lecture, MachineSpan, SituationName, StoredCorrection
+from app.store.tables import Analysis, CarriedChange, Lecture, MachineSpan, SituationName, StoredCorrection
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.corrections.names import GivenName, with_names
 from app.timeline.corrections.situations import count_situations
-from app.timeline.labels import SLIDES, TOPIC, TRANSCRIPT
+from app.timeline.labels import SITUATION, SLIDES, TOPIC, TRANSCRIPT
 from app.timeline.model import GROUPINGS, TIMELINE, Grouping, Result, Timeline
 from app.wording import folded
 
@@ -46,7 +46,18 @@ def load_timeline(db: Session, analysis: Analysis) -> Timeline:
 def load_corrections(db: Session, lecture: Lecture) -> list[Correction]:
     columns = [getattr(StoredCorrection, field.name) for field in fields(Correction)]
     in_force = select(*columns).filter_by(lecture_id=lecture.id, is_undone=False)
-    return [Correction(*row) for row in db.execute(in_force.order_by(StoredCorrection.id))]
+    own = [Correction(*row) for row in db.execute(in_force.order_by(StoredCorrection.id))]
+    return [*_carried(db, lecture), *own]
+
+
+def _carried(db: Session, lecture: Lecture) -> list[Correction]:
+    """From earlier lectures. They come first, so that they never cover what a person has said of this one."""
+    changes = select(CarriedChange).filter_by(lecture_id=lecture.id, is_undone=False).order_by(CarriedChange.id)
+    return [
+        Correction(SITUATION.key, start_ms, end_ms, change.offer.label, action="carry")
+        for change in db.scalars(changes)
+        for start_ms, end_ms in change.stretches
+    ]
 
 
 def load_summary(analysis: Analysis) -> Timeline:

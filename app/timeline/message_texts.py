@@ -98,6 +98,7 @@ FAILURES = {
 
 # Why a span has its label.
 EVIDENCE = {
+    "carried": "Changed as in an earlier lecture filmed from this place.",
     "main_voice": "The voice that speaks most.",
     "far_voice": "A voice far from the microphone.",
     "other_voice": "A voice unlike the one that speaks most.",

@@ -16,6 +16,7 @@ from app.api import docs as api_docs
 from app.api import routes as api
 from app.exports import routes as exports
 from app.imports import routes as imports
+from app.learning import routes as learning
 from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
 from app.notes import routes as notes
@@ -37,6 +38,7 @@ from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
 
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
+    learning,
     *(notes, sharing, search, reports, report_editing, exports, imports, api_docs),
 )
 ROUTERS = [feature.router for feature in FEATURES]

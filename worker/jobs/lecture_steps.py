@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from app.store.carrying import carry_into
 from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.files import move_into
 from app.store.jobs import ask_for_coding
@@ -55,6 +56,7 @@ def label(work: Work) -> None:
         _move_all(work.scratch, work.store.media.analysis(analysis))
         _code_again_if_changed(db, analysis, revision)
         save_result(db, analysis, result)
+        carry_into(db, analysis)
         analysis.recording_ids = [recording.id for recording in usable]
         for index, recording in enumerate(usable):
             db.get_one(Recording, recording.id).is_measured = index not in joined.failed

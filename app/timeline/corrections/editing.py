@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from app.timeline.corrections.strokes import Stroke
+from app.timeline.messages import Message
 from app.timeline.model import WHOLE_PICTURE, Span
 from app.timeline.spans import longest_within, nearest_start, overlap_ms, repainted, span_at, touching
 
@@ -25,6 +26,8 @@ class TrackEditor:
             return
         elif stroke.action == "assign":
             self._assign(stroke)
+        elif stroke.action == "carry":
+            self._carry(stroke)
         elif stroke.action == "grow":
             self._grow(stroke)
         elif stroke.action == "extend":
@@ -41,6 +44,12 @@ class TrackEditor:
     def _assigned_model(self, stroke: Stroke) -> Span:
         """The span whose details an assigned one takes."""
         return Span(0, 0, stroke.label or "")
+
+    def _carry(self, stroke: Stroke) -> None:
+        """It changes a reading, so there must be one: its recording may have been removed."""
+        if stroke.label and self._under(stroke):
+            span = Span(stroke.start_ms, stroke.end_ms, stroke.label, why=Message("carried"))
+            self._put(stroke.start_ms, stroke.end_ms, span)
 
     def _grow(self, stroke: Stroke) -> None:
         """Where the span that was pointed at is gone, the stretch alone takes its label."""

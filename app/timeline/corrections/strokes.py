@@ -9,8 +9,9 @@ from app.timeline.clocks import FirstRecordingClock, FirstRecordingMs, LectureMs
 # grow:   the span at the anchor takes the stretch, which lies beside it. That is a dragged edge, or a merge.
 # split:  the span is cut in two at the stroke's start.
 # join:   the situation of the stretch, labelled `text`, becomes part of the one at the anchor, labelled `label`.
+# carry:  as assign, but from an earlier lecture's accepted offer: no person has looked at this stretch.
 # paint and extend know a span by its label alone. Lectures hold such strokes, so their meaning must never change.
-Action = Literal["assign", "grow", "split", "join", "paint", "extend"]
+Action = Literal["assign", "grow", "split", "join", "carry", "paint", "extend"]
 Ms = TypeVar("Ms", FirstRecordingMs, LectureMs)
 
 
