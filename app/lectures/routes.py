@@ -10,8 +10,10 @@ from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries
 from app.lectures.reanalysis import changing, reanalysing
+from app.store.carrying import carry_after_redating
 from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
+from app.translation import _
 from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 from app.web.staleness import Seen, require_unchanged
@@ -44,8 +46,11 @@ def change_details(
     seen: Seen = "",
 ) -> Response:
     with changing(db, store, lecture):
-        require_unchanged(seen, "the title, course or date", lecture.title, lecture.course, lecture.date)
+        require_unchanged(seen, _("the title, course or date"), lecture.title, lecture.course, lecture.date)
+        is_redated = date not in (None, lecture.date)
         lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
+        if is_redated:
+            carry_after_redating(db, lecture)
     return go_to(f"/lectures/{lecture.id}")
 
 

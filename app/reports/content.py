@@ -51,9 +51,8 @@ class Report:
 
 def build_report(timeline: Timeline, about: About) -> Report:
     details = [about.course, about.date and wording.day(about.date), length(timeline.duration_ms)]
-    lanes = strips(timeline)
     appendix = [
-        *([Section(_("Timeline"), [Lanes(lanes, ticks(timeline))])] if lanes else []),
+        *_timeline_sections(timeline),
         *talk_sections(timeline),
         *room_sections(timeline),
         *protocol_sections(timeline),
@@ -66,6 +65,17 @@ def build_report(timeline: Timeline, about: About) -> Report:
         sections=[_shortened(section) for section in _instructor_sections(timeline, about)],
         appendix=[_shortened(section) for section in appendix],
     )
+
+
+def _timeline_sections(timeline: Timeline) -> Iterator[Section]:
+    if lanes := strips(timeline):
+        blocks: list[Block] = [Lanes(lanes, ticks(timeline))]
+        if any(strip.is_make_up for strip in lanes):
+            note = _(
+                "A track that changes often is drawn in columns, each shared out by the time that its labels took."
+            )
+            blocks.append(Text(note, is_small=True))
+        yield Section(_("Timeline"), blocks)
 
 
 def _shortened(section: Section) -> Section:

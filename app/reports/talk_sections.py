@@ -133,7 +133,8 @@ def _missing_behaviours(timeline: Timeline, summaries: list[Summary]) -> list[Bl
             names = unassessed if is_inaudible or label.key in timeline.unassessed_behaviours else absent
             names.append(label.name)
     lists = {N_("Not found: {names}."): absent, N_("Not assessed: {names}."): unassessed}
-    return [Text(_(note, names=commas(names)), is_small=True) for note, names in lists.items() if names]
+    notes = [_(note, names=commas(names)) for note, names in lists.items() if names]
+    return [Text("\n".join(notes), is_small=True)] if notes else []
 
 
 def _within_links(timeline: Timeline, summaries: list[Summary]) -> list[Block]:
@@ -157,16 +158,17 @@ def _question_table(questions: list[Question]) -> list[Block]:
     rows = [_question_row(question) for question in questions]
     return [
         Text(rule, is_small=True),
-        Table(heads(_("Time"), _("Question"), _("Wait"), _("Outcome")), rows, widths=[2, 12, 2, 4]),
+        Table(heads(_("Time"), _("Question"), _("Wait"), _("Outcome")), rows, widths=[4, 23, 5, 11]),
     ]
 
 
 def _question_row(question: Question) -> list[Cell]:
+    outcome = question.label.name
     return [
         time_cell(question.start_ms, played_until_ms(question)),
         Cell(shortened(question.text, QUESTION_LETTERS)),
         Cell(note=_("unknown")) if question.wait_ms is None else Cell(seconds(question.wait_ms)),
-        Cell(question.label.name, _("inferred") if question.is_inferred else "", question.label),
+        Cell(annotated(outcome, _("inferred")) if question.is_inferred else outcome, label=question.label),
     ]
 
 

@@ -100,6 +100,7 @@ FAILURES = {
 
 # Why a span has its label.
 EVIDENCE = {
+    "carried": N_("Changed as in an earlier lecture filmed from this place."),
     "main_voice": N_("The voice that speaks most."),
     "far_voice": N_("A voice far from the microphone."),
     "other_voice": N_("A voice unlike the one that speaks most."),

@@ -30,12 +30,13 @@
   let is-dense = it.is_grid and it.widths.len() > 12
   set text(size: if it.is_grid { 7.5pt } else { 9pt })
   let is-long(own) = own.text.len() > 400 or own.text.matches("\n").len() > 5
+  let heading-cell(head) = text(size: if is-dense { 6.5pt } else { 7.5pt }, fill: soft, cell(head))
   block(breakable: it.rows.len() > 8 and not is-dense or it.rows.flatten().any(is-long), above: 1em, table(
     columns: it.widths.map(width => width * 1fr),
     inset: (x, _) => (y: if it.is_grid { 4pt } else { padding }, left: 0pt, right: if it.is_grid { 0pt } else { 8pt }),
     align: (x, _) => horizon + if it.is_grid and x > 0 { center } else { left },
     stroke: (_, y) => if y > 0 { (top: 0.5pt + faint) },
-    table.header(..it.head.map(head => text(size: if is-dense { 6.5pt } else { 7.5pt }, fill: soft, cell(head)))),
+    ..if it.head.len() > 0 { (table.header(..it.head.map(heading-cell)),) },
     ..it.rows.map(row => row.enumerate().map(((x, own)) => table.cell(
       breakable: is-long(own),
       fill: if own.shade > 0 { accent.lighten(100% - 7% * own.shade) },
@@ -44,15 +45,15 @@
   ))
 }
 
-#let lanes(strips, ticks, height: 11pt) = grid(
-  columns: (auto, 1fr), column-gutter: 8pt, row-gutter: 2.5pt, align: horizon,
+#let lanes(strips, ticks, height: 12pt) = grid(
+  columns: (auto, 1fr), column-gutter: 8pt, row-gutter: 3pt, align: horizon,
   [], block(width: 100%, height: 9pt, for (share, name) in ticks {
     place(dx: 100% * share, box(stroke: (left: 0.5pt + soft), inset: (left: 2.5pt, y: 1.5pt), text(size: 7pt, fill: soft, name)))
   }),
   ..for strip in strips {
     let marks = strip.marks.map(((share, label)) => place(horizon, dx: 100% * share - 5pt, box(width: 10pt, align(center, symbol-of(label)))))
-    (small(strip.name), ribbon(strip.svg, height, ..marks))
-    if strip.legend.len() > 0 { ([], pad(top: 1pt, bottom: 2pt, legend(strip.legend))) }
+    (small(strip.name), ribbon(strip.svg, if strip.is_make_up { 2.2 * height } else { height }, ..marks))
+    if strip.legend.len() > 0 { ([], pad(top: 1.5pt, bottom: 0.35 * height, legend(strip.legend))) }
   },
 )
 

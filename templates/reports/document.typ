@@ -37,7 +37,7 @@
   margin: (x: side-margin, top: 15mm, bottom: bottom-margin),
   footer: context text(size: 7.5pt, fill: soft)[#data.footer #h(1fr) #counter(page).display("1 / 1", both: true)],
 )
-#show heading: it => block(above: 1.6em, below: 0.8em, sticky: true, text(size: 11.5pt, weight: "bold", it.body))
+#show heading: it => block(above: 2em, below: 0.9em, sticky: true, text(size: 11.5pt, weight: "bold", it.body))
 #let small(body) = text(size: 8pt, fill: soft, body)
 
 #grid(
@@ -45,4 +45,4 @@
   text(size: 8pt, weight: "bold", fill: accent, tracking: 0.08em, upper(data.kind)),
   small(data.details.join("  ·  ", default: "")),
 )
-#block(above: 1.2em, below: 1.2em, text(size: if data.title.len() > 60 { 12pt } else { 18pt }, weight: "bold", data.title))
+#block(above: 13pt, below: 16pt, text(size: if data.title.len() > 60 { 12pt } else { 18pt }, weight: "bold", data.title))
