@@ -7,7 +7,6 @@ from app.timeline.labels import TEACHING
 from app.translation import _, pgettext
 
 SIDE, LEFT, TOP = 150, 60, 8  # of a chart's plot, in SVG units
-CHART_FONTS = "Noto Sans, Noto Sans CJK JP"  # the PDF's
 GREY = "#7b8494"  # reads on white and on dark
 MODE_NAME_PLACES = {"practice": (0.17, 0.09), "mixed": (0.5, 0.18), "lecture": (0.83, 0.09), "dialogue": (0.5, 0.52)}
 
@@ -70,5 +69,5 @@ def _chart(x_title: str, y_title: str, axis_end: str, shapes: list[str]) -> str:
 
 
 def _text(x: float, y: float, text: str) -> str:
-    style = f'text-anchor="middle" font-family="{CHART_FONTS}, sans-serif" fill="{GREY}"'
+    style = f'text-anchor="middle" fill="{GREY}"'
     return f'<text x="{x:g}" y="{y:g}" {style}>{text}</text>'

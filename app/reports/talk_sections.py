@@ -78,7 +78,7 @@ def _runs(runs: list[Span]) -> list[Block]:
     )
     return [
         Text(rule, is_small=True),
-        Table(heads(pgettext("time", "From"), BEHAVIOUR.name, _("Length")), rows, widths=[1, 6, 2]),
+        Table(heads(pgettext("time", "From"), BEHAVIOUR.name, _("Length")), rows, widths=[1, 3, 5]),
     ]
 
 

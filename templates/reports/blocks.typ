@@ -1,5 +1,15 @@
 // Draws the blocks of app/reports/blocks.py.
 #let drawing(svg, ..size) = image(bytes(svg), format: "svg", ..size)
+// A chart's words are set as text, since Typst gives those in an SVG no language, and so Japanese forms.
+#let chart(svg) = layout(room => {
+  let word = regex(`<text x="([\d.]+)" y="([\d.]+)"[^>]*>([^<]*)</text>`.text)
+  let unit = room.width / float(svg.match(regex(`viewBox="0 0 ([\d.]+)`.text)).captures.first())
+  block(drawing(svg.replace(word, ""), width: 100%) + for found in svg.matches(word) {
+    let (x, y, words) = found.captures
+    let centred = box(width: 80pt, align(center, text(size: 7pt, top-edge: "baseline", fill: soft, words)))
+    place(top + left, dx: unit * float(x) - 40pt, dy: unit * float(y), centred)
+  })
+})
 #let symbol-of(label) = text(font: symbol-fonts, size: 5.5pt, weight: "regular", fill: rgb(label.ink), label.symbol)
 #let chip(label) = box(width: 9pt, height: 6.3pt, place(horizon, block(
   width: 9pt, height: 9pt, radius: 2pt, fill: rgb(label.colour), align(center + horizon, symbol-of(label)),
@@ -12,7 +22,7 @@
 
 #let cell(it, colour: accent) = {
   if it.strip != "" { block(below: 4pt, ribbon(it.strip, 8pt)) }
-  if it.svg != "" { block(below: 6pt, fill: paper, radius: 4pt, inset: 4pt, drawing(it.svg, width: 100%)) }
+  if it.svg != "" { block(below: 6pt, fill: paper, radius: 4pt, inset: 4pt, chart(it.svg)) }
   if it.picture != "" {
     block(below: 6pt, stroke: 0.5pt + faint, radius: 3pt, clip: true, image("/" + it.picture, width: 100%, height: 110pt, fit: "contain"))
   }
@@ -62,7 +72,7 @@
   text: it => block(sticky: true, if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text }),
   table: rows-of,
   legend: it => block(above: 6pt, below: 14pt, legend(it.labels)),
-  gallery: it => grid(columns: (1fr, 1fr), gutter: 14pt, ..it.cells.map(own => block(breakable: false, cell(own)))),
+  gallery: it => block(below: 14pt, grid(columns: (1fr, 1fr), gutter: 14pt, ..it.cells.map(own => block(breakable: false, cell(own))))),
 )
 
 #let draw-section(section) = {

@@ -47,7 +47,7 @@ def test_only_lectures_that_were_measured_alike_share_a_table(site, owner):
         return ["".join(re.findall(r">Week (\d)<", table.partition("</table>")[0])) for table in found]
 
     assert tables("/course?name=A", "Each hour") == ["27", "3", "4", "5"]
-    assert tables("/course?name=A", "Teaching links") == ["1", "27", "3", "4", "5", "6"]
+    assert tables("/course?name=A", "Lesson phases") == ["1", "27", "3", "4", "5", "6"]
     assert tables("/course?name=A", "Class situations") == ["234567"]
     assert tables(f"{urls[7]}/report", "Each hour") == ["2"]
     assert tables(f"{urls[5]}/report", "Each hour") == []

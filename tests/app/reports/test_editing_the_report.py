@@ -91,17 +91,17 @@ def test_a_rewording_says_when_its_finding_has_changed_or_gone(site, owner, url)
     change(owner, url, "4 questions to the class", "reword", text="Two of my four questions were answered.")
     change(owner, url, POLL, "reword", text="A close vote")
     change(owner, url, "set the task", "pin")
-    assert "were answered. (in the instructor’s words)" in first_page(owner, url)
+    assert "were answered. · In the instructor’s words" in first_page(owner, url)
 
     lesson = with_track(built_lesson(), "situation", [])
     analyse_again(site, url, with_track(with_track(lesson, "episode", []), "exchange", lesson.tracks["exchange"][1:]))
     printed = first_page(owner, url)
-    assert "Written before the analysis changed. The finding now reads: Lectern found 3 questions" in printed
+    assert "Written before Lectern’s finding changed. It now reads: Lectern found 3 questions" in printed
     assert re.search("A close vote .* a finding that Lectern no longer makes", printed)
     assert "10:00 A pinned moment “Please sketch the second lens" in printed
 
     change(owner, url, "Two of my four", "reword", text="One of my three questions was answered.")
-    assert "analysis changed" not in first_page(owner, url)
+    assert "finding changed" not in first_page(owner, url)
 
 
 @on_sqlite

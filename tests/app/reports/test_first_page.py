@@ -33,17 +33,17 @@ def test_the_sentences_of_a_lesson():
         "Every share leaves out a break (5 min) and 2 min before or after the lesson.",
         "Lectern found an exercise (about 4 min), a poll and course arrangements.",
         "Lectern found 1 question from students.",
-        "Lectern found 4 questions to the class, not counting rhetorical ones and checks. 2 drew an answer (1 of them "
-        "inferred from your next words, not heard), 1 drew none and for 1 the recording does not show whether anyone "
-        "answered.",
+        "Lectern found 4 questions to the class, not counting rhetorical ones and checks. 2 drew an answer, 1 drew "
+        "none and for 1 the recording does not show whether anyone answered. "
+        "1 of the answers is inferred from your next words.",
         "Most students looked ahead for 8 min (35%).",
-        "During exercises, most students had their heads down for 100% of the time.",
+        "During exercises: Most students had their heads down for 100% of the time.",
     ]
 
 
 def test_a_part_has_its_posture_only_where_the_class_was_seen():
     assert [(part.title, plain(part.text)) for part in find_all(built_lesson()) if part.kind == "part"] == [
-        ("1. Lenses", "12 min, with an exercise; most students looked ahead for 67% of the time"),
+        ("1. Lenses", "12 min, with an exercise · Most students looked ahead for 67% of the time."),
         ("2. Mirrors", "11 min, with a poll"),
     ]
 

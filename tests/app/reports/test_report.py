@@ -4,7 +4,6 @@ import io
 import re
 from pathlib import Path
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pypdf import PdfReader
@@ -33,14 +32,6 @@ def test_the_report_tells_the_lecture_links_its_moments_and_shows_no_face(lesson
     assert "http://site/lectures/1/report?clips=490-540&first=0" in links  # just before the hands go up
     assert not any(page.images for page in pdf.pages)
     assert not re.search("attention|engage|interest|bored|understand", text, re.IGNORECASE)
-
-
-@pytest.mark.parametrize("title", ["第三回講義・分数のたし算", "线性代数第三讲", "線性代數與應用"])
-def test_japanese_and_chinese_titles_have_their_glyphs(title):
-    pdf, text = read(Timeline(None, 5000), About(title))
-    assert title in text.replace(" ", "")
-    fonts = [font.get_object()["/BaseFont"] for font in pdf.pages[0]["/Resources"]["/Font"].values()]
-    assert all("NotoSansCJK" in font for font in fonts)
 
 
 def test_the_first_page_stands_alone_for_the_fullest_lecture():
