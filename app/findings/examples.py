@@ -73,20 +73,18 @@ def examples_of(
 
 def best_first(timeline: Timeline, questions: Iterable[Question]) -> list[Question]:
     """Those that can be singled out: heard before inferred, then the fluent, then those that say the most."""
+    merits = {}
+    for question in questions:
+        words = words_of(timeline, question) if question.is_sure else ""
+        if words and _stands_alone(timeline, question, words):
+            answer = students_words(timeline, question)
+            said = min(substance(words), ENOUGH_SUBSTANCE) + min(substance(answer), ENOUGH_SUBSTANCE)
+            merits[question] = (not question.is_inferred, is_fluent(words), said)
+    return sorted(merits, key=merits.__getitem__, reverse=True)
 
-    def merit(question: Question) -> tuple[bool, bool, float]:
-        words, answer = words_of(timeline, question), students_words(timeline, question)
-        said = min(substance(words), ENOUGH_SUBSTANCE) + min(substance(answer), ENOUGH_SUBSTANCE)
-        return not question.is_inferred, is_fluent(words), said
 
-    return sorted((question for question in questions if _stands_alone(timeline, question)), key=merit, reverse=True)
-
-
-def _stands_alone(timeline: Timeline, question: Question) -> bool:
-    """Whether its label is sure, and a reader could follow it without the talk around it."""
-    words = words_of(timeline, question)
-    if not (question.is_sure and words):
-        return False
+def _stands_alone(timeline: Timeline, question: Question, words: str) -> bool:
+    """Whether a reader could follow its words without the talk around it."""
     if question.label is not STUDENT_QUESTION:
         if is_put_to_a_few(timeline, question) or (question.is_inferred and _captions_show_students(timeline)):
             return False

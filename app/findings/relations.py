@@ -8,7 +8,7 @@ from itertools import pairwise
 from app.findings.statistics import counted_spans
 from app.timeline.labels import BEHAVIOUR, NOT_VISIBLE, SITUATION, TEACHER, Label, Track
 from app.timeline.model import Span, Timeline
-from app.timeline.spans import clipped, stretches_by_label, time_by_label
+from app.timeline.spans import clipped, overlap_ms, stretches_by_label, time_by_label, touching
 
 BEFORE_MS = 10_000  # before a change of the class, in which the teacher's activity is looked up
 
@@ -33,13 +33,15 @@ class Change:
 
 def during(spans: Sequence[Span], stretches: Sequence[Span]) -> During:
     """What `spans` show within the stretches, without the time in which the class is not visible."""
-    stretch_count, visible = 0, []
+    stretch_count = 0
+    times: Counter[str] = Counter()
     for stretch in stretches:
-        within = clipped(spans, stretch.start_ms, stretch.end_ms)
-        if visible_within := [span for span in within if span.label != NOT_VISIBLE.key]:
-            stretch_count += 1
-            visible += visible_within
-    return During(stretch_count, time_by_label(visible))
+        near = spans[touching(spans, stretch.start_ms, stretch.end_ms)]
+        visible = [span for span in near if span.label != NOT_VISIBLE.key]
+        stretch_count += bool(visible)
+        for span in visible:
+            times[span.label] += overlap_ms(span, stretch.start_ms, stretch.end_ms)
+    return During(stretch_count, times)
 
 
 def during_each(timeline: Timeline, shown: Track, by: Track) -> dict[Label, During]:

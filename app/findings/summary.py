@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from app.findings import talk_moments
 from app.findings.editing import Edit, edited
+from app.findings.examples import best_first
 from app.findings.finding import MOMENT, Finding, Heading
 from app.findings.hands import hands_findings
 from app.findings.moments import Moment
@@ -14,7 +15,7 @@ from app.findings.questions import question_findings
 from app.findings.situations import class_findings, class_moments, class_reflections
 from app.findings.speech import talk_reflections, voice_findings
 from app.findings.structure import episode_moments, structure_findings
-from app.findings.talk import knows_questions
+from app.findings.talk import find_questions, find_student_questions, knows_questions
 from app.findings.teaching import teacher_findings, teacher_moments, teacher_reflections
 from app.timeline.labels import GROUP_WORK, HANDS_RAISED
 from app.timeline.model import Span, Timeline
@@ -108,20 +109,22 @@ def _moments_by_kind(timeline: Timeline) -> tuple[Kinds, Kinds, Kinds]:
     of_class = class_moments(timeline)
     class_events = [moment for moment in of_class if moment.label in (HANDS_RAISED, GROUP_WORK)]
     activities = episode_moments(timeline)
-    asked = talk_moments.student_questions(timeline)
+    to_the_class = best_first(timeline, find_questions(timeline))
+    from_students = best_first(timeline, find_student_questions(timeline))
+    asked = talk_moments.student_questions(timeline, from_students)
     telling = [
-        talk_moments.questions_worked_at(timeline),
-        talk_moments.invitations_taken_up(timeline) + asked,
+        talk_moments.questions_worked_at(timeline, to_the_class),
+        talk_moments.invitations_taken_up(timeline, from_students) + asked,
         *activities[:1],
-        talk_moments.waits_that_drew_answers(timeline),
-        talk_moments.questions_left_unanswered(timeline),
-        talk_moments.runs_of_answers(timeline),
+        talk_moments.waits_that_drew_answers(timeline, to_the_class),
+        talk_moments.questions_left_unanswered(timeline, to_the_class),
+        talk_moments.runs_of_answers(timeline, to_the_class),
         class_events,
         *activities[1:],
-        talk_moments.long_answers(timeline),
+        talk_moments.long_answers(timeline, to_the_class),
         talk_moments.summaries(timeline),
     ]
-    lesser = [asked, talk_moments.questions_answered(timeline)]
+    lesser = [asked, talk_moments.questions_answered(timeline, to_the_class)]
     others = _interleaved([moment for moment in of_class if moment not in class_events[:1]], teacher_moments(timeline))
     return telling, lesser, [[moment] for moment in others]
 

@@ -1,8 +1,10 @@
-"""Moments of talk that are worth watching again. Each finder gives those of one kind, the best first."""
+"""Moments of talk that are worth watching again. Each finder gives those of one kind, the best first.
+
+A finder's `questions` are those that `best_first` gives, of the teacher's or of the students'.
+"""
 
 from app.findings.examples import (
     AFTERMATH_MS,
-    best_first,
     inferred_note,
     is_put_to_a_few,
     outcome_of,
@@ -22,7 +24,7 @@ from app.findings.quotations import (
     words_of,
 )
 from app.findings.statistics import counted_spans
-from app.findings.talk import Question, find_checks, find_questions, find_student_questions
+from app.findings.talk import Question, find_checks, find_questions
 from app.timeline.labels import (
     BEHAVIOUR,
     BY_STUDENT,
@@ -55,10 +57,10 @@ MIN_POINT_SUBSTANCE = 5  # "This is important." names no point
 POINT_PLAYED_MS = 30_000
 
 
-def waits_that_drew_answers(timeline: Timeline) -> list[Moment]:
+def waits_that_drew_answers(timeline: Timeline, questions: list[Question]) -> list[Moment]:
     """Only answers that were heard: where one is inferred, it took up some of the pause."""
     moments = []
-    for question in sorted(_heard_answers(timeline), key=lambda question: -(question.wait_ms or 0)):
+    for question in sorted(_heard_answers(questions), key=lambda question: -(question.wait_ms or 0)):
         wait_ms, turns = question.wait_ms or 0, _student_turns_after(timeline, question)
         if wait_ms >= LONG_WAIT_MS and turns and abs(turns[0].start_ms - question.end_ms - wait_ms) <= CALLING_ON_MS:
             answer = students_words(timeline, question)
@@ -70,8 +72,8 @@ def waits_that_drew_answers(timeline: Timeline) -> list[Moment]:
     return moments
 
 
-def questions_worked_at(timeline: Timeline) -> list[Moment]:
-    turns_by_question = [(question, _student_turns_after(timeline, question)) for question in _heard_answers(timeline)]
+def questions_worked_at(timeline: Timeline, questions: list[Question]) -> list[Moment]:
+    turns_by_question = [(question, _student_turns_after(timeline, question)) for question in _heard_answers(questions)]
     moments = []
     for question, turns in sorted(turns_by_question, key=lambda pair: -len(pair[1])):
         if len(turns) >= MIN_TRIES:
@@ -85,9 +87,9 @@ def questions_worked_at(timeline: Timeline) -> list[Moment]:
     return moments
 
 
-def long_answers(timeline: Timeline) -> list[Moment]:
+def long_answers(timeline: Timeline, questions: list[Question]) -> list[Moment]:
     moments = []
-    for question in _heard_answers(timeline):
+    for question in _heard_answers(questions):
         turns, answer = _student_turns_after(timeline, question), students_words(timeline, question)
         if answer and turns and turns[0].length_ms >= LONG_ANSWER_MS:
             reason = _(
@@ -97,8 +99,7 @@ def long_answers(timeline: Timeline) -> list[Moment]:
     return moments
 
 
-def _heard_answers(timeline: Timeline) -> list[Question]:
-    questions = best_first(timeline, find_questions(timeline))
+def _heard_answers(questions: list[Question]) -> list[Question]:
     return [question for question in questions if question.is_answered and not question.is_inferred]
 
 
@@ -119,7 +120,8 @@ def _student_turns_after(timeline: Timeline, question: Question) -> list[Span]:
     return turns
 
 
-def runs_of_answers(timeline: Timeline) -> list[Moment]:
+def runs_of_answers(timeline: Timeline, questions: list[Question]) -> list[Moment]:
+    quotable = set(questions)
     runs: list[list[Question]] = []
     for question in find_questions(timeline):
         is_whole = len(tokens(question.text)) >= MIN_QUESTION_WORDS
@@ -127,7 +129,7 @@ def runs_of_answers(timeline: Timeline) -> list[Moment]:
             continue
         if not runs or question.start_ms - runs[-1][-1].end_ms > RUN_GAP_MS:
             runs.append([])
-        if runs[-1] or best_first(timeline, [question]):  # a run opens with a question that can be quoted
+        if runs[-1] or question in quotable:  # a run opens with a question that can be quoted
             runs[-1].append(question)
         else:
             runs.pop()
@@ -145,10 +147,10 @@ def _run(timeline: Timeline, run: list[Question]) -> Moment:
     return _at(timeline, run[0], _("Back and forth with the class"), reason, end_ms)
 
 
-def invitations_taken_up(timeline: Timeline) -> list[Moment]:
+def invitations_taken_up(timeline: Timeline, questions: list[Question]) -> list[Moment]:
     checks = [check for check in find_checks(timeline) if check.is_sure]
     moments = []
-    for question in best_first(timeline, find_student_questions(timeline)):
+    for question in questions:
         before = [check for check in checks if 0 <= question.start_ms - check.end_ms <= INVITED_WITHIN_MS]
         if before and not question.is_inferred and not may_name_someone(before[-1].text):
             check = before[-1]
@@ -158,15 +160,15 @@ def invitations_taken_up(timeline: Timeline) -> list[Moment]:
     return moments
 
 
-def student_questions(timeline: Timeline) -> list[Moment]:
+def student_questions(timeline: Timeline, questions: list[Question]) -> list[Moment]:
     moments = []
-    for question in best_first(timeline, find_student_questions(timeline)):
+    for question in questions:
         reason = sentences([outcome_of(timeline, question), _("Hear what the student needed, and how you took it up.")])
         moments.append(_at(timeline, question, _("A student’s question"), reason, question.end_ms + ANSWER_PLAYED_MS))
     return moments
 
 
-def questions_left_unanswered(timeline: Timeline) -> list[Moment]:
+def questions_left_unanswered(timeline: Timeline, questions: list[Question]) -> list[Moment]:
     return [
         _at(
             timeline,
@@ -174,16 +176,16 @@ def questions_left_unanswered(timeline: Timeline) -> list[Moment]:
             _("A question that drew no answer"),
             sentences([outcome_of(timeline, question), _("Hear what you did next.")]),
         )
-        for question in best_first(timeline, find_questions(timeline))
+        for question in questions
         if question.is_answered is False
     ]
 
 
-def questions_answered(timeline: Timeline) -> list[Moment]:
+def questions_answered(timeline: Timeline, questions: list[Question]) -> list[Moment]:
     """Those whose answer, or the teacher's uptake of it, can be quoted."""
     return [
         _at(timeline, question, _("A question that drew an answer"), outcome_of(timeline, question))
-        for question in best_first(timeline, find_questions(timeline))
+        for question in questions
         if question.is_answered and reply_to(timeline, question)
     ]
 

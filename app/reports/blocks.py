@@ -18,7 +18,7 @@ class Cell:
     plays: str | None = None  # the query that plays the moments behind it
     link: str | None = None  # to another page
     bar: float | None = None  # a share, drawn in the colour of the row's label
-    shade: int = 0  # from 0 to SHADES
+    shade: int = 0  # from 0 to SHADES; a shaded cell holds only its text and what it plays
     svg: str = ""
     strip: str = ""  # an SVG that is stretched to a thin band
     picture: str = ""  # among the lecture's pictures

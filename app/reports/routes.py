@@ -19,8 +19,8 @@ from app.reports.comparison import Compared, compare
 from app.reports.content import About, build_report
 from app.reports.edits import load_edits
 from app.reports.pdf import render_report
+from app.reports.playback import report_player_data
 from app.reports.turns import pdf_turn
-from app.review.player import placed_recordings, player_data
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Lecture, State, User
 from app.timeline.model import Timeline
@@ -38,7 +38,7 @@ PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]
 def report_page(request: Request, db: Database, user: CurrentUser, analysis: ShownAnalysis) -> Response:
     timeline = load_timeline(db, analysis)
     report = build_report(timeline, _about(db, user, analysis.lecture, timeline, ""))
-    player = player_data(timeline, placed_recordings(analysis, timeline))
+    player = report_player_data(analysis, timeline)
     return page(request, "reports/report.html", 200, lecture=analysis.lecture, report=report, player=player)
 
 

@@ -8,7 +8,13 @@ from app.translation import _, pgettext
 
 SIDE, LEFT, TOP = 150, 60, 8  # of a chart's plot, in SVG units
 GREY = "#7b8494"  # reads on white and on dark
-MODE_NAME_PLACES = {"practice": (0.17, 0.09), "mixed": (0.5, 0.18), "lecture": (0.83, 0.09), "dialogue": (0.5, 0.52)}
+# Two places for each mode's name, as Rt and Ch. It takes the one further from the dot.
+MODE_NAME_PLACES = {
+    "practice": ((0.17, 0.03), (0.19, 0.15)),
+    "mixed": ((0.5, 0.1), (0.5, 0.26)),
+    "lecture": ((0.83, 0.03), (0.81, 0.15)),
+    "dialogue": ((0.5, 0.46), (0.5, 0.6)),
+}
 
 
 def mode_names() -> dict[str, str]:
@@ -39,10 +45,15 @@ def rt_ch_chart(samples: STSamples) -> str:
     x, y = _point(samples.rt, samples.ch)
     shapes = [
         f'<path d="{triangle}{dialogue_border}{rt_borders}" fill="none" stroke="{GREY}" stroke-width=".6"/>',
-        *(_text(*_point(rt, ch), mode_names()[mode]) for mode, (rt, ch) in MODE_NAME_PLACES.items()),
+        *(_mode_name(mode, samples) for mode in MODE_NAME_PLACES),
         f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="{TEACHING.colour}"/>',
     ]
     return _chart("Rt", "Ch", "1", shapes)
+
+
+def _mode_name(mode: str, samples: STSamples) -> str:
+    rt, ch = max(MODE_NAME_PLACES[mode], key=lambda place: abs(place[1] - samples.ch))
+    return _text(*_point(rt, ch), mode_names()[mode])
 
 
 def _point(rt: float, ch: float) -> tuple[float, float]:

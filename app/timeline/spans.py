@@ -22,9 +22,12 @@ def touching(spans: Sequence[Span], start_ms: int, end_ms: int) -> slice:
 
 def clipped(spans: Sequence[Span], start_ms: int, end_ms: int) -> list[Span]:
     """What lies between two times."""
+    within = spans[touching(spans, start_ms, end_ms)] if start_ms < end_ms else ()
     return [
-        replace(span, start_ms=max(span.start_ms, start_ms), end_ms=min(span.end_ms, end_ms))
-        for span in (spans[touching(spans, start_ms, end_ms)] if start_ms < end_ms else ())
+        span  # copying one that needs no cut would be most of a page's time
+        if start_ms <= span.start_ms and span.end_ms <= end_ms
+        else replace(span, start_ms=max(span.start_ms, start_ms), end_ms=min(span.end_ms, end_ms))
+        for span in within
     ]
 
 
