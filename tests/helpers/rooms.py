@@ -5,7 +5,7 @@ import hashlib
 from app.timeline.model import Grouping, Placement, Result, RoomDescription, Situation, Span, Timeline
 
 # Percent ahead, down, away and with a hand up, and the sign of group work.
-AHEAD, AT_LAPTOPS, RESTLESS = [90, 5, 5, 0, 0], [42, 48, 10, 0, 0], [35, 10, 35, 20, 0]
+AHEAD, AT_LAPTOPS, RESTLESS = [100, 0, 0, 0, 0], [42, 48, 10, 0, 0], [35, 10, 35, 20, 0]
 SCENES = [AHEAD, AT_LAPTOPS, AHEAD, RESTLESS, AHEAD, AT_LAPTOPS, AHEAD, AT_LAPTOPS]  # a minute each
 FOUND = ["looking_ahead", "mixed"] * 4
 STEP_MS, SCENE_MS = 2000, 60_000

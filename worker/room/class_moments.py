@@ -8,4 +8,4 @@ import numpy as np
 @dataclass(frozen=True)
 class ClassMoments:
     version: str  # figures of different versions cannot be compared
-    figures: np.ndarray  # (samples, figures) shares of the class, from 0 to 1; NaN where it cannot be described
+    figures: np.ndarray  # (samples, described_class.FIGURES), from 0 to 1; NaN where it cannot be described

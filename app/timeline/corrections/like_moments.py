@@ -1,21 +1,28 @@
-"""Finds the moments at which the class was like one that a person has corrected, and was given the same label."""
+"""Finds the moments that Lectern has probably misread in the same way as one that a person has corrected.
+
+A like moment has the same label and figures near the example's, and they favour the new label at least as much.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from app.timeline.clocks import LectureMs, RecordingMs
+from app.timeline.clocks import LectureMs
 from app.timeline.corrections.strokes import Stroke
-from app.timeline.labels import NOT_VISIBLE, SITUATION
-from app.timeline.model import RoomDescription, Span, Timeline
+from app.timeline.described_class import FIGURES, DescribedClass, is_among
+from app.timeline.labels import MIXED, NOT_VISIBLE, SITUATION
+from app.timeline.model import Span, Timeline
 from app.timeline.segmentation import best_path, runs
 from app.timeline.spans import clipped, stretches_by_label, time_by_label, with_label
 
-RADIUS = 15  # percentage points, between the figures of like moments
-SHORTEST_MS = 10_000  # of a like moment, as of any scene
-CHANGE_COST = 1  # in steps that are exactly like the example
-MAX_PLACE_DIFFERENCE = 0.23  # of a fingerprint's bits: other days differ in up to 0.21, and other places in over 0.26
+# In percentage points of the class.
+RADIUS = 35  # between the figures of like moments
+SLACK = 2  # by which a like moment may favour the new label less than the example does
+MAJORITY = 50  # what a posture needs to win over "mixed"
+SURE = 80  # one correction of so clear a reading is taken for an exception, until a second agrees
+SHORTEST_MS = 10_000  # of a like moment, as of any scene. Figures are averaged over this time too
+CUT_COST = 0.5  # of changing only a part of a scene, in steps that are wholly unlike the example
 
 
 @dataclass(frozen=True)
@@ -25,13 +32,13 @@ class Example:
     version: str  # of its lecture's RoomDescription
     old_label: str
     label: str
-    figures: np.ndarray  # (figures,) their mean over the stretch
+    figures: np.ndarray  # (FIGURES,) their mean over the stretch
     places: list[str]  # that it was filmed from
 
 
 def overruled_label(stroke: Stroke, machine: Timeline) -> str | None:
     """The label of Lectern's that a stroke mostly replaces. None if it agrees, or if either says "not visible"."""
-    times = time_by_label(_scenes_under(stroke, machine))
+    times = time_by_label(clipped(_scenes(machine), stroke.start_ms, stroke.end_ms))
     if not times:
         return None
     [(label, _)] = times.most_common(1)
@@ -39,99 +46,79 @@ def overruled_label(stroke: Stroke, machine: Timeline) -> str | None:
 
 
 def example_of(stroke: Stroke, old_label: str, machine: Timeline, shown: Timeline) -> Example | None:
-    """From where Lectern gave `old_label` and the stroke's label still shows. None if the class is not seen there."""
+    """From where Lectern gave `old_label` and the stroke's label still shows. None if it teaches nothing."""
     if machine.room is None or stroke.label is None:
         return None
-    room, figures = machine.room, _figures(machine.room)
-    was_old = _covered(with_label(_scenes_under(stroke, machine), old_label), machine, room)
-    is_new = _covered(with_label(_scenes_under(stroke, shown), stroke.label), machine, room)
-    steps = np.flatnonzero(was_old & is_new & np.isfinite(figures[:, 0]))
-    if not len(steps):
+    described = DescribedClass(machine.room, machine)
+    relabelled = [scene for scene in with_label(_scenes(shown), stroke.label) if scene.corrected]
+    is_overruled = described.during(with_label(_scenes(machine), old_label)) & described.during(relabelled)
+    is_example = is_overruled & described.during([Span(stroke.start_ms, stroke.end_ms, stroke.label)])
+    if not is_example.any():
         return None
-    places = [room.places[place] for place in sorted({room.filmed_from[step] for step in steps}) if place >= 0]
-    return Example(room.version, old_label, stroke.label, figures[steps].mean(0), places)
+    figures = described.figures[is_example].mean(0)
+    others = described.figures[is_overruled & ~is_example]
+    has_second = (np.linalg.norm(others - figures, axis=1) < RADIUS).any()
+    if _support(figures, old_label) >= SURE and not has_second:
+        return None
+    return Example(machine.room.version, old_label, stroke.label, figures, described.places_at(is_example))
 
 
 def shows_place_of(timeline: Timeline, example: Example) -> bool:
+    """It needs no spans, so it can spare loading them."""
     room = timeline.room
-    return room is not None and room.version == example.version and bool(_same_places(room, example))
+    if room is None or room.version != example.version:
+        return False
+    return any(is_among(place, example.places) for place in room.places)
 
 
 def like_moments(example: Example, shown: Timeline, needs_same_place: bool = False) -> list[Stroke]:
     """Strokes that give the example's label to the moments like it. What a person has corrected is left alone."""
-    room = shown.room
-    if room is None or room.version != example.version:
+    if shown.room is None or shown.room.version != example.version:
         return []
-    likeness = _likeness(_figures(room), example)
-    if needs_same_place:
-        likeness[~np.isin(room.filmed_from, _same_places(room, example))] = np.nan
-    scenes = [
-        scene for scene in with_label(shown.tracks.get(SITUATION.key, []), example.old_label) if not scene.corrected
-    ]
-    return [
-        Stroke(SITUATION.key, start_ms, end_ms, example.label)
-        for scene in stretches_by_label(scenes)
-        for start_ms, end_ms in _like_parts(scene, likeness, shown, room)
-    ]
+    described, window = DescribedClass(shown.room, shown), SHORTEST_MS // shown.room.step_ms
+    is_comparable = described.is_known & (described.filmed_from(example.places) if needs_same_place else True)
+    candidates = [scene for scene in with_label(_scenes(shown), example.old_label) if not scene.corrected]
+    strokes = []
+    for scene in stretches_by_label(candidates):
+        steps = described.steps_of(scene)
+        likeness = _likeness(described.figures[steps], is_comparable[steps], example, window)
+        for first, end in _like_runs(likeness, window):
+            # At either end the scene's own edge, so that no sliver of it is left.
+            start_ms = described.time_of(steps.start + first) if first else LectureMs(scene.start_ms)
+            end_ms = described.time_of(steps.start + end) if end < len(likeness) else LectureMs(scene.end_ms)
+            strokes.append(Stroke(SITUATION.key, start_ms, end_ms, example.label))
+    return strokes
 
 
-def place_difference(one: str, other: str) -> float:
-    """The share of two fingerprints' bits that differ: about half for places that have nothing in common."""
-    return (int(one, 16) ^ int(other, 16)).bit_count() / (4 * len(one))
+def _likeness(figures: np.ndarray, is_comparable: np.ndarray, example: Example, window: int) -> np.ndarray:
+    """(steps,) of one scene: positive for a like moment, and down to -1 for another."""
+    likeness = np.full(len(figures), -1.0)
+    if is_comparable.any():
+        smooth = _moving_average(figures[is_comparable], window)
+        nearness = RADIUS - np.linalg.norm(smooth - example.figures, axis=1)
+        lead = _lean(smooth, example) - _lean(example.figures, example) + SLACK
+        likeness[is_comparable] = np.maximum(np.minimum(nearness, lead) / RADIUS, -1)
+    return likeness
 
 
-def _likeness(figures: np.ndarray, example: Example) -> np.ndarray:
-    """(steps,) from 1 for the example's very figures, through 0 at RADIUS, to -1. NaN where there are none."""
-    return np.maximum(1 - np.linalg.norm(figures - example.figures, axis=1) / RADIUS, -1)
+def _like_runs(likeness: np.ndarray, min_length: int) -> Iterator[tuple[int, int]]:
+    is_like = best_path(np.column_stack([np.zeros(len(likeness)), likeness]), CUT_COST, min_length)
+    return ((first, end) for first, end in runs(is_like) if is_like[first])
 
 
-def _like_parts(
-    scene: Span, likeness: np.ndarray, timeline: Timeline, room: RoomDescription
-) -> Iterator[tuple[LectureMs, LectureMs]]:
-    clock, steps = timeline.source_of(SITUATION.key).clock, _steps(scene, timeline, room)
-    scores = np.nan_to_num(likeness[steps], nan=-1)
-    if not len(scores):
-        return
-    is_like = best_path(np.column_stack([np.zeros(len(scores)), scores]), CHANGE_COST, SHORTEST_MS // room.step_ms)
-    for first, end in runs(is_like):
-        if is_like[first]:
-            start_ms, end_ms = (
-                clock.to_lecture(RecordingMs((steps.start + step) * room.step_ms)) for step in (first, end)
-            )
-            # The scene's own edges, so that no sliver of it is left.
-            yield (
-                LectureMs(start_ms if first else scene.start_ms),
-                LectureMs(end_ms if end < len(scores) else scene.end_ms),
-            )
+def _lean(figures: np.ndarray, example: Example) -> np.ndarray:
+    """How far figures (..., FIGURES) favour the example's new label over its old one."""
+    return _support(figures, example.label) - _support(figures, example.old_label)
 
 
-def _same_places(room: RoomDescription, example: Example) -> list[int]:
-    return [
-        index
-        for index, place in enumerate(room.places)
-        if any(place_difference(place, other) <= MAX_PLACE_DIFFERENCE for other in example.places)
-    ]
+def _support(figures: np.ndarray, label: str) -> np.ndarray:
+    return np.full(figures.shape[:-1], MAJORITY) if label == MIXED.key else figures[..., FIGURES.index(label)]
 
 
-def _figures(room: RoomDescription) -> np.ndarray:
-    """(steps, figures), NaN where the class is not described."""
-    unknown = [np.nan] * max((len(moment) for moment in room.moments if moment), default=1)
-    return np.array([moment or unknown for moment in room.moments], float).reshape(-1, len(unknown))
+def _moving_average(figures: np.ndarray, window: int) -> np.ndarray:
+    padded = np.pad(figures, [(window // 2, (window - 1) // 2), (0, 0)], mode="edge")
+    return np.lib.stride_tricks.sliding_window_view(padded, window, axis=0).mean(-1)
 
 
-def _scenes_under(stroke: Stroke, timeline: Timeline) -> list[Span]:
-    return clipped(timeline.tracks.get(SITUATION.key, []), stroke.start_ms, stroke.end_ms)
-
-
-def _covered(scenes: list[Span], timeline: Timeline, room: RoomDescription) -> np.ndarray:
-    is_covered = np.zeros(len(room.moments), bool)
-    for scene in scenes:
-        is_covered[_steps(scene, timeline, room)] = True
-    return is_covered
-
-
-def _steps(scene: Span, timeline: Timeline, room: RoomDescription) -> slice:
-    """Those whose middle lies in the scene."""
-    clock = timeline.source_of(SITUATION.key).clock
-    edges_ms = (clock.from_lecture(LectureMs(time_ms)) for time_ms in (scene.start_ms, scene.end_ms))
-    return slice(*(max(0, round(time_ms / room.step_ms)) for time_ms in edges_ms))
+def _scenes(timeline: Timeline) -> list[Span]:
+    return timeline.tracks.get(SITUATION.key, [])

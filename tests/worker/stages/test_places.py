@@ -3,8 +3,9 @@ import numpy as np
 
 from app.store.results import load_summary
 from app.store.tables import Lecture
-from app.timeline.corrections.like_moments import MAX_PLACE_DIFFERENCE, place_difference
+from app.timeline.described_class import MAX_PLACE_DIFFERENCE, place_difference
 from tests.helpers.databases import on_sqlite
+from tests.helpers.rooms import class_in
 from worker.stages.places.fingerprint import edge_directions, fingerprint
 
 
@@ -49,4 +50,12 @@ def test_an_analysis_describes_its_class_and_a_correction_carries_to_the_next(si
         described = load_summary(db.get_one(Lecture, first.rpartition("/")[2]).shown).room
     assert (len(described.places), set(described.filmed_from)) == (1, {0})
     assert all(98 <= sum(moment[:4]) <= 102 for moment in described.moments)
-    print(described, owner.timeline(first)["tracks"]["situation"])
+
+    earlier = class_in(version=described.version)
+    earlier.timeline.room.places[:] = described.places
+    url = site.lecture_with(owner, earlier, date="2026-09-01")
+    for start in (0, 120):
+        owner.correct(url, "situation", start, start + 60, "looking_away")
+    owner.save(url, f"{url}/situations/like-moments/accept")
+    for url in (first, analysed("2026-10-08")):
+        assert [scene["label"] for scene in owner.timeline(url)["tracks"]["situation"]] == ["looking_away"]
