@@ -1,15 +1,17 @@
 """Drawings that the pages and the PDF share, as SVG made of numbers and label colours only."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 from math import ceil
 
 from app.timeline.labels import A_TOPIC, EXPLAINING, ON_BOARD, POSTURES, SITUATION, SLIDE, SLIDES, TEACHER, Track
 from app.timeline.model import ClassBand, Situation, Span, Stance, Timeline
+from app.timeline.spans import clipped, time_by_label
 
 FIGURE_SIZE = (400, 140)
 MINIATURE_WIDTH = 240
+MAKE_UP_COLUMNS = 60  # about a minute each, in an hour's lecture
 BONES = (5, 3, 1, 2, 4, 6)  # one line from wrist to wrist
 BAND_STEPS = 900  # more than a page or a screen can show apart
 MARGIN_HEAD_RADII = 1.5  # around the outermost joints, so that no head is cut
@@ -95,6 +97,21 @@ def miniature(track: Track, spans: Iterable[Span], duration_ms: int, width: int 
             outlines[span.label] += f"M{start} 0H{end - gap}V1H{start}Z"
     shapes = [f'<path d="{outline}" fill="{track[key].colour}"/>' for key, outline in outlines.items()]
     return svg(width, 1, 'preserveAspectRatio="none" shape-rendering="crispEdges"', shapes)
+
+
+def make_up(track: Track, spans: Sequence[Span], duration_ms: int) -> str:
+    """A busy track as columns, each shared out among its labels by their time in it, the commonest at the bottom."""
+    edges_ms = [round(duration_ms * column / MAKE_UP_COLUMNS) for column in range(MAKE_UP_COLUMNS + 1)]
+    keys = [key for key, _ in time_by_label(spans).most_common()]
+    outlines = dict.fromkeys(keys, "")
+    for column, (start_ms, end_ms) in enumerate(pairwise(edges_ms)):
+        times_ms, bottom = time_by_label(clipped(spans, start_ms, end_ms)), 1.0
+        for key in filter(times_ms.get, keys):
+            top = bottom - times_ms[key] / (end_ms - start_ms)
+            outlines[key] += f"M{column} {bottom:.2f}h1V{top:.2f}h-1Z"
+            bottom = top
+    shapes = [f'<path d="{outline}" fill="{track[key].colour}"/>' for key, outline in outlines.items()]
+    return svg(MAKE_UP_COLUMNS, 1, 'preserveAspectRatio="none" shape-rendering="crispEdges"', shapes)
 
 
 def share_strip(track: Track, shares: Mapping[str, float]) -> str:
