@@ -84,7 +84,9 @@ def _painted(timeline: Timeline, strokes: list[Stroke]) -> Timeline:
 
 
 def within_lecture(lesson: Lesson) -> Figures:
-    gains = [[lesson.gain(shown, by_hand) for shown, by_hand, _ in correcting(lesson, seed)] for seed in range(INSTRUCTORS)]
+    gains = [
+        [lesson.gain(shown, by_hand) for shown, by_hand, _ in correcting(lesson, seed)] for seed in range(INSTRUCTORS)
+    ]
     return _row(lesson, np.mean(gains, 0))
 
 

@@ -31,7 +31,7 @@ def accept(
         offer, timeline = open_offer(db, lecture, user), load_timeline(db, analysis)
         strokes = offered(db, analysis, offer, timeline)[1] if offer else []
         if not (offer and strokes) or seen != fingerprint(strokes):
-            raise HTTPException(409, _("The like moments have changed meanwhile, so nothing was applied. Look again."))
+            raise HTTPException(409, _("Those moments have changed meanwhile, so nothing was applied. Look again."))
         store_corrections(db, lecture, user, [stroke.to_correction(timeline.first_clock) for stroke in strokes])
         offer.accepted_in = revision
 

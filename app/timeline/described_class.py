@@ -48,7 +48,11 @@ class DescribedClass:
         return is_within & self.is_known
 
     def places_at(self, is_chosen: np.ndarray) -> list[str]:
-        return [self._room.places[place] for place in np.unique(np.compress(is_chosen, self._room.filmed_from)) if place >= 0]
+        return [
+            self._room.places[place]
+            for place in np.unique(np.compress(is_chosen, self._room.filmed_from))
+            if place >= 0
+        ]
 
     def filmed_from(self, places: Sequence[str]) -> np.ndarray:
         """(steps,) whether each was filmed from one of these places."""

@@ -4,7 +4,7 @@ from app.translation import N_
 
 SUBJECTS = {
     "situations": N_("Class situations"),
-    "like_moments": N_("The search for like moments"),
+    "like_moments": N_("The search for similar moments"),
     "actions": N_("The teacher's actions"),
     "boards": N_("Boards"),
     "auto_camera": N_("The auto camera"),

@@ -29,5 +29,5 @@ def test_an_offer_is_accepted_and_undone_without_a_reload(settings, site, owner,
         expect(panel).to_contain_text("3 moments were changed from “Mixed” to “Heads down”")
         panel.get_by_role("button", name="Undo").click()
         expect(heads_down).to_have_count(0)
-        panel.get_by_role("button", name="Restore").click()
+        panel.get_by_role("button", name="Apply again").click()
         expect(heads_down).to_have_count(3)

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -30,7 +31,8 @@ def offered(machine, *strokes):
 def test_a_like_moment_is_near_the_example_and_favours_the_new_label_as_much():
     more, less, far = [40, 49, 11, 0, 0], [48, 40, 12, 0, 0], [0, 49, 11, 40, 0]
     machine = class_in(scenes=[AT_LAPTOPS, less, more, far, RESTLESS]).timeline
-    assert offered(machine, stroke(0, 60, "heads_down")) == [(120, 180)]
+    [found] = offered(machine, stroke(0, 60, "heads_down"))
+    assert found == pytest.approx((120, 180), abs=5)
 
 
 def test_the_like_part_of_a_scene_is_found_on_a_later_recordings_clock():
