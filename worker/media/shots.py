@@ -1,5 +1,6 @@
 """Divides a recording into steady shots. Shots taken from one camera position share a framing."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from heapq import merge
@@ -49,6 +50,21 @@ def find_shots(
             between = list(range(before + step_ms, after, step_ms))
             framing_at |= {time: matcher.match(outline) for time, outline in reader.read(between)}
     return _steady_shots(_runs(framing_at, duration_ms), matcher.framings, duration_ms)
+
+
+def time_shown(shots: list[Shot]) -> Counter[int]:
+    """For how many milliseconds each framing is."""
+    shown_ms: Counter[int] = Counter()
+    for shot in shots:
+        shown_ms[shot.framing] += shot.end_ms - shot.start_ms
+    return shown_ms
+
+
+def middle_of_longest(shots: list[Shot], duration_ms: int) -> int:
+    """The cover's moment: in the longest shot of the framing that is shown most, or else of the whole recording."""
+    main = [shot for framing, _ in time_shown(shots).most_common(1) for shot in shots if shot.framing == framing]
+    longest = max(main, key=lambda shot: shot.end_ms - shot.start_ms, default=Shot(0, duration_ms, 0))
+    return (longest.start_ms + longest.end_ms) // 2 // SAMPLE_MS * SAMPLE_MS
 
 
 class _OutlineReader:

@@ -14,9 +14,15 @@ FIRST_VERSION = 1  # of a file that states none
 log = logging.getLogger(__name__)
 
 
-def array_of(dtype: DTypeLike) -> Any:
-    """Declares a field of `Measurements`. The pieces' arrays are joined along their first axis."""
-    return field(metadata={"dtype": np.dtype(dtype)})
+def array_of(dtype: DTypeLike, may_lack: bool = False) -> Any:
+    """Declares a field of `Measurements`. The pieces' arrays are joined along their first axis.
+
+    One that a file `may_lack`, having been added within a version, is then empty.
+    """
+    metadata = {"dtype": np.dtype(dtype)}
+    return (
+        field(default_factory=lambda: np.zeros(0, dtype), metadata=metadata) if may_lack else field(metadata=metadata)
+    )
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Measurements:
             if arrays.get(VERSION_ENTRY, FIRST_VERSION) != cls.VERSION:
                 log.warning("%s was measured by another version, and is not read", path.name)
                 return None
-            return cls(**{declared.name: arrays[declared.name] for declared in fields(cls)})
+            return cls(**{declared.name: arrays[declared.name] for declared in fields(cls) if declared.name in arrays})
 
     @classmethod
     def concatenate(cls, pieces: Sequence[Self]) -> Self:

@@ -55,28 +55,26 @@ def sketch_recording(source: Source, view: View | None, models: Models, on_progr
 def _watch(
     source: Source, starts: list[int], view: View | None, models: Models, on_progress: OnProgress
 ) -> tuple[Survey, dict[Stage, Measurements]]:
-    """Measures what the camera's commonest position shows, holding each glance's picture for the glance's length."""
+    """Measures the commonest framing, or seats that are followed, holding each glance's picture for its length."""
     sketching = [stage for stage in STAGES if isinstance(stage.measures, Watching) and stage.measures.sketches]
     may_apply = view is None or any(view in stage.views or not stage.views for stage in sketching)
     if not (source.media.has_picture and may_apply):
         return Survey(source.media), {}
     shots, outlines = find_shots(source, on_progress, source.media.duration_ms // SHOT_SCANS)
-    if not shots:
-        return Survey(source.media), {}
-    [(main, _)] = time_shown(shots).most_common(1)
-    shots = [replace(shot, framing=0) for shot in shots if shot.framing == main]
-    view, scenery = survey_room(source, shots, view, models, on_progress, MAX_SNAPSHOTS)
-    survey = Survey(source.media, view, shots=shots, scenery=scenery)
+    main = [framing for framing, _ in time_shown(shots).most_common(1)]
+    shots = [replace(shot, framing=0) for shot in shots if shot.framing in main]
+    survey = survey_room(source, shots, AnalysisOptions(view), models, on_progress, MAX_SNAPSHOTS)
     if not (stages := {stage: how for stage, how in watching_stages(survey).items() if how.sketches}):
         return survey, {}
 
-    extractors, framings = Extractors(stages, survey, models), FramingCheck(survey, [outlines[main]])
+    extractors, framings = Extractors(stages, survey, models), FramingCheck(survey, [outlines[i] for i in main])
     for time_ms, picture in read_pictures(source, starts, ANY_KEYFRAME_MS):
         on_progress(time_ms / source.media.duration_ms)
-        if framings.holds(0, picture):
+        framing = 0 if main and framings.holds(0, picture) else None
+        if framing is not None or any(layout.landmarks for layout in survey.scenery):
             start_ms = starts.index(time_ms) * GLANCE_MS
             for lapsed_ms in range(start_ms, start_ms + GLANCE_MS, extractors.every_ms):
-                extractors.add(Frame(lapsed_ms, picture, 0))
+                extractors.add(Frame(lapsed_ms, picture, framing))
     return survey, extractors.finish()
 
 

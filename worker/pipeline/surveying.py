@@ -1,40 +1,47 @@
 """The first phase: a recording's view, steady shots, seats, screens, boards and what its sound holds."""
 
 import logging
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
+from math import exp
 from pathlib import Path
 
 import numpy as np
 
 from app.timeline import previews
 from app.timeline.model import Box, View
-from worker.media.frames import ANY_KEYFRAME_MS, FULL_SIZE, read_pictures
+from worker.media.frames import read_pictures
 from worker.media.pictures import save_cover
-from worker.media.shots import SAMPLE_MS, Shot, find_shots
+from worker.media.shots import SAMPLE_MS, Shot, find_shots, middle_of_longest
 from worker.media.source import Source
-from worker.models.boxes import sizes
 from worker.models.loading import Models
+from worker.pipeline.moving_camera import MovingCamera, survey_moving_camera
+from worker.pipeline.snapshot_plan import (
+    MAX_SNAPSHOTS,
+    MIN_SNAPSHOTS,
+    SnapshotTaker,
+    evenly_spaced,
+    sample_times,
+    slack_within,
+    snapshot_count,
+)
 from worker.pipeline.stage import AnalysisOptions
 from worker.pipeline.stages import measuring_versions
 from worker.pipeline.survey import RoomLayout, SoundSurvey, Survey, time_shown
 from worker.room import views
 from worker.room.redrawing import redrawn
-from worker.room.seats import STANDING_ASPECT, find_seats, upper_bodies
+from worker.room.seats import find_seats
+from worker.room.sighting import take_snapshot
 from worker.room.snapshots import Snapshot
 from worker.room.surfaces import Surfaces, find_surfaces
 from worker.room.teacher_choice import usual_colour
 from worker.stages.speech.sound_survey import survey_sound
 
-# A snapshot costs a third of a second, so their number grows slowly with a framing's length.
-MIN_SNAPSHOTS, MAX_SNAPSHOTS = 3, 36  # of a framing; the minimum doubles where it is the only one
-SNAPSHOTS_IN_FIRST_MINUTE = 6
-SNAPSHOT_GROWTH = 0.45  # the power of the length in minutes
-FACINGS_IN_A_SNAPSHOT = 5  # seated people whose pose is read, to tell a class's front from its back
-MANY_SNAPSHOTS = 8  # for more, the detector's tiles are planned on two pictures and not on one
 SCREEN_TEST_PICTURES, SCREEN_TEST_WIDTH = 7, 1280  # how many pictures tell a screen capture, and their pixels
 SCAN_SHARE = 0.3  # of the survey's time, for finding the shots
+EXPECTED_PROGRESS = 2  # the expected number of snapshots leaves exp(-2) of their share
+FIXED_SHARE = 0.95  # of a recording in one framing, for its camera to count as fixed
 WHOLE_PICTURE = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
 log = logging.getLogger(__name__)
 
@@ -44,7 +51,7 @@ def survey_recording(
 ) -> Survey:
     """Leaves the survey and a cover picture in `folder`."""
     seen, hearing = models.together(
-        lambda: _survey_picture(source, options.view, models, folder, on_progress),
+        lambda: _survey_picture(source, options, models, folder, on_progress),
         lambda: _hear(source, options, models),
     )
     survey, outlines = seen
@@ -66,13 +73,13 @@ def _hear(source: Source, options: AnalysisOptions, models: Models) -> SoundSurv
 
 
 def _survey_picture(
-    source: Source, view: View | None, models: Models, folder: Path, on_progress: Callable[[float], None]
+    source: Source, options: AnalysisOptions, models: Models, folder: Path, on_progress: Callable[[float], None]
 ) -> tuple[Survey, list[np.ndarray]]:
-    """The survey without its sound, and each framing's outline. A `view` of None is to be detected."""
+    """The survey without its sound, and each framing's outline."""
     whole = [Shot(0, source.media.duration_ms, 0)]
     if not source.media.has_picture:
         return Survey(source.media), []
-    if view == "screen" or (view is None and _is_screen_capture(source, whole, models)):
+    if options.view == "screen" or (options.view is None and _is_screen_capture(source, whole, models)):
         scenery = [RoomLayout(screens=[WHOLE_PICTURE])]
         return Survey(source.media, "screen", _save_cover(source, whole, folder), whole, scenery), []
     # The detector loads while the shots are found.
@@ -80,12 +87,16 @@ def _survey_picture(
         lambda: find_shots(source, lambda done: on_progress(SCAN_SHARE * done)), lambda: models.people
     )
     shots, outlines = scanned
-    view, scenery = survey_room(source, shots, view, models, on_progress)
-    return Survey(source.media, view, _save_cover(source, shots or whole, folder), shots, scenery), outlines
+    survey = survey_room(source, shots, options, models, on_progress)
+    return replace(survey, aspect=_save_cover(source, shots, folder)), outlines
 
 
 def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> bool:
-    pictures = list(_pictures(source, whole, SCREEN_TEST_PICTURES, SCREEN_TEST_WIDTH))
+    times, slack_ms = (
+        evenly_spaced(sample_times(whole), SCREEN_TEST_PICTURES),
+        slack_within(whole, SCREEN_TEST_PICTURES),
+    )
+    pictures = [picture for _, picture in read_pictures(source, times, slack_ms, SCREEN_TEST_WIDTH)]
     pages = [picture for picture in pictures if views.has_page_colour(picture, source.excluded)]
     if 2 * len(pages) <= len(pictures):
         return False
@@ -96,29 +107,48 @@ def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> boo
 def survey_room(
     source: Source,
     shots: list[Shot],
-    view: View | None,
+    options: AnalysisOptions,
     models: Models,
     on_progress: Callable[[float], None],
     max_snapshots: int = MAX_SNAPSHOTS,
-) -> tuple[View, list[RoomLayout]]:
-    """The recording's view, which is `view` if that is given, and the layout of each framing of the shots."""
-    shown_ms = time_shown(shots)
-    counts = {
-        framing: min(_snapshot_count(shown_ms[framing], len(shown_ms)), max_snapshots) for framing in sorted(shown_ms)
-    }
-    progress = iter(np.linspace(SCAN_SHARE, 1, sum(counts.values())))
-    view_ms: Counter[View] = Counter()
-    layouts = []
-    for framing, count in counts.items():
-        framing_shots = [shot for shot in shots if shot.framing == framing]
-        snapshots = _take_snapshots(source, framing_shots, count, models, lambda: on_progress(next(progress)))
-        if not snapshots:
-            layouts.append(RoomLayout())
-            continue
-        detected_view, layout = survey_framing(snapshots, view, source.excluded)
-        view_ms[detected_view] += shown_ms[framing]
-        layouts.append(layout)
-    return view or views.overall_view(view_ms), layouts
+) -> Survey:
+    """The recording's view, which is the options' if they give one, and the layout of each framing and vantage."""
+    duration_ms, shown_ms = source.media.duration_ms, time_shown(shots)
+    taker = SnapshotTaker(source, models, _progress_by_snapshot(on_progress, snapshot_count(duration_ms, 1)))
+    is_fixed = len(shown_ms) == 1 and shown_ms.total() >= FIXED_SHARE * duration_ms
+    moving = MovingCamera()
+    if not is_fixed and options.view != "teacher":
+        moving = survey_moving_camera(taker, shots, options.areas.seats, max_snapshots)
+
+    def survey_steady(framing: int, limit: int = max_snapshots) -> tuple[View, RoomLayout]:
+        wanted = min(snapshot_count(shown_ms[framing], len(shown_ms)), limit)
+        snapshots = taker.of_shots([shot for shot in shots if shot.framing == framing], wanted)
+        return survey_framing(snapshots, options.view, source.excluded) if snapshots else ("teacher", RoomLayout())
+
+    steady: dict[int, tuple[View, RoomLayout]] = {}
+    for vantage in moving.vantages:
+        # Where it shows only the class, its framings have nothing of their own to be found.
+        held = sorted(vantage.framings, key=shown_ms.__getitem__)
+        if held and (options.view or survey_steady(held[-1], MIN_SNAPSHOTS)[0]) != "both":
+            steady |= {framing: ("students", vantage.layout_of(framing)) for framing in held}
+    steady |= {framing: survey_steady(framing) for framing in sorted(shown_ms) if framing not in steady}
+
+    view_ms = moving.view_ms(shots, duration_ms)
+    for framing, (view, _) in steady.items():
+        view_ms[view] += shown_ms[framing]
+    return Survey(
+        source.media,
+        options.view or views.overall_view(view_ms),
+        shots=shots,
+        scenery=[*(steady[framing][1] for framing in sorted(steady)), *moving.layouts()],
+        has_unseated_class=bool(moving.unseated_ms),
+    )
+
+
+def _progress_by_snapshot(on_progress: Callable[[float], None], expected: int) -> Callable[[], None]:
+    """How many will be taken is not known, so each covers a part of the way that is left."""
+    taken = count(1)
+    return lambda: on_progress(1 - (1 - SCAN_SHARE) * exp(-EXPECTED_PROGRESS * next(taken) / expected))
 
 
 def survey_framing(
@@ -141,54 +171,10 @@ def survey_framing(
     )
 
 
-def _snapshot_count(shown_ms: int, framings: int) -> int:
-    fewest = 2 * MIN_SNAPSHOTS if framings == 1 else MIN_SNAPSHOTS
-    return max(int(SNAPSHOTS_IN_FIRST_MINUTE * (shown_ms / 60_000) ** SNAPSHOT_GROWTH), fewest)
-
-
-def _evenly_spaced(shots: list[Shot], count: int) -> list[int]:
-    """At most `count` moments, evenly over the shots."""
-    samples = [time for shot in shots for time in range(shot.start_ms, shot.end_ms, SAMPLE_MS)]
-    return sorted({samples[int((index + 0.5) * len(samples) / count)] for index in range(count)})
-
-
-def _take_snapshots(
-    source: Source, shots: list[Shot], count: int, models: Models, on_snapshot: Callable[[], None]
-) -> list[Snapshot]:
-    """At most `count`, evenly over one framing's shots."""
-    # The room may be nearly empty at any one moment, so the most crowded of a few decides how closely to look.
-    planning_count = 2 if count > MANY_SNAPSHOTS else 1
-    tiles = models.people.plan_tiles(*_pictures(source, shots, planning_count))
-    if not tiles:
-        return []
-
-    def take(picture: np.ndarray) -> Snapshot:
-        on_snapshot()
-        return take_snapshot(picture, tiles, models)
-
-    return models.map(take, _pictures(source, shots, count))
-
-
-def take_snapshot(picture: np.ndarray, tiles: list[np.ndarray], models: Models) -> Snapshot:
-    people = models.people.find(picture, tiles)
-    widths, heights = sizes(people).T
-    seated = upper_bodies(people[heights < STANDING_ASPECT * widths])
-    facing = tuple(models.pose.read(picture, box).faces_camera for box in seated[:FACINGS_IN_A_SNAPSHOT])
-    return Snapshot.of(picture, people, facing)
-
-
 def _save_cover(source: Source, shots: list[Shot], folder: Path) -> float:
     """Saves the cover, and gives its width over its height."""
-    longest = max(shots, key=lambda shot: shot.end_ms - shot.start_ms)
     starts = [part.offset_ms for part in source.media.parts]
-    middle = (longest.start_ms + longest.end_ms) // 2
+    middle = middle_of_longest(shots, source.media.duration_ms)
     picture = next(found for time in [middle, *starts] for _, found in read_pictures(source, [time], SAMPLE_MS))
     save_cover(picture, folder)
     return picture.shape[1] / picture.shape[0]
-
-
-def _pictures(source: Source, shots: list[Shot], count: int, max_width: int = FULL_SIZE) -> Iterator[np.ndarray]:
-    """Evenly over the shots. Within one long shot, the next keyframe serves as well as the exact moment."""
-    half_spacing_ms = (shots[0].end_ms - shots[0].start_ms) // (2 * count) if len(shots) == 1 else 0
-    slack_ms = min(max(half_spacing_ms, SAMPLE_MS), ANY_KEYFRAME_MS)
-    return (picture for _, picture in read_pictures(source, _evenly_spaced(shots, count), slack_ms, max_width))

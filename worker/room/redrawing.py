@@ -1,17 +1,17 @@
 """Lays the areas that an instructor drew over those that the survey found."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from app.timeline.areas import DrawnAreas
 from app.timeline.model import Box
-from worker.models.boxes import intersection_areas
 from worker.pipeline.survey import Quad, RoomLayout, Survey, time_shown
 from worker.room.quads import bounds
+from worker.room.seats import is_hidden
 
 MAX_UNMOVED_SHIFT = 0.004  # of the picture: a box this near to a found one was left as it was
-MAX_HIDDEN_SHARE = 0.3  # of a seat, beyond which its student counts as excluded
 
 
 def redrawn(survey: Survey, areas: DrawnAreas) -> Survey:
@@ -44,9 +44,5 @@ def _quad(box: Box, found: list[Quad]) -> Quad:
 
 
 def _without_hidden_seats(layout: RoomLayout, excluded: list[Box]) -> RoomLayout:
-    return replace(layout, seats=[seat for seat in layout.seats if not _is_hidden(seat, excluded)])
-
-
-def _is_hidden(seat: Box, excluded: list[Box]) -> bool:
-    hidden_area = sum(intersection_areas(np.array(seat), np.array(box)) for box in excluded)
-    return bool(hidden_area > MAX_HIDDEN_SHARE * (seat[2] - seat[0]) * (seat[3] - seat[1]))
+    hidden = is_hidden(np.reshape(layout.seats, (-1, 4)), excluded)
+    return replace(layout, seats=list(compress(layout.seats, ~hidden)))

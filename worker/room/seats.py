@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from worker.models.boxes import sizes
+from app.timeline.model import Box
+from worker.media.homography import IDENTITY, is_in_picture, moved_boxes
+from worker.models.boxes import intersection_areas, sizes
 from worker.models.pose import body_unit
 from worker.room.snapshots import Snapshot
 
@@ -13,13 +15,14 @@ MAX_SEATS = 100
 UPPER_BODY_ASPECT = 1.3  # height over width; legs under the desk come and go from the detector's box
 STANDING_ASPECT = 1.9  # height over width
 HEAD_DEPTH = 0.38  # body widths from the top of a box to the middle of the head
+MAX_HIDDEN_SHARE = 0.3  # of a seat, beyond which its student counts as excluded
 
 # Grouping detections into places.
 SAME_PLACE = 0.42  # body widths between two detections of one head
 SIDEWAYS_WEIGHT = 0.8  # students sway sideways more than they rise, and the next row is just above
 MAX_LOG_SIZE_RATIO = 0.5  # between two detections of one person
 CLAIMED_LIKENESS = 0.5  # a detection so like a group's centre joins no other group
-MIN_SHARE = 0.2  # of the snapshots: a student who came late or is often hidden still has a seat
+MIN_SHARE = 0.2  # of the snapshots that show its place: a student who came late or is often hidden still has a seat
 MIN_DETECTIONS = 2  # one may be a passer-by
 NEIGHBOURHOOD = 0.9  # body widths within which two places that are seldom filled together are one student
 SELDOM_TOGETHER = 0.4  # of one place's detections
@@ -43,15 +46,39 @@ MIN_LIVELY_CHANGE = 0.15  # of a patch's own contrast: below this the whole pict
 REFLECTION_CONTRAST = 0.35  # of the usual seat's
 
 
-def find_seats(snapshots: Sequence[Snapshot]) -> np.ndarray:
-    """Upper-body boxes (seats, 4) as fractions of the picture, the most often filled first."""
-    boxes, aspects = _recurring_places(snapshots)
+def find_seats(snapshots: Sequence[Snapshot], placements: Sequence[np.ndarray] = ()) -> np.ndarray:
+    """Upper-body boxes (seats, 4) as fractions of the picture, the most often filled first.
+
+    For a camera that moves, `placements` has each snapshot's, and the boxes lie in the plane of their vantage.
+    """
+    boxes, aspects = _recurring_places(_Detections(snapshots, placements))
     if not len(boxes):
         return boxes
     picture_size = np.tile(snapshots[0].size, 2)
-    boxes = np.clip(boxes / picture_size, 0, 1)
-    is_student = ~_is_out_of_scale(boxes * picture_size, aspects) & ~_is_poster_or_reflection(boxes, snapshots)
-    return boxes[is_student][:MAX_SEATS]
+    boxes = boxes / picture_size if placements else np.clip(boxes / picture_size, 0, 1)
+    is_lifeless = _is_poster_or_reflection(boxes, snapshots, placements or [IDENTITY] * len(snapshots))
+    return boxes[~_is_out_of_scale(boxes * picture_size, aspects) & ~is_lifeless][:MAX_SEATS]
+
+
+def seats_in_picture(snapshot: Snapshot) -> np.ndarray:
+    """The upper bodies (students, 4) of those who sit in one snapshot, as fractions of it."""
+    bodies = upper_bodies(snapshot.people)
+    widths, heights = sizes(snapshot.people).T
+    seated = bodies[~_is_out_of_scale(bodies, heights / widths)][:MAX_SEATS]
+    return np.clip(seated / np.tile(snapshot.size, 2), 0, 1)
+
+
+def share_in_seats(snapshots: Sequence[Snapshot], placements: Sequence[np.ndarray], seats: np.ndarray) -> float:
+    """Of the people in a moving camera's snapshots, how many are in one of the seats that `find_seats` gave."""
+    people = _Detections(snapshots, placements)
+    offsets = people.heads[:, None] - head_places(seats * people.picture_size)
+    return float(np.mean(np.linalg.norm(offsets, axis=-1).min(1) < SAME_PLACE * people.widths))
+
+
+def is_hidden(seats: np.ndarray, excluded: Sequence[Box]) -> np.ndarray:
+    """Whether the excluded areas cover too much of each seat (seats, 4) for it to be read."""
+    hidden_areas = intersection_areas(seats[:, None], np.reshape(excluded, (-1, 4))).sum(1)
+    return hidden_areas > MAX_HIDDEN_SHARE * sizes(seats).prod(1)
 
 
 def upper_bodies(people: np.ndarray) -> np.ndarray:
@@ -68,8 +95,14 @@ def head_places(bodies: np.ndarray) -> np.ndarray:
 class _Detections:
     """The people of all snapshots, in pixels. A group is an array of their numbers."""
 
-    def __init__(self, snapshots: Sequence[Snapshot]) -> None:
-        self.people = np.vstack([snapshot.people for snapshot in snapshots])
+    def __init__(self, snapshots: Sequence[Snapshot], placements: Sequence[np.ndarray]) -> None:
+        self.picture_size = size = np.tile(snapshots[0].size, 2)
+        self.placements = placements or [IDENTITY] * len(snapshots)
+        in_plane = [
+            moved_boxes(snapshot.people / size, np.linalg.inv(placement))
+            for snapshot, placement in zip(snapshots, self.placements, strict=True)
+        ]
+        self.people = np.vstack(in_plane) * size
         self.snapshot = np.repeat(np.arange(len(snapshots)), [len(snapshot.people) for snapshot in snapshots])
         self.bodies = upper_bodies(self.people)
         self.heads = head_places(self.bodies).astype(np.float32)
@@ -84,6 +117,14 @@ class _Detections:
         is_like_in_size = np.abs(np.log(self.widths[:, None] / self.widths)) < MAX_LOG_SIZE_RATIO
         return np.where(is_like_in_size, likeness, 0)
 
+    def recurs(self, group: np.ndarray) -> bool:
+        """Whether enough of the snapshots that show a group's place have someone in it."""
+        if len(group) < min(MIN_DETECTIONS, len(self.placements)):
+            return False
+        place = np.median(self.bodies[group], 0, keepdims=True) / self.picture_size
+        showing = sum(is_in_picture(moved_boxes(place, placement)).item() for placement in self.placements)
+        return showing > 0 and len(group) >= MIN_SHARE * showing
+
     def are_one_student(self, group: np.ndarray, other: np.ndarray) -> bool:
         offset = np.median(self.heads[group], 0) - np.median(self.heads[other], 0)
         apart = np.linalg.norm(offset) / np.median(self.widths[group])
@@ -93,11 +134,9 @@ class _Detections:
         return bool(apart < SAME_PLACE or together <= SELDOM_TOGETHER)
 
 
-def _recurring_places(snapshots: Sequence[Snapshot]) -> tuple[np.ndarray, np.ndarray]:
+def _recurring_places(detections: _Detections) -> tuple[np.ndarray, np.ndarray]:
     """Each place's upper-body box (places, 4) in pixels, and its person's whole height over width (places,)."""
-    detections = _Detections(snapshots)
-    min_size = max(min(MIN_DETECTIONS, len(snapshots)), MIN_SHARE * len(snapshots))
-    groups = _group_by_place(detections, min_size)
+    groups = _group_by_place(detections)
     bodies = [detections.bodies[group] for group in groups]
     boxes = np.array([np.median(group, 0) for group in bodies]).reshape(-1, 4)
     boxes[:, 3] = boxes[:, 1] + [np.quantile(sizes(group)[:, 1], HEIGHT_QUANTILE) for group in bodies]
@@ -105,7 +144,7 @@ def _recurring_places(snapshots: Sequence[Snapshot]) -> tuple[np.ndarray, np.nda
     return boxes, np.array([np.median(heights[group] / widths[group]) for group in groups])
 
 
-def _group_by_place(detections: _Detections, min_size: float) -> list[np.ndarray]:
+def _group_by_place(detections: _Detections) -> list[np.ndarray]:
     """Greedily, the densest group first. A group takes at most one detection from a snapshot.
 
     General clustering methods lack that rule, which is what keeps two close neighbours apart.
@@ -122,7 +161,7 @@ def _group_by_place(detections: _Detections, min_size: float) -> list[np.ndarray
         group = nearest_first[first_of_snapshot]
         is_free &= likeness[centre] < CLAIMED_LIKENESS
         is_free[[centre, *group]] = False
-        if len(group) >= min_size and not any(detections.are_one_student(group, other) for other in groups):
+        if detections.recurs(group) and not any(detections.are_one_student(group, other) for other in groups):
             groups.append(group)
     return groups
 
@@ -147,19 +186,30 @@ def _is_out_of_scale(boxes: np.ndarray, aspects: np.ndarray) -> np.ndarray:
     return (ratio > MAX_WIDTH_RATIO) | (ratio < MIN_WIDTH_RATIO) | is_standing
 
 
-def _is_poster_or_reflection(boxes: np.ndarray, snapshots: Sequence[Snapshot]) -> np.ndarray:
+def _is_poster_or_reflection(
+    boxes: np.ndarray, snapshots: Sequence[Snapshot], placements: Sequence[np.ndarray]
+) -> np.ndarray:
     """A face on a poster never moves while the students do, and a reflection in a window is faint."""
-    patches = np.array([[_patch(snapshot.small, box) for snapshot in snapshots] for box in boxes], np.float32)
-    contrast = patches.std((2, 3), keepdims=True)
-    normalised = (patches - patches.mean((2, 3), keepdims=True)) / (contrast + CONTRAST_FLOOR)
-    deviation = np.abs(normalised - np.median(normalised, 1, keepdims=True)).mean((2, 3))  # (seats, snapshots)
-    change = np.quantile(deviation, CHANGE_QUANTILE, axis=1)
+    patches: list[list[np.ndarray]] = [[] for _ in boxes]  # of each seat, from the snapshots that show it
+    for snapshot, placement in zip(snapshots, placements, strict=True):
+        in_snapshot = moved_boxes(boxes, placement)
+        for seat in np.flatnonzero(is_in_picture(in_snapshot)):
+            patches[seat].append(_patch(snapshot.small, np.clip(in_snapshot[seat], 0, 1)))
+    change, seat_contrast = np.transpose([_change_and_contrast(np.array(of_seat)) for of_seat in patches])
     lively = np.quantile(change, LIVELY_QUANTILE)
     is_poster = (change < POSTER_CHANGE * lively) & (lively > MIN_LIVELY_CHANGE)
-
-    seat_contrast = np.quantile(contrast, CONTRAST_QUANTILE, axis=(1, 2, 3))
     is_reflection = seat_contrast < REFLECTION_CONTRAST * np.median(seat_contrast)
     return is_poster | is_reflection
+
+
+def _change_and_contrast(patches: np.ndarray) -> tuple[float, float]:
+    """How much one seat's patches (snapshots, rows, columns) differ, against their contrast; and the contrast."""
+    if not len(patches):
+        return 0, 0
+    contrast = patches.std((1, 2), keepdims=True)
+    normalised = (patches - patches.mean((1, 2), keepdims=True)) / (contrast + CONTRAST_FLOOR)
+    deviation = np.abs(normalised - np.median(normalised, 0)).mean((1, 2))
+    return np.quantile(deviation, CHANGE_QUANTILE).item(), np.quantile(contrast, CONTRAST_QUANTILE).item()
 
 
 def _patch(picture: np.ndarray, box: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from app.timeline.model import Box, View
 from worker.media.frames import blanked
 from worker.models.boxes import sizes
-from worker.room.seats import STANDING_ASPECT
+from worker.room.seats import STANDING_ASPECT, seats_in_picture
 from worker.room.snapshots import Snapshot
 from worker.room.teacher_choice import is_at_front
 
@@ -51,6 +51,17 @@ def is_from_behind(snapshots: Sequence[Snapshot], seats: int) -> bool:
     return seats >= MIN_CLASS and bool(facing) and np.mean(facing).item() < MIN_FACING_SHARE
 
 
+def shows_crowd(snapshots: Sequence[Snapshot]) -> bool:
+    """Whether several people sit in a good part of the snapshots, which need not share a camera position."""
+    crowded = sum(len(seats_in_picture(snapshot)) >= MIN_CLASS for snapshot in snapshots)
+    return crowded > SECOND_SUBJECT * len(snapshots)
+
+
+def shows_class(snapshots: Sequence[Snapshot]) -> bool:
+    """Whether there is such a crowd, and it is seen from the front."""
+    return shows_crowd(snapshots) and not is_from_behind(snapshots, MIN_CLASS)
+
+
 def view_of(snapshots: Sequence[Snapshot], seats: int, surfaces: Sequence[np.ndarray]) -> View:
     """The view of one framing. `surfaces` are its screens and boards."""
     if seats < MIN_CLASS or is_from_behind(snapshots, seats):
@@ -67,7 +78,7 @@ def view_of(snapshots: Sequence[Snapshot], seats: int, surfaces: Sequence[np.nda
 def overall_view(shown_ms: Counter[View]) -> View:
     """The view of a recording, from how long its framings show each."""
     if not shown_ms.total():
-        return "teacher"  # a camera that never rests is following someone
+        return "teacher"
     sole_subject_ms = (1 - SECOND_SUBJECT) * shown_ms.total()
     if shown_ms["teacher"] > sole_subject_ms:
         return "teacher"

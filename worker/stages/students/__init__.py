@@ -40,30 +40,26 @@ def label_students(inputs: Inputs, classifier: PostureClassifier | None = None) 
     if not len(rows):
         return Output(not_assessed={NAME: Message("no_postures")})
     samples = ceil(inputs.duration_ms / SAMPLE_MS)
-    postures = ClassPostures(gather_poses(rows, survey), samples, classifier or PostureClassifier.load())
+    postures = ClassPostures(
+        gather_poses(rows, survey, inputs[SeatMeasurements].sighted), samples, classifier or PostureClassifier.load()
+    )
     clusterings, best = find_situations(postures)
     groupings = [to_grouping(clustering, postures, inputs.duration_ms, survey.aspect) for clustering in clusterings]
+    seats = [Area(box) for box in survey.cover_seats()]
     return Output(
         tracks={SITUATION.key: groupings[best].spans},
-        fields={"seats": _main_seats(survey), "situations": groupings[best].situations, "band": class_band(postures)},
+        fields={"seats": seats, "situations": groupings[best].situations, "band": class_band(postures)},
         groupings=groupings,
         results=[describe_moments(postures)],
     )
 
 
 def _why_not(survey: Survey) -> Message | None:
-    if not survey.shots:
-        return Message("camera_never_still")
-    if any(layout.class_seats for layout in survey.scenery):
+    if survey.has_unseated_class or any(layout.class_seats for layout in survey.scenery):
         return None
     if any(layout.is_from_behind for layout in survey.scenery):
         return Message("class_from_behind")
     return Message("no_seats")
-
-
-def _main_seats(survey: Survey) -> list[Area]:
-    seats = next(layout.class_seats for layout in survey.by_time_shown() if layout.class_seats)
-    return [Area(box) for box in seats]
 
 
 STUDENTS = Stage(

@@ -13,11 +13,17 @@ from worker.models.pose import kept_area
 from worker.pipeline.measurements import Measurements, array_of
 from worker.pipeline.stage import Frame
 from worker.pipeline.survey import Survey
+from worker.room.seats import is_hidden
+from worker.room.views import MIN_CLASS
 from worker.stages.students.classifier import OCCUPIED, SCORES, PostureClassifier
 from worker.stages.students.features import POINTS, extract_seat_features
+from worker.stages.students.locating import UNSEATED, Located, SeatLocator, UnseatedLocator
 
 THUMBNAIL_SIZE = (20, 20)  # pixels: a cell is about a quarter of a face wide
 STILL_CHANGE = 0.16  # of the seat's contrast, in any one cell; less is noise, and the last reading still holds
+MIN_OCCUPIED_SHARE = 0.3  # of the followed seats in a picture; below it, the picture is searched for people
+SIGHTED = np.dtype([("sample", np.int32), ("box", np.float32, 4)])  # the box in fractions of the picture
+NOBODY = np.zeros(0, SIGHTED)
 ROW = np.dtype(
     [
         ("sample", np.int32),
@@ -35,6 +41,8 @@ class SeatMeasurements(Measurements):
     KEY, VERSION = "students", 1
 
     rows: np.ndarray = array_of(ROW)  # one for each occupied seat in each sample
+    # The people found without seats, in the order of their seat numbers. An UNSEATED row is of the latest found.
+    sighted: np.ndarray = array_of(SIGHTED, may_lack=True)
 
 
 @dataclass(frozen=True)
@@ -73,13 +81,25 @@ class SeatPoses:
         return (values * is_seen).sum(1) / is_seen.sum(1)
 
 
-def gather_poses(rows: np.ndarray, survey: Survey) -> list[SeatPoses]:
-    """A recording's ROWs as one table for each framing that has any."""
+def gather_poses(rows: np.ndarray, survey: Survey, sighted: np.ndarray = NOBODY) -> list[SeatPoses]:
+    """A recording's ROWs as one table for each framing or vantage that has any, and one for each sighting."""
     tables = []
-    for framing in np.unique(rows["framing"]):
-        seats = np.array(survey.scenery[framing].class_seats)
+    for framing in np.unique(rows["framing"][rows["framing"] != UNSEATED]):
+        seats = _fitted_into_picture(np.array(survey.scenery[framing].class_seats))
         tables.append(SeatPoses.from_rows(rows[rows["framing"] == framing], seats, survey.aspect))
+    unseated, starts = rows[rows["framing"] == UNSEATED], np.unique(sighted["sample"])
+    of_sightings = np.split(unseated, np.searchsorted(unseated["sample"], starts))[1:]
+    for start, sighting_rows in zip(starts, of_sightings, strict=True):
+        if len(sighting_rows):
+            boxes = sighted["box"][sighted["sample"] == start].astype(float)
+            tables.append(SeatPoses.from_rows(sighting_rows, boxes, survey.aspect))
     return tables
+
+
+def _fitted_into_picture(seats: np.ndarray) -> np.ndarray:
+    """A vantage's seats may lie beyond its first picture, and the class is drawn whole."""
+    low, high = np.minimum(seats[:, :2].min(0), 0), np.maximum(seats[:, 2:].max(0), 1)
+    return (seats - np.tile((low + high) / 2, 2)) / (high - low).max() + 0.5
 
 
 class _Reading(NamedTuple):
@@ -94,7 +114,9 @@ class SeatExtractor:
     """Takes frames, and gives a ROW for each occupied seat in each. Only seats that have changed are read again."""
 
     def __init__(self, survey: Survey, models: Models) -> None:
-        self._seats = [np.reshape(scenery.class_seats, (-1, 4)) for scenery in survey.scenery]
+        self._seated, self._unseated = SeatLocator(survey), UnseatedLocator(survey, models)
+        self._followed = {number for number, layout in enumerate(survey.scenery) if layout.landmarks}
+        self._blanks = survey.excluded
         self._models, self._classifier = models, PostureClassifier.load()
         self._rows: list[tuple] = []
         # By framing and seat, from when the seat was last read.
@@ -102,21 +124,27 @@ class SeatExtractor:
         self._readings: dict[tuple[int, int], _Reading] = {}
 
     def add(self, frame: Frame) -> None:
-        picture, framing = frame.picture, frame.framing
-        if framing is None:
-            return
-        boxes = self._seats[framing] * np.tile(picture.shape[1::-1], 2)
-        changed = [seat for seat, box in enumerate(boxes) if self._has_changed(picture, box, (framing, seat))]
-        if changed:
-            for seat, reading in zip(changed, self._read(picture, boxes[changed]), strict=True):
-                self._readings[framing, seat] = reading
-        for seat in range(len(boxes)):
-            reading = self._readings[framing, seat]
-            if reading.scores[OCCUPIED] > 0:
-                self._rows.append((frame.time_ms // SAMPLE_MS, framing, seat, *reading))
+        located = self._seated.locate(frame)
+        rows = self._rows_of(frame, located) if located else []
+        is_lost = located is None or (located.framing in self._followed and _has_lost_seats(located, len(rows)))
+        if is_lost and (unseated := self._unseated.locate(frame)):
+            rows = self._rows_of(frame, unseated)
+        self._rows += rows
 
     def finish(self) -> SeatMeasurements:
-        return SeatMeasurements(np.array(self._rows, ROW))
+        sighted = [(time_ms // SAMPLE_MS, box) for time_ms, boxes in self._unseated.sightings for box in boxes]
+        return SeatMeasurements(np.array(self._rows, ROW), np.array(sighted, SIGHTED))
+
+    def _rows_of(self, frame: Frame, located: Located) -> list[tuple]:
+        is_shown = ~is_hidden(located.boxes, self._blanks)
+        picture, keys = frame.picture, [(located.framing, seat) for seat in located.seats[is_shown].tolist()]
+        boxes = located.boxes[is_shown] * np.tile(picture.shape[1::-1], 2)
+        changed = [index for index, key in enumerate(keys) if self._has_changed(picture, boxes[index], key)]
+        if changed:
+            for index, reading in zip(changed, self._read(picture, boxes[changed]), strict=True):
+                self._readings[keys[index]] = reading
+        occupied = [key for key in keys if self._readings[key].scores[OCCUPIED] > 0]
+        return [(frame.time_ms // SAMPLE_MS, *key, *self._readings[key]) for key in occupied]
 
     def _read(self, picture: np.ndarray, boxes: np.ndarray) -> list[_Reading]:
         features = extract_seat_features(picture, boxes, self._models)
@@ -132,3 +160,8 @@ class SeatExtractor:
             return False
         self._thumbnails[key] = thumbnail
         return True
+
+
+def _has_lost_seats(located: Located, occupied: int) -> bool:
+    """Whether a followed camera has turned away from the known seats, or been carried to where they no longer fit."""
+    return occupied < max(MIN_CLASS, MIN_OCCUPIED_SHARE * len(located.seats))
