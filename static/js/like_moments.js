@@ -16,3 +16,12 @@ on("submit", ".like-moments form", async (form, event) => {
 
 // A refusal is of the state that the page showed then.
 document.addEventListener("change", () => showProblem(panel));
+
+// An offer appears below the editor, which may be at the window's edge.
+let shownOffer;
+new MutationObserver(() => {
+  const offer = one(".like-offer", panel);
+  const id = offer?.elements.offer_id.value;
+  if (offer && id !== shownOffer) offer.scrollIntoView({ block: "nearest" });
+  shownOffer = id;
+}).observe(one("[data-part]", panel), { childList: true });
