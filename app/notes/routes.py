@@ -12,6 +12,7 @@ from app.lectures.reanalysis import changing
 from app.store.results import load_summary
 from app.store.tables import Lecture, Role, StoredNote
 from app.timeline.clocks import LectureMs
+from app.translation import _
 from app.web.dependencies import Database, Paragraph, Storage, Time
 from app.web.pages import go_to
 from app.web.staleness import Seen, require_unchanged
@@ -33,9 +34,9 @@ def write_note(
 ) -> None:
     timeline = load_summary(analysis)
     if not text:
-        raise HTTPException(422, "Write something first.")
+        raise HTTPException(422, _("Write something first."))
     if start_ms >= timeline.duration_ms or (end_ms is not None and end_ms <= start_ms):
-        raise HTTPException(422, "A note lies within the lecture, and ends after it starts.")
+        raise HTTPException(422, _("A note lies within the lecture, and ends after it starts."))
     _touch(db, lecture)
     clock = timeline.first_clock
     note = StoredNote(lecture_id=lecture.id, author_id=user.id, text=text, start_ms=clock.from_lecture(start_ms))
@@ -55,7 +56,7 @@ def delete_note(request: Request, db: Database, user: CurrentUser, lecture: Code
     _touch(db, lecture)
     note = _note(db, lecture, note_id)
     if note.author_id != user.id and request.state.role != Role.OWNER:
-        raise HTTPException(403, "Only its writer or the lecture’s owner can delete a note.")
+        raise HTTPException(403, _("Only its writer or the lecture’s owner can delete a note."))
     replies = db.scalars(select(StoredNote).filter_by(parent_id=note.id).order_by(StoredNote.created_at)).all()
     for reply in replies:
         reply.parent_id = None if reply is replies[0] else replies[0].id
@@ -76,7 +77,7 @@ def set_goal(
 def _note(db: Session, lecture: Lecture, note_id: str) -> StoredNote:
     note = db.get(StoredNote, note_id) if note_id.isalnum() else None
     if note is None or note.lecture_id != lecture.id:
-        raise HTTPException(404, "That note has been deleted.")
+        raise HTTPException(404, _("That note has been deleted."))
     return note
 
 

@@ -14,6 +14,7 @@ from app.store.results import refresh_digest
 from app.store.tables import Analysis, Job, Lecture, Step, StoredCorrection, User
 from app.timeline.corrections.applying import Correction
 from app.timeline.labels import CAMERA
+from app.translation import _
 
 MAX_CORRECTIONS = 50_000
 
@@ -23,7 +24,7 @@ def correcting(db: Session, store: Store, analysis: Analysis) -> Iterator[int]:
     """Commits the changes made inside as one revision of the lecture, whose number it gives."""
     lecture = analysis.lecture
     if (revision := lock_lecture(db, lecture.id)) is None:
-        raise HTTPException(404, "This lecture has been deleted.")
+        raise HTTPException(404, _("This lecture has been deleted."))
     db.expire(lecture)  # a new analysis may have taken the place of this one meanwhile
     lecture.revision = revision + 1
     shots_before = _state_of_shots(db, lecture)
@@ -43,7 +44,7 @@ def store_corrections(db: Session, lecture: Lecture, author: User, corrections: 
     db.execute(delete(StoredCorrection).filter_by(lecture_id=lecture.id, author_id=author.id, is_undone=True))
     count = db.scalar(select(func.count()).select_from(StoredCorrection).filter_by(lecture_id=lecture.id)) or 0
     if count + len(corrections) > MAX_CORRECTIONS:
-        raise HTTPException(409, f"A lecture holds at most {MAX_CORRECTIONS:,} corrections.")
+        raise HTTPException(409, _("A lecture holds at most {count} corrections.", count=f"{MAX_CORRECTIONS:,}"))
     origin = {"lecture_id": lecture.id, "author_id": author.id, "revision": lecture.revision}
     if corrections:
         db.execute(insert(StoredCorrection), [origin | vars(correction) for correction in corrections])

@@ -16,6 +16,7 @@ from app.timeline.clocks import LectureMs
 from app.timeline.corrections.strokes import Action
 from app.timeline.corrections.strokes import Stroke as TimelineStroke
 from app.timeline.labels import TRACKS, TRANSCRIPT
+from app.translation import _
 from app.web.dependencies import Database, Storage, Time
 from app.wording import one_line
 
@@ -68,13 +69,14 @@ def correct(
     with correcting(db, store, analysis):
         timeline = load_summary(lecture.shown or analysis)
         if first_ms not in (None, timeline.first_ms):
-            raise HTTPException(409, "The lecture’s recordings have moved, so nothing was saved. Reload the page.")
+            raise HTTPException(409, _("The lecture’s recordings have moved, so nothing was saved. Reload the page."))
         if any(stroke.start_ms >= timeline.duration_ms for stroke in strokes):
-            raise HTTPException(422, "That time lies after the lecture’s end.")
+            raise HTTPException(422, _("That time lies after the lecture’s end."))
         corrections = [sent.to_stroke().to_correction(timeline.first_clock) for sent in strokes]
         if seen is not None and any(has_changed_since(db, lecture, seen, correction) for correction in corrections):
             raise HTTPException(
-                409, "Someone has just changed this stretch, so nothing was saved. Look at their change, and try again."
+                409,
+                _("Someone has just changed this stretch, so nothing was saved. Look at their change, and try again."),
             )
         store_corrections(db, lecture, user, corrections)
 
@@ -108,7 +110,11 @@ def redo(
 
 def _toggle(db: Session, lecture: Lecture, user: User, named: int | None, verb: Literal["undo", "redo"]) -> None:
     if (revision := next_to_toggle(db, lecture, user, is_undone=verb == "redo")) is None:
-        raise HTTPException(409, f"You have no correction left to {verb}.")
+        refusals = {
+            "undo": _("You have no correction left to undo."),
+            "redo": _("You have no correction left to redo."),
+        }
+        raise HTTPException(409, refusals[verb])
     if named not in (None, revision):
-        raise HTTPException(409, "You have made another change elsewhere, so nothing was changed here. Look again.")
+        raise HTTPException(409, _("You have made another change elsewhere, so nothing was changed here. Look again."))
     set_undone(db, lecture, revision, is_undone=verb == "undo")

@@ -10,6 +10,7 @@ from app.store.tables import Import, Lecture, StoredCorrection, User
 from app.timeline.clocks import FirstRecordingClock, LectureMs
 from app.timeline.corrections.strokes import Correction
 from app.timeline.labels import SITUATION, TRACKS
+from app.translation import _
 from app.wording import clock, shortened
 
 QUOTED_LETTERS = 40
@@ -70,7 +71,7 @@ def has_changed_since(db: Session, lecture: Lecture, revision: int, correction: 
 def _edit(db: Session, lecture: Lecture, revision: int, first_clock: FirstRecordingClock) -> Edit:
     found = select(StoredCorrection).filter_by(lecture_id=lecture.id, revision=revision)
     strokes: Sequence[StoredCorrection] = db.scalars(found.order_by(StoredCorrection.id)).all()
-    description = "; ".join(_describe(stroke, first_clock) for stroke in strokes)
+    description = " / ".join(_describe(stroke, first_clock) for stroke in strokes)
     return Edit(revision, description, strokes[0].track, first_clock.to_page(strokes[0].start_ms))
 
 
@@ -78,12 +79,13 @@ def _describe(stroke: StoredCorrection, first_clock: FirstRecordingClock) -> str
     track = TRACKS[stroke.track]
     start, end = (clock(first_clock.to_page(time_ms)) for time_ms in (stroke.start_ms, stroke.end_ms))
     name = stroke.label and track[stroke.label].name
+    where = {"track": track.name, "start": start, "end": end}
     if stroke.action == "split":
-        return f"{track.name} split at {start}"
+        return _("{track} split at {start}", **where)
     if stroke.action == "join":
-        return f"Situation “{SITUATION[stroke.text or ''].name}” joined to “{name}”"
+        return _("Situation “{name}” joined to “{other}”", name=SITUATION[stroke.text or ""].name, other=name)
     if stroke.action in ("grow", "extend") and name:
-        return f"“{name}” extended over {start} to {end}, in {track.name}"
+        return _("“{name}” extended over {start} to {end}, in {track}", name=name, **where)
     if new := stroke.text or name:
-        return f"{track.name} from {start} to {end} set to “{shortened(new, QUOTED_LETTERS)}”"
-    return f"{track.name} from {start} to {end} cleared"
+        return _("{track} from {start} to {end} set to “{name}”", name=shortened(new, QUOTED_LETTERS), **where)
+    return _("{track} from {start} to {end} cleared", **where)

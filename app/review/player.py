@@ -5,8 +5,8 @@ from typing import Any
 from app.findings.statistics import span_names
 from app.store.tables import Analysis, Recording
 from app.timeline import previews
-from app.timeline.labels import BEHAVIOUR, CAMERA_MOVE_MS, EXCHANGE, TOPIC, TRACKS, TRANSCRIPT, Track
-from app.timeline.model import Placement, Span, Timeline
+from app.timeline.labels import BEHAVIOUR, CAMERA_MOVE_MS, EXCHANGE, POSTURES, TOPIC, TRACKS, TRANSCRIPT, Track
+from app.timeline.model import ClassBand, Placement, Span, Timeline
 
 DETAILS = ("cluster", "box", "corrected", "evidence", "wait_ms")
 UNCERTAIN_BELOW = 0.75  # of a behaviour's confidence: in real lectures, such a code is wrong several times as often
@@ -55,5 +55,10 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
         "tracks": {
             key: [segment(track, span) for span in timeline.tracks.get(key, [])] for key, track in TRACKS.items()
         },
-        "band": timeline.band and {"step": timeline.band.step_ms, "counts": timeline.band.counts},
+        "band": timeline.band and _band(timeline.band),
     }
+
+
+def _band(band: ClassBand) -> dict[str, Any]:
+    counts = {posture.key: band.counts[posture.key] for posture in POSTURES}  # in the order of stacking
+    return {"step": band.step_ms, "counts": counts, "seats": max(band.seats, default=0)}

@@ -10,6 +10,7 @@ from app.findings.talk import (
     find_student_questions,
 )
 from app.timeline.model import Timeline
+from app.translation import _
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,9 @@ class QuestionList:
 def list_questions(timeline: Timeline) -> list[QuestionList]:
     """Only the lists that have any."""
     lists = [
-        QuestionList("To the class", find_questions(timeline), is_open=True),
-        QuestionList("From students", find_student_questions(timeline), is_open=True),
-        QuestionList("Checks", find_checks(timeline), is_open=False),
-        QuestionList("Rhetorical", find_rhetorical_questions(timeline), is_open=False),
+        QuestionList(_("To the class"), find_questions(timeline), is_open=True),
+        QuestionList(_("From students"), find_student_questions(timeline), is_open=True),
+        QuestionList(_("Checks of understanding"), find_checks(timeline), is_open=False),
+        QuestionList(_("Rhetorical questions"), find_rhetorical_questions(timeline), is_open=False),
     ]
     return [each for each in lists if each.questions]

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy.orm import Session
 
 from app.accounts.access import CurrentUser
-from app.findings.charts import band_chart, class_figure, stance_chart
+from app.findings.charts import class_figure, stance_chart
 from app.findings.situations import visibility_note
 from app.findings.statistics import summarise_situations, summarise_track
 from app.findings.summary import main_findings, moments_to_rewatch
@@ -21,6 +21,7 @@ from app.reports.strips import strips, ticks
 from app.review.chapters import list_chapters
 from app.review.correcting import correcting
 from app.review.history import History
+from app.review.lanes import Lanes, list_filters
 from app.review.player import placed_recordings, player_data
 from app.review.questions import list_questions
 from app.review.situations import can_divide, give_name, show_count, situations_version
@@ -34,7 +35,6 @@ from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 
 router = APIRouter(prefix="/lectures/{lecture_id}")
-BAND_STEPS = 3000  # more than in the report, because the timeline zooms
 MaybeSeen = Annotated[str | None, Form(max_length=64)]
 
 
@@ -104,6 +104,7 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
     aspect = timeline.source_of(SITUATION.key).aspect
     placed = placed_recordings(analysis, timeline)
     edits = load_edits(db, analysis.lecture, timeline)
+    lanes = Lanes.of(timeline)
     return {
         "timeline": timeline,
         "version": situations_version(timeline),
@@ -113,9 +114,9 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
         "count": count_situations(timeline),
         "can_divide": can_divide(db, analysis),
         "history": asdict(History.of(db, analysis.lecture, user, timeline.first_clock)),
-        "band": timeline.band and band_chart(timeline.band, timeline.duration_ms, max_steps=BAND_STEPS),
-        "findings": main_findings(timeline, edits),
-        "moments": moments_to_rewatch(timeline, edits),
+        "lanes": lanes,
+        "filters": list_filters(lanes, situations),
+        "overview": {"findings": main_findings(timeline, edits), "moments": moments_to_rewatch(timeline, edits)},
         "visibility": visibility_note(timeline),
         "summaries": {track.key: summarise_track(timeline, track) for track in (LINK, BEHAVIOUR, SPEAKER, TEACHER)},
         "questions": list_questions(timeline),

@@ -12,6 +12,7 @@ from app.timeline.corrections.names import stretches_of
 from app.timeline.corrections.situations import count_situations, join_of_most_alike, joined
 from app.timeline.labels import SITUATION
 from app.timeline.model import Grouping, Timeline
+from app.translation import _
 from app.web.staleness import fingerprint, require_unchanged
 
 
@@ -27,7 +28,7 @@ def show_count(db: Session, user: User, analysis: Analysis, count: int, seen: st
     elif count > count_situations(timeline):
         _divide(db, analysis, count)
         if count_situations(results.load_timeline(db, analysis)) <= count_situations(timeline):
-            raise HTTPException(409, "With your corrections, Lectern finds no situation left to divide.")
+            raise HTTPException(409, _("With your corrections, Lectern finds no situation left to divide."))
 
 
 def give_name(db: Session, analysis: Analysis, cluster: int, name: str, version: str, seen: str | None) -> None:
@@ -35,7 +36,7 @@ def give_name(db: Session, analysis: Analysis, cluster: int, name: str, version:
     timeline = results.load_timeline(db, analysis)
     situation = next((found for found in timeline.situations if found.cluster == cluster), None)
     if situation is None or version != situations_version(timeline):
-        raise HTTPException(409, "The situations have changed since this page was opened. Reload it and try again.")
+        raise HTTPException(409, _("The situations have changed since this page was opened. Reload it and try again."))
     if seen is not None:
         require_unchanged(seen, "this situation’s name", situation.name)
     db.add(SituationName(lecture_id=analysis.lecture_id, name=name or None, stretches=stretches_of(timeline, cluster)))
@@ -53,7 +54,7 @@ def can_divide(db: Session, analysis: Analysis) -> bool:
 
 def _join(db: Session, user: User, lecture: Lecture, timeline: Timeline, count: int) -> None:
     joins = []
-    for _ in range(count_situations(timeline) - count):
+    for _step in range(count_situations(timeline) - count):
         join = join_of_most_alike(timeline)
         timeline = joined(timeline, join)
         joins.append(join.to_correction(timeline.first_clock))

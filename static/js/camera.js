@@ -1,7 +1,10 @@
 // The auto camera: moves the playing video behind its frame, as worker/stages/camera/rendering.py does for the MP4.
+import { connectOverlay } from "./overlay.js";
 import { indexAfter } from "./time.js";
 
-export function connectAutoCamera(toggle, data, player) {
+export function connectAutoCamera(toggle, player, toggleCaptions) {
+  const { data } = player;
+  const showOverlay = connectOverlay(player, toggleCaptions);
   const source = data.recordings.find(({ tracks }) => tracks.includes("camera"));
   let shots, origins; // where the camera was as each shot began
 
@@ -25,13 +28,12 @@ export function connectAutoCamera(toggle, data, player) {
     const index = Math.max(0, shots[next]?.start <= player.time ? next : next - 1);
     const [x0, y0, x1] = boxAt(index, player.time);
     player.video.style.transform = isOn ? `scale(${1 / (x1 - x0)}) translate(${-100 * x0}%, ${-100 * y0}%)` : "";
-    if (player.video.controls === isOn) player.video.controls = !isOn; // they would be enlarged with the picture
+    showOverlay(isOn);
   }
 
   toggle.addEventListener("change", () => {
     if (toggle.checked && source) player.show(source);
     frame();
   });
-  player.video.addEventListener("click", () => player.video.controls || player.toggle());
-  for (const type of ["time", "data"]) player.addEventListener(type, frame);
+  for (const type of ["time", "data", "view"]) player.addEventListener(type, frame);
 }

@@ -1,8 +1,10 @@
 // The transcript as the video's captions, on the clock of whichever recording plays.
+import { _ } from "./translation.js";
+
 export function connectCaptions(player) {
   const { data, video } = player;
   if (!data.tracks.transcript.length) return () => {};
-  const track = video.addTextTrack("captions", "Transcript", data.language ?? "");
+  const track = video.addTextTrack("captions", _("Transcript"), data.language ?? "");
   const fill = () => {
     const { mode } = track;
     track.mode = "hidden"; // a disabled track lists no cues

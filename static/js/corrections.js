@@ -1,5 +1,21 @@
 // Sends corrections to the server, and undoes and redoes them.
 import { one, post, showProblem } from "./dom.js";
+import { _ } from "./translation.js";
+
+export const VERBS = {
+  undo: {
+    nothingLeft: () => _("You have no correction left to undo."),
+    offer: (change) => _("Undo (Z): {change}", { change }),
+    confirm: (change) => _("From earlier: {change}. Press again to undo it.", { change }),
+    done: (change) => _("Undone: {change}.", { change }),
+  },
+  redo: {
+    nothingLeft: () => _("You have no correction left to redo."),
+    offer: (change) => _("Redo (Y): {change}", { change }),
+    confirm: (change) => _("From earlier: {change}. Press again to redo it.", { change }),
+    done: (change) => _("Redone: {change}.", { change }),
+  },
+};
 
 export class Corrections {
   #queue = Promise.resolve();
@@ -23,7 +39,7 @@ export class Corrections {
 
   // Whether the strokes were saved. The server refuses them if their stretch has changed since `seen`.
   async save(form, strokes, { seen = this.seen, time } = {}) {
-    this.#say("");
+    this.say("");
     const query = new URLSearchParams({ seen, first_ms: this.player.data.first });
     const isSaved = await this.#send(form, `?${query}`, strokes, time);
     if (isSaved) this.#known.add(this.next("undo")?.revision);
@@ -32,18 +48,18 @@ export class Corrections {
 
   // A correction from an earlier visit or another tab is shown first, and changes only at the second press.
   async toggle(form, verb) {
-    this.#say("");
+    this.say("");
     const edit = this.next(verb);
-    if (!edit) return showProblem(form, `You have no correction left to ${verb}.`);
+    if (!edit) return showProblem(form, VERBS[verb].nothingLeft());
     if (!this.#known.has(edit.revision)) {
       this.#known.add(edit.revision);
       showProblem(form);
       this.#pointOut(edit);
-      return this.#say(`From earlier: ${edit.description}. Press again to ${verb} it.`);
+      return this.say(VERBS[verb].confirm(edit.description));
     }
     if (!(await this.#send(form, `/${verb}?revision=${edit.revision}`))) return;
     this.#pointOut(edit);
-    this.#say(`${verb === "undo" ? "Undone" : "Redone"}: ${edit.description}.`);
+    this.say(VERBS[verb].done(edit.description));
   }
 
   // What an undo or a redo would change: its revision, description, track and time.
@@ -63,7 +79,7 @@ export class Corrections {
     this.selection.choose(one(`.lane[data-track=${track}]`) ? track : this.selection.track, time_ms);
   }
 
-  #say(message) {
+  say(message) {
     one("[data-outcome]").textContent = message;
   }
 }

@@ -1,12 +1,12 @@
 // Writing notes. Typing pauses the video, and Enter saves the note and plays on.
 import { on, one, post } from "./dom.js";
-import { clock } from "./time.js";
-
-const IME_KEY_CODE = 229; // of any key that an input method takes
+import { isComposing } from "./keys.js";
+import { clock, stretch } from "./time.js";
+import { _ } from "./translation.js";
 
 export function connectNotes(player, selection, refresh) {
   const writing = one(".note-form");
-  if (!writing) return;
+  if (!writing) return {};
   const { text, spans } = writing.elements;
   let [place, wasPlaying] = [null, false];
 
@@ -14,7 +14,8 @@ export function connectNotes(player, selection, refresh) {
     const scene = spans.checked && selection.span;
     if (scene) place = { start_ms: scene.start, end_ms: scene.end };
     else if (!text.value || place?.end_ms) place = { start_ms: player.time };
-    one("[data-note-time]").textContent = Object.values(place).map((time) => clock(time)).join(" to ");
+    const heading = _("Note at {time}", { time: scene ? stretch(scene) : clock(place.start_ms) });
+    if (one("[data-note-time]").textContent !== heading) one("[data-note-time]").textContent = heading;
   }
 
   async function save(form) {
@@ -24,20 +25,30 @@ export function connectNotes(player, selection, refresh) {
     const isSaved = await post(form, form.action, fields);
     form.ariaBusy = null;
     if (!isSaved) return;
+    if (form === writing) one("[data-note-saved]").textContent = _("Saved under “Notes”.");
     form.reset();
     showPlace();
+    playOn();
+    refresh();
+  }
+
+  function playOn() {
     if (wasPlaying) player.play();
     wasPlaying = false;
-    refresh();
   }
 
   on("beforeinput", "[data-note] textarea", () => {
     wasPlaying ||= !player.video.paused;
     player.video.pause();
+    one("[data-note-saved]").textContent = "";
   });
   on("keydown", "[data-note] textarea", (field, event) => {
-    const isComposing = event.isComposing || event.keyCode === IME_KEY_CODE; // Enter also confirms kanji
-    if (event.key !== "Enter" || event.shiftKey || isComposing) return;
+    if (isComposing(event)) return;
+    if (event.key === "Escape") {
+      field.blur(); // what was typed stays, as nothing could bring it back
+      playOn();
+    }
+    if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     field.form.requestSubmit();
   });
@@ -46,10 +57,12 @@ export function connectNotes(player, selection, refresh) {
     save(form);
   });
   on("click", "[data-delete-note]", async (button) => {
-    if (confirm("Delete this note? Its replies stay.") && (await post(writing, button.dataset.deleteNote))) refresh();
+    if (!confirm(_("Delete this note? Its replies stay."))) return;
+    if (await post(writing, button.dataset.deleteNote)) refresh();
   });
   spans.addEventListener("change", showPlace);
   player.addEventListener("time", () => text.value || showPlace());
   addEventListener("beforeunload", (event) => text.value && event.preventDefault());
   showPlace();
+  return { w: () => text.focus() };
 }

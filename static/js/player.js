@@ -35,6 +35,12 @@ export class Player extends EventTarget {
     this.seek(Math.min(Math.max(this.time, recording.start), recording.end - 1));
   }
 
+  // Goes over to the recording that a track was read from, such as the screen capture for a slide.
+  showSourceOf(track) {
+    const source = this.recordings.find(({ tracks }) => tracks.includes(track));
+    if (source && covers(source, this.time)) this.show(source);
+  }
+
   seek(time) {
     this.time = Math.min(Math.max(time, 0), this.duration - 1);
     const covering = [this.preferred, ...this.recordings].find((recording) => covers(recording, this.time));
@@ -65,6 +71,7 @@ export class Player extends EventTarget {
     else this.video.pause();
   }
 
+  // Where the picture stays at the top of a narrow window, this moves nothing.
   reveal() {
     this.video.parentElement.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }

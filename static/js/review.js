@@ -5,8 +5,10 @@ import { Corrections } from "./corrections.js";
 import { all, on, one } from "./dom.js";
 import { connectEditor } from "./editor.js";
 import { connectFilter, connectSearch } from "./find.js";
+import { connectKeys } from "./keys.js";
 import { queryFor, timeIn } from "./links.js";
 import { connectNotes } from "./notes.js";
+import { toggleFullScreen } from "./overlay.js";
 import { keepCurrent, readData } from "./parts.js";
 import { Player } from "./player.js";
 import { playQuery } from "./playlist.js";
@@ -15,21 +17,26 @@ import { connectScenes } from "./scenes.js";
 import { Selection } from "./selection.js";
 import { clock, spanAt } from "./time.js";
 import { Timeline } from "./timeline.js";
+import { connectTracks } from "./tracks.js";
 import { connectTranscript } from "./transcript.js";
+import { _ } from "./translation.js";
 import { connectViews } from "./views.js";
 
 const SKIP_MS = 10_000;
 const NUDGE_MS = 500;
-const NAMED_NOW = ["topic", "episode", "link", "situation", "teacher", "slide"]; // beside the clock
+const COPIED_MS = 2000; // for which the button says so
+const NAMED_NOW = ["topic", "episode", "link", "situation"]; // beside the clock
 const data = readData(document);
 const player = new Player(one("video"), data);
 const selection = new Selection(player);
+const toggleDetails = connectTracks(player, selection);
 const timeline = new Timeline(one(".timeline"), player, selection);
 const refresh = keepCurrent(player);
 const corrections = new Corrections(player, selection, refresh);
 const skip = (by) => () => player.jump(player.time + by);
 
 const keys = {
+  " ": () => player.toggle(),
   k: () => player.toggle(),
   j: skip(-SKIP_MS),
   l: skip(SKIP_MS),
@@ -38,27 +45,35 @@ const keys = {
   "+": () => timeline.zoomBy(2),
   "=": () => timeline.zoomBy(2),
   "-": () => timeline.zoomBy(0.5),
-  "/": connectSearch(),
+  "/": connectSearch(player),
+  "?": () => one("#keys").showModal(),
   c: connectCaptions(player),
+  d: toggleDetails,
+  f: toggleFullScreen,
+  ...connectNotes(player, selection, refresh),
   ...(one(".editor") && connectEditor(player, selection, timeline, corrections)),
 };
-// Elsewhere the arrows scroll the page.
-const timelineKeys = {
+const arrows = {
   arrowup: () => selection.changeTrack(-1),
   arrowdown: () => selection.changeTrack(1),
   arrowleft: skip(-NUDGE_MS),
   arrowright: skip(NUDGE_MS),
 };
 
+// For every frame of the video, so it touches the page only when the text changes.
+function setText(part, text) {
+  if (part.textContent !== text) part.textContent = text;
+}
+
 function showNow() {
-  one("[data-clock]").value = clock(player.time);
+  setText(one("[data-clock]"), clock(player.time));
   const names = NAMED_NOW.map((track) => spanAt(data.tracks[track], player.time)?.name);
-  one("[data-now]").textContent = names.filter(Boolean).join(" · ");
+  setText(one("[data-now]"), names.filter(Boolean).join(" · "));
   if (!data.band) return;
   const step = Math.floor(player.time / data.band.step);
   const isSeen = Object.values(data.band.counts).some((counts) => counts[step]);
   for (const count of all("[data-count]")) {
-    count.textContent = isSeen ? data.band.counts[count.dataset.count][step] : "–";
+    setText(count, isSeen ? String(data.band.counts[count.dataset.count][step]) : "–");
   }
 }
 
@@ -67,27 +82,18 @@ async function copyLink(button) {
   history.replaceState(null, "", link);
   // Browsers offer the clipboard only over HTTPS and on the local machine.
   await navigator.clipboard?.writeText(link);
-  button.textContent = navigator.clipboard ? "Copied" : "See the address bar";
-  setTimeout(() => (button.textContent = "Copy link"), 2000);
+  button.textContent = navigator.clipboard ? _("Copied") : _("See the address bar");
+  setTimeout(() => (button.textContent = _("Copy link")), COPIED_MS);
 }
 
-document.addEventListener("keydown", (event) => {
-  const pressed = event.key.toLowerCase();
-  const key = pressed === "z" && event.shiftKey ? "y" : pressed;
-  const isUndoOrRedo = selection.isHeld && ["z", "y"].includes(key);
-  if (((event.ctrlKey || event.metaKey) && !isUndoOrRedo) || event.altKey) return;
-  if (event.target.closest("dialog, textarea, select, input:not([type=checkbox])")) return;
-  const act = keys[key] ?? ((selection.isHeld || event.target.closest(".scroller")) && timelineKeys[key]);
-  if (!act) return;
-  event.preventDefault();
-  act();
-});
+connectKeys(keys, arrows, selection);
 on("click", "[data-time]", (link, event) => {
   if (event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   const [start, end] = [link.dataset.time, link.dataset.until].map(Number);
-  if (end) player.playOnly([{ start, end }], "this note’s scene");
+  if (end) player.playOnly([{ start, end }], _("Only this note’s scene"));
   player.jump(start);
+  player.showSourceOf(link.dataset.shows);
   selection.choose();
   player.play();
   player.reveal();
@@ -97,7 +103,9 @@ on("click", "[data-zoom]", (button) => timeline.zoomBy(button.dataset.zoom));
 on("click", "[data-play]", keys.k);
 on("click", "[data-copy-link]", copyLink);
 for (const type of ["play", "pause", "emptied"]) {
-  player.video.addEventListener(type, () => one("[data-play]").classList.toggle("is-playing", !player.video.paused));
+  player.video.addEventListener(type, () => {
+    for (const button of all("[data-play]")) button.classList.toggle("is-on", !player.video.paused);
+  });
 }
 for (const type of ["time", "data"]) player.addEventListener(type, showNow);
 // A saved change reloads the page, which should come back at the same moment.
@@ -107,13 +115,13 @@ document.addEventListener("submit", () => sessionStorage.setItem(location.origin
 connectViews(player);
 connectScenes(player);
 connectTranscript(player, corrections);
-connectNotes(player, selection, refresh);
 connectFilter(player);
 showPreviews(one(".timeline"), timeline, data);
-if (one("[data-auto-camera]")) connectAutoCamera(one("[data-auto-camera]"), data, player);
+if (one("[data-auto-camera]")) connectAutoCamera(one("[data-auto-camera]"), player, keys.c);
 
 const query = new URLSearchParams(location.search);
-if (query.has("only") || query.has("until")) playQuery(player, query, "the scenes from the report");
+if (query.has("only") || query.has("until")) playQuery(player, query, _("Only the scenes from the report"));
 else if (location.search) player.seek(timeIn(query, "t", data) ?? 0);
 else player.seek(Number(sessionStorage.getItem(location.href)));
+player.showSourceOf(query.get("shows"));
 selection.choose();

@@ -1,8 +1,11 @@
 // The side panel's tabs, and its scene cards: marking the scene that is playing, and "play only these".
 import { all, on, one } from "./dom.js";
 import { scenesOf, spanAt } from "./time.js";
+import { _ } from "./translation.js";
 
 export function showTab(key) {
+  if (!one(`#tab-${key}`)) return;
+  sessionStorage.setItem(`${location.pathname} tab`, key);
   for (const tab of all("[data-tab]")) {
     tab.ariaPressed = String(tab.dataset.tab === key);
     one(`#tab-${tab.dataset.tab}`).hidden = tab.dataset.tab !== key;
@@ -44,16 +47,18 @@ export function connectScenes(player) {
   on("click", "[data-play-only]", (button) => {
     const card = button.closest("[data-scenes]");
     const scenes = button.ariaPressed === "true" ? null : scenesOf(player.data.tracks, card.dataset.scenes);
-    player.playOnly(scenes, `“${one("[data-name]", card).textContent}”`);
+    player.playOnly(scenes, _("Only “{name}”", { name: one("[data-name]", card).textContent }));
     button.ariaPressed = String(Boolean(scenes));
     player.reveal();
   });
   on("click", "[data-play-all]", () => player.playOnly(null));
   player.addEventListener("only", () => {
-    Object.assign(one("[data-play-all]"), { hidden: !player.only, textContent: `Only ${player.onlyName} ✕` });
+    one("[data-play-all]").hidden = !player.only;
+    one("[data-play-all] span").textContent = player.onlyName ?? "";
     for (const button of all("[data-play-only]")) button.ariaPressed = "false";
   });
   player.addEventListener("time", markCurrent);
   player.addEventListener("data", showKind);
   showKind();
+  showTab(sessionStorage.getItem(`${location.pathname} tab`) ?? "overview");
 }

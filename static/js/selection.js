@@ -1,20 +1,22 @@
 // The chosen track and its chosen span, and the inspector that says why the span has its label. Event: "change".
 // The span follows the playhead, except while it is being corrected.
 import { all, one } from "./dom.js";
-import { clock, spanAt } from "./time.js";
+import { spanAt, stretch } from "./time.js";
+import { _ } from "./translation.js";
 
 const RESTART_MS = 2000; // "previous" this soon after a scene began means the one before
-const FIRST_CHOICES = ["behavior", "situation", "teacher", "slide", "speaker"]; // of track, when the page opens
+const FIRST_CHOICES = ["topic", "situation", "link", "teacher", "slide", "behavior", "speaker"]; // when the page opens
 
 function surenessOf(span) {
-  if (span?.corrected) return "Corrected by a person";
-  return span?.isUncertain ? "Uncertain" : "";
+  if (span?.corrected) return _("Corrected by a person");
+  return span?.isUncertain ? _("Uncertain") : "";
 }
 
 // A question's words, with what is known of the pause and the answer.
 function aboutQuestion({ text, evidence, wait_ms }) {
-  const wait = wait_ms !== undefined && `Wait: ${(wait_ms / 1000).toFixed(1)} s`;
-  return [text && `“${text}”`, wait, evidence === "inferred" && "Inferred, not heard"].filter(Boolean).join(" · ");
+  const wait = wait_ms !== undefined && _("Wait: {seconds} s", { seconds: (wait_ms / 1000).toFixed(1) });
+  const inferred = evidence === "inferred" && _("Inferred, not heard");
+  return [text && _("“{words}”", { words: text }), wait, inferred].filter(Boolean).join(" · ");
 }
 
 export class Selection extends EventTarget {
@@ -24,7 +26,7 @@ export class Selection extends EventTarget {
     super();
     this.player = player;
     const { tracks } = player.data;
-    this.track = FIRST_CHOICES.find((key) => tracks[key].length) ?? "behavior";
+    this.track = FIRST_CHOICES.find((key) => tracks[key].length) ?? "link";
     player.addEventListener("time", () => {
       if (!this.isHeld && this.span !== spanAt(this.spans, player.time)) this.choose();
     });
@@ -65,13 +67,13 @@ export class Selection extends EventTarget {
     one(".about-span").ariaLive = this.player.video.paused ? "polite" : "off";
     const chip = { className: `chip label-${span?.label}`, textContent: label?.symbol, hidden: !span };
     Object.assign(one(".chip", root), chip);
-    one("strong", root).textContent = span?.name ?? `${one(`.lane[data-track=${track}]`).dataset.name}: no label here`;
-    one("[data-extent]", root).textContent = span ? `${clock(span.start)} to ${clock(span.end)}` : "";
+    const trackName = one(`.lane[data-track=${track}]`).dataset.name;
+    one("strong", root).textContent = span?.name ?? _("{track}: no label here", { track: trackName });
+    one("[data-extent]", root).textContent = span ? stretch(span) : "";
     const sureness = surenessOf(span);
     Object.assign(one("[data-sureness]", root), { textContent: sureness, hidden: !sureness });
     const question = span && track === "exchange" ? aboutQuestion(span) : "";
     Object.assign(one("[data-question]", root), { textContent: question, hidden: !question });
     one("[data-why]", root).textContent = span?.why ?? label?.meaning ?? "";
-    for (const name of all("[data-name-of]")) name.classList.toggle("chosen", name.dataset.nameOf === track);
   }
 }

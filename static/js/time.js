@@ -1,3 +1,5 @@
+import { _ } from "./translation.js";
+
 export function clock(ms, withTenths = false) {
   const seconds = Math.floor(ms / 1000);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
@@ -6,8 +8,11 @@ export function clock(ms, withTenths = false) {
   return `${hours ? `${hours}:${pad(minutes)}` : minutes}:${pad(seconds % 60)}${tenths}`;
 }
 
+export const stretch = ({ start, end }) => _("{start} to {end}", { start: clock(start), end: clock(end) });
+
 // NaN for anything but 1:02:03.4, 2:03 or seconds.
-export function parseClock(text) {
+export function parseClock(typed) {
+  const text = typed.normalize("NFKC"); // an input method may give full-width digits
   if (!/^(\d+:){0,2}\d+([.,]\d*)?$/.test(text.trim())) return NaN;
   return Math.round(1000 * text.replace(",", ".").split(":").reduce((total, part) => 60 * total + Number(part), 0));
 }
@@ -30,10 +35,13 @@ export function spanAt(spans, time) {
   return span && covers(span, time) ? span : undefined;
 }
 
+export function overlapping(spans, start, end) {
+  return spans.slice(indexAfter(spans, start), indexAfter(spans, end) + 1).filter((span) => span.start < end);
+}
+
 export function intersect(some, others) {
   return some.flatMap((span) =>
-    others
-      .slice(indexAfter(others, span.start), indexAfter(others, span.end) + 1)
+    overlapping(others, span.start, span.end)
       .map((other) => ({ start: Math.max(span.start, other.start), end: Math.min(span.end, other.end) }))
       .filter(({ start, end }) => start < end),
   );

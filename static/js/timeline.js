@@ -1,17 +1,21 @@
 // Any number of tracks on one time axis, with a ruler, zoom and a playhead.
 import { all, element, one } from "./dom.js";
-import { clock, intersect, spanAt } from "./time.js";
+import { drawBand, drawLane, place } from "./lanes.js";
+import { clock, spanAt } from "./time.js";
 
 const TICK_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
 const TICK_PIXELS = 72;
+const TICK_TEXT_PIXELS = 50;
 const CLOSEST_VIEW_MS = 20_000;
-const LETTER_PIXELS = 7.5;
-const TITLE_LETTERS = 6; // the fewest that are worth showing
+const JUMP_MS = 1000; // playing moves the playhead by less at a time
 
 export class Timeline {
   zoom = 1;
-  segments = [];
   wasDragged = false; // the click that ends a drag chooses nothing
+  #columnLengths = {}; // by track; null for one that is drawn span by span
+  #drawn = { start: 0, end: 0 }; // only this stretch is in the page, so a long lecture costs no more than a short one
+  #size = { width: 1, scrollLeft: 0, clientWidth: 1 }; // kept, as measuring for each frame would lay the page out again
+  #inHand = null; // the track being corrected, which is drawn span by span
 
   constructor(root, player, selection) {
     Object.assign(this, { data: player.data, player, selection });
@@ -21,15 +25,14 @@ export class Timeline {
     this.#draw();
     this.lanes.addEventListener("pointerdown", () => (this.wasDragged = false));
     this.lanes.addEventListener("click", (event) => this.#click(event));
-    player.addEventListener("data", () => this.#draw());
-    selection.addEventListener("change", () => this.#outlineChosen());
+    selection.addEventListener("change", () => this.#showChosen());
     this.ruler.addEventListener("pointerdown", (event) => this.ruler.setPointerCapture(event.pointerId));
     this.ruler.addEventListener("pointermove", (event) => event.buttons && player.jump(this.timeAt(event)));
     this.scroller.addEventListener("wheel", (event) => this.#pinch(event), { passive: false });
-    this.scroller.addEventListener("scroll", () => this.#drawRuler());
-    player.addEventListener("time", () => this.#movePlayhead());
-    player.addEventListener("only", () => this.#dimSkipped());
-    new ResizeObserver(() => this.#fitText()).observe(this.lanes);
+    this.scroller.addEventListener("scroll", () => this.#followScroll());
+    player.addEventListener("time", () => this.#followPlayer());
+    for (const type of ["data", "only"]) player.addEventListener(type, () => this.#draw());
+    new ResizeObserver(() => this.scroller.clientWidth === this.#size.clientWidth || this.#draw()).observe(this.scroller);
   }
 
   timeAt({ clientX }) {
@@ -37,65 +40,93 @@ export class Timeline {
     return Math.min(Math.max((clientX - left) / width, 0), 0.99999) * this.data.duration;
   }
 
+  // The column that holds a moment, if the track is drawn by its make-up.
+  columnAt(track, time) {
+    const length = this.#columnLengths[track];
+    if (!length) return null;
+    const start = time - (time % length);
+    return { start, end: Math.min(start + length, this.data.duration) };
+  }
+
   zoomBy(factor, around = this.player.time) {
     const offset = this.#pixels(around) - this.scroller.scrollLeft;
     this.zoom = Math.max(1, Math.min(this.zoom * factor, this.data.duration / CLOSEST_VIEW_MS));
     this.lanes.style.width = `${this.zoom * 100}%`;
+    this.#measure();
     this.scroller.scrollLeft = this.#pixels(around) - offset;
+    this.#draw();
   }
 
   place(part, start, end) {
-    Object.assign(part.style, { left: this.#percent(start), width: this.#percent(end - start) });
-    return part;
+    return place(part, { start, end }, this.data.duration);
   }
 
-  // Segments are only drawn. The keys and the inspector serve those who do not see them.
+  #measure() {
+    const { scrollLeft, clientWidth } = this.scroller;
+    this.#size = { width: this.lanes.clientWidth || 1, scrollLeft, clientWidth };
+  }
+
+  // What is in view, with a margin of so many views on either side.
+  #stretch(margin) {
+    const { width, scrollLeft, clientWidth } = this.#size;
+    const timeOf = (pixels) => Math.min(Math.max(pixels / width, 0), 1) * this.data.duration;
+    return { start: timeOf(scrollLeft - margin * clientWidth), end: timeOf(scrollLeft + (1 + margin) * clientWidth) };
+  }
+
+  // Spans are only drawn. The keys and the inspector serve those who do not see them.
   #draw() {
-    this.segments = [];
+    this.#measure();
+    this.#drawn = this.#stretch(0.5);
+    const view = { data: this.data, stretch: this.#drawn, pixelsPerMs: this.#pixels(1), only: this.player.only };
     for (const lane of all(".lane", this.lanes)) {
-      const { track } = lane.dataset;
-      const symbols = Object.fromEntries(this.data.labels[track].map(({ key, symbol }) => [key, symbol]));
-      const segments = this.data.tracks[track].map((span) => {
-        const className = `segment label-${span.label}${span.corrected ? " corrected" : ""}`;
-        const part = this.place(element("div", { className }), span.start, span.end);
-        return { span, symbol: symbols[span.label], part };
-      });
-      lane.replaceChildren(...segments.map(({ part }) => part));
-      for (const part of [lane, one(`[data-name-of=${track}]`)]) part.classList.toggle("empty", !segments.length);
-      this.segments.push(...segments);
+      this.#columnLengths[lane.dataset.track] = drawLane(lane, view, lane.dataset.track === this.#inHand);
     }
+    if (this.data.band && one(".band")) drawBand(one(".band"), view);
     const notes = all("[data-note-at]").map(({ dataset }) => [dataset.noteAt, dataset.noteEnd || dataset.noteAt]);
     this.pins.replaceChildren(...notes.map((times) => this.place(element("i"), ...times)));
-    const bandLanes = this.data.band ? 2 : 0; // it is as tall as two
-    one(".workspace").style.setProperty("--lanes", all(".lane:not(.empty)", this.lanes).length + bandLanes);
-    this.#fitText();
-    this.#dimSkipped();
+    this.#drawRuler();
     this.#outlineChosen();
+    this.#placePlayhead();
   }
 
-  // A click plays a scene from its start. While correcting, it only chooses the scene and moves the playhead.
+  #followScroll() {
+    this.#measure();
+    const { start, end } = this.#stretch(0);
+    if (start < this.#drawn.start || end > this.#drawn.end) this.#draw();
+  }
+
+  // A click plays a scene or a column from its start. While correcting, it only chooses a span and moves the playhead.
   #click(event) {
     if (this.wasDragged) return;
     const { player, selection } = this;
     const [time, track] = [Math.round(this.timeAt(event)), event.target.closest(".lane")?.dataset.track];
-    const scene = track && !selection.isHeld && spanAt(this.data.tracks[track], time);
+    const scene = track && !selection.isHeld && this.#sceneAt(track, time, event.target);
     player.jump(scene ? scene.start : time);
+    if (track === "slide") player.showSourceOf(track);
     if (track) selection.choose(track);
     if (scene) player.play();
   }
 
+  // A brief event is drawn wider than it lasts, so the mark that was hit counts before the time does.
+  #sceneAt(track, time, target) {
+    return this.columnAt(track, time) ?? target.closest(".segment")?.span ?? spanAt(this.data.tracks[track], time);
+  }
+
+  #showChosen() {
+    const inHand = this.selection.isHeld ? this.selection.track : null;
+    if (inHand === this.#inHand) return this.#outlineChosen();
+    this.#inHand = inHand;
+    this.#draw();
+  }
+
   #outlineChosen() {
-    const { span, track } = this.selection;
-    if (span) one(`.lane[data-track=${track}]`).append(this.place(this.outline, span.start, span.end));
+    const { span, track, isHeld } = this.selection;
+    if (span && isHeld) one(`.lane[data-track=${track}]`).append(this.place(this.outline, span.start, span.end));
     else this.outline.remove();
   }
 
-  #percent(time) {
-    return `${(time / this.data.duration) * 100}%`;
-  }
-
   #pixels(time) {
-    return (time / this.data.duration) * this.lanes.clientWidth;
+    return (time / this.data.duration) * this.#size.width;
   }
 
   #pinch(event) {
@@ -104,51 +135,32 @@ export class Timeline {
     this.zoomBy(Math.exp(-event.deltaY / 200), this.timeAt(event));
   }
 
-  #fitText() {
-    const pixelsPerMs = this.#pixels(1);
-    for (const { span, symbol, part } of this.segments) {
-      const letters = ((span.end - span.start) * pixelsPerMs) / LETTER_PIXELS;
-      part.classList.toggle("thin", letters < 0.6);
-      const fitting = [`${symbol} ${span.name}`, symbol].find((text) => text.length + 1 < letters) ?? "";
-      // The start of a title says more than a symbol that every topic has.
-      part.textContent = span.label !== "topic" ? fitting : letters >= TITLE_LETTERS ? span.name : "";
-    }
-    this.#drawRuler();
-  }
-
   #drawRuler() {
     const pixelsPerMs = this.#pixels(1);
     const step = 1000 * (TICK_SECONDS.find((seconds) => seconds * 1000 * pixelsPerMs >= TICK_PIXELS) ?? 14_400);
-    const { scrollLeft, clientWidth } = this.scroller;
-    const end = Math.min((scrollLeft + clientWidth) / pixelsPerMs, this.data.duration - TICK_PIXELS / 2 / pixelsPerMs);
+    const end = Math.min(this.#drawn.end, this.data.duration - TICK_TEXT_PIXELS / pixelsPerMs);
     const ticks = [];
-    for (let time = Math.floor(scrollLeft / pixelsPerMs / step) * step; time < end; time += step) {
-      const tick = element("span", {}, clock(time));
-      tick.style.left = this.#percent(time);
-      ticks.push(tick);
+    for (let time = Math.floor(this.#drawn.start / step) * step; time < end; time += step) {
+      ticks.push(this.place(element("span", {}, clock(time)), time, time));
     }
     this.ruler.replaceChildren(...ticks);
   }
 
   // The view follows the playhead, unless the instructor has scrolled away from it while it plays on.
-  #movePlayhead() {
+  #followPlayer() {
     const { time } = this.player;
-    const isInView = (moment) => {
-      const x = this.#pixels(moment) - this.scroller.scrollLeft;
-      return x >= 0 && x <= this.scroller.clientWidth;
-    };
-    const hasJumped = Math.abs(time - this.shownTime) > 1000;
-    if (!isInView(time) && (hasJumped || isInView(this.shownTime))) {
-      this.scroller.scrollLeft = this.#pixels(time) - this.scroller.clientWidth / 5;
+    const { start, end } = this.#stretch(0);
+    const isInView = (moment) => moment >= start && moment <= end;
+    const hasJumped = Math.abs(time - this.shownTime) > JUMP_MS;
+    if (!isInView(time) && (hasJumped || isInView(this.shownTime) || this.shownTime === undefined)) {
+      this.scroller.scrollLeft = this.#pixels(time) - this.#size.clientWidth / 5;
+      this.#followScroll();
     }
     this.shownTime = time;
-    this.playhead.style.left = this.#percent(time);
+    this.#placePlayhead();
   }
 
-  #dimSkipped() {
-    const { only } = this.player;
-    for (const { span, part } of this.segments) {
-      part.classList.toggle("skipped", Boolean(only) && !intersect([span], only).length);
-    }
+  #placePlayhead() {
+    this.playhead.style.translate = `${this.#pixels(this.player.time)}px`;
   }
 }

@@ -2,11 +2,12 @@
 import { element, one, showProblem } from "./dom.js";
 import { queryFor } from "./links.js";
 import { clock, intersect, spanAt } from "./time.js";
+import { _ } from "./translation.js";
 
-const LEAVE_ALONE_MS = 5000; // after the reader has scrolled
+const LEAVE_ALONE_MS = 5000; // after the reader has scrolled or tapped
 const SHORTEST_TURN_MS = 1200; // of a student, that gets a line even without words
 const SHORTEST_OVERLAP_MS = 500; // by which a sentence counts as a turn's words
-const NO_WORDS = "(The words could not be made out.)";
+const NO_WORDS = _("(The words could not be made out.)");
 const CHOSEN_MS = 30_000; // after a clicked sentence ends, for which it stays the one to fix
 
 // The sentences, and students' turns whose words were not made out, in order.
@@ -36,7 +37,7 @@ export function connectTranscript(player, corrections) {
     const words = element("span", { className: line.name ? "" : "soft" }, line.name ?? NO_WORDS);
     const isNewSpeaker = line.label !== lines[index - 1]?.label && line.label !== "unknown";
     if (isNewSpeaker) words.prepend(element("b", {}, named("transcript", line.label).name));
-    if (line.corrected) words.append(element("i", { className: "tag" }, "corrected"));
+    if (line.corrected) words.append(element("i", { className: "tag" }, _("corrected")));
     const time = element("time", {}, clock(line.start));
     const link = element("a", { href: queryFor(line.start, data), tabIndex: -1 }, time, words, behaviourChip(line));
     link.dataset.time = line.start;
@@ -80,7 +81,7 @@ export function connectTranscript(player, corrections) {
     (marked = item)?.classList.add("to-fix");
   }
 
-  for (const type of ["wheel", "touchmove", "pointerdown"]) {
+  for (const type of ["wheel", "touchmove", "pointerdown", "click"]) {
     list.addEventListener(type, () => (scrolledAt = performance.now()), { passive: true });
   }
   list.addEventListener("keydown", (event) => {
@@ -113,7 +114,7 @@ function connectFixing(player, targetLine, corrections) {
     if (!line) return;
     seen = corrections.seen;
     showProblem(form);
-    one("[data-when-said]", form).textContent = clock(line.start);
+    one("h2", form).textContent = _("Fix the sentence at {time}", { time: clock(line.start) });
     form.elements.text.value = line.name ?? "";
     form.elements.speaker.value = speaker = line.label === "student" ? "student" : "teacher";
     dialog.showModal();
@@ -135,6 +136,7 @@ function connectFixing(player, targetLine, corrections) {
     // The dialog hides the transcript, so it shows what a second Save would replace.
     seen = corrections.seen;
     const now = spanAt(player.data.tracks.transcript, (line.start + line.end) / 2);
-    one("[data-problem]", form).append(now ? ` It now reads “${now.name}”` : " It now has no words.");
+    const news = now ? _("It now reads “{words}”", { words: now.name }) : _("It now has no words.");
+    one("[data-problem]", form).append(" ", news);
   });
 }
