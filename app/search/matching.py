@@ -14,9 +14,8 @@ def find_matches(lines: Sequence[str], runs_on: Sequence[bool], terms: Sequence[
 
     Every term begins in one line or, failing that, in one of two that run on.
     """
-    text = "".join(
-        line + (RUNS_ON if is_continued else BREAK) for line, is_continued in zip(lines, runs_on, strict=True)
-    )
+    endings = (RUNS_ON if is_continued else BREAK for is_continued in runs_on)
+    text = "".join(line + ending for line, ending in zip(lines, endings, strict=True))
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     places = [_places(term, text, starts) for term in terms]
 

@@ -4,7 +4,8 @@ import { isComposing } from "./keys.js";
 import { clock } from "./time.js";
 import { _ } from "./translation.js";
 
-const WORDS = { topic: _("Title"), exchange: _("Question") }; // what the text of a track's spans is called
+// What the text of a track's spans is called.
+const WORDS = { topic: _("Title"), exchange: _("Question"), hands: _("Number of hands") };
 
 // `commit` gets a field's name, its new value, and the track and span that the fields showed.
 export function connectFields(form, data, selection, commit) {
