@@ -1,13 +1,13 @@
 // Draws the part of one track that is near the view: span by span, or by its make-up where spans are too thin to read.
 import { element } from "./dom.js";
 import { columnLength, columnsOver, countsIn, isDense, labelsByTime, posturesIn, sharesIn } from "./make_up.js";
-import { intersect, overlapping } from "./time.js";
+import { indexAfter, intersect, overlapping } from "./time.js";
 
 const EVENTS = ["exchange", "hands"]; // tracks of brief marks, whose number matters and not their length
 const TITLED = ["topic", "slide"]; // whose spans differ in their titles, and so have no make-up
-const LETTER_PIXELS = 7;
+const LETTER_PIXELS = 7.5;
 const WIDE_LETTER = /[\u2e80-\uffef]/g; // takes the room of two
-const TITLE_LETTERS = 5; // the fewest that are worth showing
+const TITLE_LETTERS = 6; // the fewest that are worth showing
 const THIN_LETTERS = 0.6;
 
 export const areEvents = (track) => EVENTS.includes(track);
@@ -73,10 +73,11 @@ function segment(track, span, view) {
   part.classList.toggle("corrected", Boolean(span.corrected));
   part.classList.toggle("thin", letters < THIN_LETTERS);
   const { symbol } = view.data.labels[track].find(({ key }) => key === span.label);
-  // The start of a title says more than a symbol that every topic has.
-  const titles = letters >= TITLE_LETTERS ? span.name : "";
-  const fitting = [`${symbol} ${span.name}`, symbol].find((text) => widthOf(text) + 1 < letters);
-  const text = TITLED.includes(track) ? titles : fitting;
-  if (text) part.append(element("span", { className: text === symbol ? "symbol" : "" }, text));
+  const isTitled = TITLED.includes(track);
+  const name = isTitled ? span.name : `${symbol} ${span.name}`;
+  const short = track === "topic" ? String(indexAfter(view.data.tracks.topic, span.start) + 1) : symbol;
+  // The start of a title says more than a symbol does.
+  if (letters > (isTitled ? TITLE_LETTERS : widthOf(name) + 1)) part.append(element("span", {}, name));
+  else if (letters > short.length + THIN_LETTERS) part.append(element("span", { className: "symbol" }, short));
   return part;
 }

@@ -18,10 +18,10 @@ export function isDense(spans, pixelsPerMs, duration, areEvents) {
   return stripes * (areEvents ? PIXELS_PER_MARK : PIXELS_PER_STRIPE) > duration * pixelsPerMs;
 }
 
-// The labels from the one that has most of the track, which lies at the foot of each column.
+// From the rarest. Stacked in this order, what is unusual rises from the foot of each column like a bar.
 export function labelsByTime(spans) {
   const totals = sumByLabel(spans, ({ start, end }) => end - start);
-  return [...totals.keys()].sort((a, b) => totals.get(b) - totals.get(a));
+  return [...totals.keys()].sort((a, b) => totals.get(a) - totals.get(b));
 }
 
 function sumByLabel(spans, amountOf) {
