@@ -7,6 +7,7 @@ from fastapi import HTTPException
 from sqlalchemy import delete, func, insert, select
 from sqlalchemy.orm import Session
 
+from app.learning.offers import learn_from_revision
 from app.store import Store
 from app.store.jobs import ask_for_coding, lock_lecture
 from app.store.queue import wake_workers
@@ -33,6 +34,7 @@ def correcting(db: Session, store: Store, analysis: Analysis) -> Iterator[int]:
         if _state_of_shots(db, lecture) != shots_before:  # the auto camera's video no longer matches
             db.execute(delete(Job).filter_by(analysis_id=lecture.shown.id, step=Step.RENDER))
             lecture.shown.rendering = None
+        learn_from_revision(db, lecture.shown)
         refresh_digest(db, lecture.shown)
         ask_for_coding(db, lecture.shown)
     db.commit()
@@ -44,7 +46,7 @@ def store_corrections(db: Session, lecture: Lecture, author: User, corrections: 
     db.execute(delete(StoredCorrection).filter_by(lecture_id=lecture.id, author_id=author.id, is_undone=True))
     count = db.scalar(select(func.count()).select_from(StoredCorrection).filter_by(lecture_id=lecture.id)) or 0
     if count + len(corrections) > MAX_CORRECTIONS:
-        raise HTTPException(409, _("A lecture holds at most {count} corrections.", count=f"{MAX_CORRECTIONS:,}"))
+        raise HTTPException(409, _("A lecture holds at most {count:,} corrections.", count=MAX_CORRECTIONS))
     origin = {"lecture_id": lecture.id, "author_id": author.id, "revision": lecture.revision}
     if corrections:
         db.execute(insert(StoredCorrection), [origin | vars(correction) for correction in corrections])

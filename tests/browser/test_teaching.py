@@ -50,6 +50,7 @@ def test_a_click_on_writing_plays_the_moment_when_it_was_written(settings, site,
         sign_in(page, address)
         page.goto(address + url)
         ready_video(page).evaluate("video => video.addEventListener('play', () => video.pause())")
+        page.get_by_role("button", name="Scenes").click()
         page.get_by_role("button", name="Boards", exact=True).click()
         pictures = page.get_by_alt_text("The writing on board")
         expect(pictures).to_have_count(2)
