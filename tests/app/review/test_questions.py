@@ -55,7 +55,7 @@ def test_there_is_no_usual_wait_where_many_are_unknown():
 def test_the_page_says_what_is_inferred_and_gives_no_unknown_wait(site, owner):
     inferred = Span(200_000, 204_000, "answered", text="Is <b>this</b> it?", evidence="inferred", confidence=0.6)
     page = owner.get(site.lecture_with(owner, Result(with_tracks(exchange=[inferred])))).text
-    panel = page[page.index('class="card questions"') :].partition("</details>")[0]
+    panel = page[page.index('class="questions"') :].partition("</details>")[0]
     assert "Is &lt;b&gt;this&lt;/b&gt; it?" in panel
     assert "inferred, not certain" in panel
     assert "waited" not in panel
