@@ -75,14 +75,6 @@ def percent(share: float) -> str:
     return _(">99%") if ROUNDS_TO_EVERYTHING <= share < 1 else f"{share:.0%}"
 
 
-def counted(count: int, noun: str) -> str:
-    """1 slide, 2 slides, or 3 stretches."""
-    if count == 1:
-        return f"1 {noun}"
-    plural_ending = "es" if noun.endswith("ch") else "s"
-    return f"{count} {noun}{plural_ending}"
-
-
 def day(date: datetime.date) -> str:
     return format_date(date, "long", LOCALES[current_language()])
 

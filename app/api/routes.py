@@ -13,13 +13,13 @@ from app.exports.routes import export
 from app.lectures import recordings, routes, upload
 from app.lectures.access import OwnLecture, SeenLecture, ShownAnalysis, is_visible_to
 from app.lectures.library import Entry, list_entries
-from app.reports.routes import report_pdf
+from app.reports.routes import PdfTurn, report_pdf
 from app.store.tables import Lecture
 from app.timeline.model import Timeline
-from app.translation import N_
+from app.translation import N_, Language
 from app.uploads import tus
 from app.uploads.receiving import NO_LIMIT
-from app.web.dependencies import Database, Filename, Storage
+from app.web.dependencies import Database, Filename, SiteAddress, Storage
 
 
 class Problem(BaseModel):
@@ -104,9 +104,19 @@ def get_timeline(db: Database, analysis: ShownAnalysis) -> Response:
     return export(db, analysis, "analysis.json")
 
 
-router.get(
-    "/{lecture_id}/report.pdf", summary="Get Report", description=N_("The report as a PDF."), response_class=Response
-)(report_pdf)
+@router.get("/{lecture_id}/report.pdf", description=N_("The report as a PDF."), response_class=Response)
+def get_report(
+    turn: PdfTurn,
+    db: Database,
+    store: Storage,
+    user: CurrentUser,
+    analysis: ShownAnalysis,
+    site: SiteAddress,
+    language: Language = "en",
+) -> Response:
+    return report_pdf(turn, db, store, user, analysis, site, language)
+
+
 router.get(
     "/{lecture_id}/exports/{name}",
     summary="Get Export",

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from app.reports.strips import Strip
 from app.timeline.clocks import LectureMs
@@ -38,6 +39,7 @@ class Table:
     rows: list[list[Cell]]
     widths: list[int]  # in proportion
     is_grid: bool = False  # small centred cells after the first column
+    folding: Literal["", "shares", "bars", "questions", "codes"] = ""  # how its rows fold on a phone: see report.css
     kind: str = "table"
 
 

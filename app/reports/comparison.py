@@ -54,6 +54,8 @@ def beside_earlier(this: Compared, earlier: Sequence[Compared]) -> list[Block]:
     blocks = _question_tables(alike(_question_method))
     for track in HEADINGS:
         blocks += _share_tables(track, alike(partial(_share_method, track)))
+    # Nearly every table was measured in the same way, which need be said only once.
+    blocks = [block for index, block in enumerate(blocks) if not isinstance(block, Text) or block not in blocks[:index]]
     rule = _("An earlier lecture is shown only where it was measured as this one was.")
     return [Text(sentences([rule, "" if blocks else _("None was.")]), is_small=True), *blocks]
 
@@ -115,7 +117,7 @@ def _question_tables(lectures: Sequence[Compared]) -> list[Block]:
             _("From students"),
         )
         return Table(
-            head, [[lecture.name, *_questions(lecture.digest)] for lecture in alike], widths=[8, 4, 4, 4, 4, 4, 5]
+            head, [[lecture.name, *_questions(lecture.digest)] for lecture in alike], widths=[8, 5, 5, 4, 4, 6, 5]
         )
 
     return list(_tables(lectures, _question_method, draw))

@@ -82,7 +82,12 @@ def _rules(ticked: Ticks) -> Table:
     for code, ticks in ticked.items():
         share = percent(sum(ticks) / len(ticks)) if any(ticks) else _("never seen")
         rows.append([Cell(code.key, is_strong=True), Cell(_(code.name)), Cell(note=_(code.rule)), Cell(share)])
-    return Table(heads(pgettext("COPUS", "Code"), "", _("Ticked for"), _("Intervals")), rows, widths=[2, 5, 8, 2])
+    return Table(
+        heads(pgettext("COPUS", "Code"), "", _("Ticked for"), _("Intervals")),
+        rows,
+        widths=[2, 5, 8, 2],
+        folding="codes",
+    )
 
 
 def _not_assessed(ticked: Ticks) -> Text:

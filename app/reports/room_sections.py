@@ -55,7 +55,7 @@ def room_sections(timeline: Timeline) -> Iterator[Section]:
             [time_cell(slide.start_ms, slide.end_ms), Cell(slide_title(slide)), Cell(length(slide.length_ms))]
             for slide in slides
         ]
-        yield Section(_("Your slides"), [Table([], rows, widths=[1, 7, 2])])
+        yield Section(_("Your slides"), [Table([], rows, widths=[1, 6, 3])])
     if meanwhile := _class_meanwhile(timeline):
         yield Section(_("What the class did meanwhile"), [Text(_(COINCIDED), is_small=True), *meanwhile])
     if changes := class_changes(timeline):
@@ -74,7 +74,7 @@ def _situations(timeline: Timeline) -> list[Block]:
     rows = [_situation_row(summary, aspect) for summary in summarise_situations(timeline)]
     if not rows:
         return []
-    blocks: list[Block] = [Table([], rows, widths=[4, 4, 3])]
+    blocks: list[Block] = [Table([], rows, widths=[4, 4, 3], folding="shares")]
     if visibility := visibility_note(timeline):
         blocks.append(Text(visibility, is_small=True))
     return blocks
@@ -120,7 +120,8 @@ def _rows_by_slide(timeline: Timeline) -> list[MeanwhileRow]:
 def _meanwhile_table(heading: str, rows: Sequence[MeanwhileRow], columns: list[Label]) -> Table:
     body = []
     for row in rows:
-        stretches = ngettext("{count} stretch", "{count} stretches", row.situations.stretches)
+        count = row.situations.stretches
+        stretches = ngettext("{count} stretch", "{count} stretches", count) if count > 1 else ""
         time_seen = Cell(length(row.situations.times.total()), stretches)
         shares = [
             share_cell(row.situations.share(label.key), plays=f"{row.query_start}{SITUATION.key}:{label.key}")

@@ -28,7 +28,6 @@ from app.wording import clock
 TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
 MAX_TICKS = 7
 WIDTH = 1200
-LEGEND_LABELS = 10
 LAST_TICK_SHARE = 0.92  # of the width; a later tick has no room for its time
 QUESTION_MARK_SHARE = 0.005  # of the width, so that a question of two seconds shows
 OUTLINE = (TOPIC, EPISODE, EXCHANGE, SITUATION)
@@ -62,7 +61,7 @@ def outline_strips(timeline: Timeline) -> list[Strip]:
 
 def _strip(timeline: Timeline, track: Track) -> Strip:
     spans, duration_ms = timeline.tracks[track.key], timeline.duration_ms
-    legend = [track[key] for key, _ in time_by_label(spans).most_common(LEGEND_LABELS)]
+    legend = [track[key] for key, _ in time_by_label(spans).most_common()]
     if track in OF_CHANGING_LABELS and len(spans) > MAX_DRAWN_SPANS:
         return Strip(track.name, make_up(track, spans, duration_ms), [], legend, is_make_up=True)
     marks = []

@@ -96,7 +96,7 @@ def share_table(track: Track, summaries: list[Summary]) -> Table:
         ]
         for summary in summaries
     ]
-    return Table([], rows, widths=[5, 3, 3])
+    return Table([], rows, widths=[5, 3, 3], folding="shares")
 
 
 def _meaning(label: Label) -> str:
@@ -119,7 +119,9 @@ def _frequency_and_duration(timeline: Timeline, summaries: list[Summary]) -> lis
         duration = annotated(length(summary.length_ms), percent(summary.share))
         how_long = [Cell(bar=summary.share), Cell(duration, plays=plays)]
         rows.append([Cell(summary.name, label=summary.label), *how_often, *how_long])
-    table = Table(heads(BEHAVIOUR.name, _("How often"), "", _("How long"), ""), rows, widths=[4, 3, 2, 3, 3])
+    table = Table(
+        heads(BEHAVIOUR.name, _("How often"), "", _("How long"), ""), rows, widths=[4, 3, 2, 3, 3], folding="bars"
+    )
     return [table, *_missing_behaviours(timeline, summaries)]
 
 
@@ -158,7 +160,9 @@ def _question_table(questions: list[Question]) -> list[Block]:
     rows = [_question_row(question) for question in questions]
     return [
         Text(rule, is_small=True),
-        Table(heads(_("Time"), _("Question"), _("Wait"), _("Outcome")), rows, widths=[4, 23, 5, 11]),
+        Table(
+            heads(_("Time"), _("Question"), _("Wait"), _("Outcome")), rows, widths=[4, 23, 5, 11], folding="questions"
+        ),
     ]
 
 

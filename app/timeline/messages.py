@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Annotated, Any, TypeAlias
 
+from babel import Locale
 from pydantic import PlainSerializer
 from pydantic_core import core_schema
 
@@ -140,7 +141,7 @@ class _ExportWorder(_Worder):
 
 def _language(english_name: str) -> str:
     """Messages store a language by its English name."""
-    english, readers = wording.LOCALES["en"].languages, wording.LOCALES[current_language()].languages
+    english, readers = Locale("en").languages, wording.LOCALES[current_language()].languages
     code = next((code for code, name in english.items() if name == english_name), "")
     return readers.get(code, english_name)
 

@@ -40,7 +40,6 @@ _environment.filters.update(
     percent=wording.percent,
     listed=wording.listed,
     commas=wording.commas,
-    counted=wording.counted,
 )
 _environment.globals.update(
     TEMPLATE_FUNCTIONS,

@@ -32,7 +32,7 @@
   let words = text(weight: if it.is_strong { "bold" } else { "regular" }, it.text)
   if it.plays != none and data.at("url", default: none) != none { words = link(data.url + "?" + it.plays + "&" + data.link_clock, text(fill: accent, words)) }
   if it.link != none { words = link(it.link, text(fill: accent, words)) }
-  let lines = (if it.text != "" { words }, if it.note != "" { small(it.note) }).filter(line => line != none).join(linebreak())
+  let lines = (if it.text != "" { words }, if it.note != "" { text(size: 0.9em, fill: soft, it.note) }).filter(line => line != none).join(linebreak())
   if it.label == none { lines } else { grid(columns: (14pt, 1fr), align: top + left, chip(it.label), lines) }
 }
 

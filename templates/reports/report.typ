@@ -18,7 +18,6 @@
 #let first-page(size, air) = {
   let first = data.first
   let (structure, students, questions, room, moments) = first.groups
-  let paragraph(lines) = lines.map(words-of).join(if is-english [ ])
   let timed(lines, gap: 8pt, ..options) = grid(
     columns: (auto, 1fr), column-gutter: 8pt, row-gutter: air * gap,
     ..lines.map(line => (playing(line, text(fill: accent, line.time)), words-of(line, ..options))).flatten(),
@@ -45,7 +44,7 @@
   }
   if has-lines(structure) or first.strips.len() > 0 {
     heading(structure.title)
-    paragraph(structure.sentences)
+    structure.sentences.map(words-of).join(if is-english [ ])
     if first.strips.len() > 0 {
       block(above: air * 7pt, below: air * 7pt, lanes(first.strips, first.ticks, height: air * 9pt))
     }
@@ -58,7 +57,7 @@
   abreast(findings(students), findings(questions))
   if has-lines(room) {
     heading(room.title)
-    paragraph(room.sentences)
+    room.sentences.map(words-of).join(linebreak())
     if room.timed.len() > 0 { timed(room.timed) }
   }
   findings(moments)
