@@ -62,7 +62,7 @@ router = APIRouter(prefix="/lectures")
 
 @router.get("", description=N_("Your own lectures and those shared with you, the newest first."))
 def list_lectures(db: Database, user: CurrentUser) -> list[LectureState]:
-    return list(map(LectureState.of, list_entries(db, is_visible_to(user))))
+    return list(map(LectureState.of, list_entries(db, is_visible_to(user) & ~Lecture.is_sample)))
 
 
 router.post(

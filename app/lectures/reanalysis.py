@@ -30,6 +30,7 @@ def changing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
 @contextmanager
 def reanalysing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
     """Commits the changes made inside. An unfinished analysis is dropped; the finished one stays until replaced."""
+    require_real(lecture)
     with changing(db, store, lecture):
         if lecture.is_expired:
             raise HTTPException(
@@ -39,6 +40,14 @@ def reanalysing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
         yield
         start_analysis(db, lecture)
     wake_workers(store.queue, 1)
+
+
+def require_real(lecture: Lecture) -> None:
+    if lecture.is_sample:
+        raise HTTPException(
+            409,
+            _("The sample lecture is simulated, so this cannot be changed. Upload a recording of your own to try it."),
+        )
 
 
 def drop_analyses(db: Session, store: Store, lecture: Lecture, *which: ColumnElement[bool]) -> None:

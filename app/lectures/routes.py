@@ -9,7 +9,7 @@ from sqlalchemy import delete
 from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries
-from app.lectures.reanalysis import changing, reanalysing
+from app.lectures.reanalysis import changing, reanalysing, require_real
 from app.store.carrying import carry_after_redating
 from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
@@ -23,10 +23,18 @@ router = APIRouter()
 
 @router.get("/")
 def library(request: Request, db: Database, user: CurrentUser) -> Response:
-    entries = list_entries(db, Lecture.owner_id == user.id)
+    entries = list_entries(db, (Lecture.owner_id == user.id) & ~Lecture.is_sample)
+    samples = list_entries(db, (Lecture.owner_id == user.id) & Lecture.is_sample)
     last_course = max(entries, key=lambda entry: entry.lecture.created_at).lecture.course if entries else ""
     shared = list_entries(db, is_visible_to(user) & (Lecture.owner_id != user.id))
-    return page(request, "lectures/library.html", courses=by_course(entries), last_course=last_course, shared=shared)
+    return page(
+        request,
+        "lectures/library.html",
+        courses=by_course(entries),
+        last_course=last_course,
+        shared=shared,
+        samples=samples,
+    )
 
 
 @router.get("/lectures/{lecture_id}/entry")
@@ -45,6 +53,7 @@ def change_details(
     date: Annotated[datetime.date | None, Form()] = None,
     seen: Seen = "",
 ) -> Response:
+    require_real(lecture)  # its title says wherever it shows that it is simulated, and a course would count it
     with changing(db, store, lecture):
         require_unchanged(seen, _("the title, course or date"), lecture.title, lecture.course, lecture.date)
         is_redated = date not in (None, lecture.date)

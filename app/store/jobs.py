@@ -31,7 +31,7 @@ def start_analysis(db: Session, lecture: Lecture) -> None:
 
 def ask_for_coding(db: Session, analysis: Analysis) -> None:
     """The caller holds the lecture's lock. A job that is under way starts another if it has missed a change."""
-    if not is_being_coded(db, analysis):
+    if not analysis.lecture.is_sample and not is_being_coded(db, analysis):  # a sample's labels are its script's
         db.add(Job(analysis=analysis, step=Step.CODE))
 
 

@@ -19,7 +19,9 @@ log = logging.getLogger(__name__)
 def expire_recordings(store: Store, keep_days: float) -> None:
     is_due = Lecture.created_at < time.time() - keep_days * DAY_SECONDS
     with store.session() as db:
-        for lecture_id in db.scalars(select(Lecture.id).filter_by(is_expired=False).where(is_due)).all():
+        for lecture_id in db.scalars(
+            select(Lecture.id).filter_by(is_expired=False, is_sample=False).where(is_due)
+        ).all():
             db.expire_all()  # what an earlier round loaded may be out of date
             if lock_lecture(db, lecture_id) is None:
                 continue

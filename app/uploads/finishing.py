@@ -6,7 +6,7 @@ from fastapi import HTTPException
 from sqlalchemy import delete, inspect
 from sqlalchemy.orm import Session
 
-from app.lectures.reanalysis import reanalysing
+from app.lectures.reanalysis import reanalysing, require_real
 from app.settings import Settings
 from app.store import Store
 from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, Upload, User, new_id
@@ -32,6 +32,7 @@ def finish(
 
 
 def require_place(lecture: Lecture) -> None:
+    require_real(lecture)
     if len(lecture.recordings) >= MAX_RECORDINGS:
         raise HTTPException(409, _("A lecture has at most {limit} recordings.", limit=MAX_RECORDINGS))
 

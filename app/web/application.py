@@ -24,6 +24,7 @@ from app.reports import editing_routes as report_editing
 from app.reports import routes as reports
 from app.review import corrections
 from app.review import routes as review
+from app.sample import routes as sample
 from app.search import routes as search
 from app.settings import Settings
 from app.sharing import routes as sharing
@@ -39,7 +40,7 @@ from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
     learning,
-    *(notes, sharing, search, reports, report_editing, exports, imports, api_docs),
+    *(notes, sharing, search, reports, report_editing, exports, imports, sample, api_docs),
 )
 ROUTERS = [feature.router for feature in FEATURES]
 site = APIRouter()

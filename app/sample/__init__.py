@@ -1,0 +1,1 @@
+"""A simulated lecture that an account can explore before it uploads anything."""
