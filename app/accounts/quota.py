@@ -5,10 +5,15 @@ from sqlalchemy.orm import Session
 
 from app.store.tables import Installation, Lecture, Recording, RecordingFile, Upload, User
 
+UNITS = (("TB", 10**12, 2), ("GB", 10**9, 2), ("MB", 10**6, 1), ("kB", 10**3, 0))  # and the decimals worth showing
+
 
 def amount(size: int) -> str:
     """120 MB, or 1.25 GB."""
-    return f"{round(size / 10**9, 2):g} GB" if size >= 10**9 else f"{round(size / 10**6, 1):g} MB"
+    for unit, unit_bytes, decimals in UNITS:
+        if size >= unit_bytes:
+            return f"{round(size / unit_bytes, decimals):g} {unit}"
+    return f"{size} B"
 
 
 def quota_bytes(db: Session, user: User) -> int | None:

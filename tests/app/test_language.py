@@ -71,3 +71,35 @@ def test_exports_and_the_api_are_the_same_in_every_language(site, owner):
     owner.headers["Accept-Language"] = "ja"
     owner.save("/account", "/account/language", language="zh")
     assert answers() == english
+
+
+@on_sqlite
+def test_refusals_are_whole_sentences_in_the_accounts_language(site, owner):
+    url = site.lecture_with(owner, talk())
+    captions = f"{owner.recordings(url)[0]}/captions"
+    owner.save("/account", "/account/language", language="zh")
+    refusals = {
+        "“标题”过长，最多为200个字符。": owner.submit(f"{url}/details", title="x" * 201),
+        "“日期”必须是日期": owner.submit(f"{url}/details", date="soon"),
+        "请填写“邮箱”。": owner.submit(f"{url}/shares", role="viewer"),
+        "Lectern 不支持该语言。": owner.submit(captions.removesuffix("/captions"), language="xx"),
+        "a.vtt：文件中没有找到字幕。": owner.upload(b"nothing", "a.vtt", captions),
+        "a.csv：第2行的结束时间早于开始时间。": owner.upload(
+            b"start,end,label\n9,5,praise\n", "a.csv", f"{url}/imports"
+        ),
+        "a.mp4：文件为空。": owner.upload(b"", "a.mp4"),
+        "此地址没有页面。": owner.get("/nowhere", headers=HTML),
+        "页面已过期": owner.post("/logout", headers=HTML),
+    }
+    assert [words for words, answer in refusals.items() if words not in answer.text] == []
+
+
+@on_sqlite
+def test_a_stored_failure_is_worded_for_whoever_reads_it(site, owner):
+    owner.headers["Accept-Language"] = "ja"
+    owner.upload(b"no video", "a.mp4")
+    assert "開始待ち" in owner.get("/").text
+    site.work()
+    english = "it is not a video or sound recording"
+    assert re.search(r'class="failure small">a\.mp4.*[ぁ-ん]', owner.get("/").text)
+    assert english in owner.get("/", headers={"Accept-Language": "en"}).text.lower()

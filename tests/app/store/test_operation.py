@@ -39,7 +39,7 @@ def test_an_administrator_counts_suspends_and_erases_but_sees_nothing(site, owne
     owner.submit(f"{theirs}/notes", text="Well paced")
     url = owner.upload(b"recording", "Private name.mp4", title="Private title").json()["url"]
     page = admin.get("/admin").text
-    assert all(text in page for text in ("1 lecture", "9 Bytes", "Looking at a recording", "No worker"))
+    assert all(text in page for text in ("1 lecture", "9 B", "Looking at the room", "No worker"))
     assert not re.search(f"Private|{url}", page)
 
     def change(action, email="owner@example.edu"):
@@ -72,7 +72,7 @@ def test_the_erase_dialog_erases_its_own_row_only(site, owner):
 def test_quotas_for_all_and_for_one(site, owner):
     admin = site.new_user("admin@example.edu", is_admin=True)
     owner.upload(b"recording")
-    assert "take 9 Bytes. Your account has no limit" in owner.get("/account").text
+    assert "take 9 B. Your account has no limit" in owner.get("/account").text
     owners_row = re.findall(r'data-opens="quota-(\w+)"', admin.get("/admin").text)[1]
 
     def set_quota(quota, was, **account):
@@ -82,7 +82,7 @@ def test_quotas_for_all_and_for_one(site, owner):
         return re.findall(r"of your ([\d.]+ \w+)", person.get("/account").text)
 
     assert set_quota("2.5", None) == set_quota("0", None, account_id=owners_row) == 303
-    assert (quota_of(admin), quota_of(owner)) == (["2.5 GB"], ["0 Bytes"])
+    assert (quota_of(admin), quota_of(owner)) == (["2.5 GB"], ["0 B"])
     assert re.findall(r'name="quota" value="(.*?)"', admin.get("/admin").text) == ["2.5", "", "0"]
     assert set_quota("9", None) == 409, "a page that has not seen the new quota"
     assert {set_quota(bad, 0, account_id=owners_row) for bad in ("-1", "nan", "1e30", "plenty")} == {422}
