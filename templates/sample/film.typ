@@ -1,7 +1,7 @@
 // The sample lecture's film: a page for each scene. The front of the room is above, and the class below.
 #let data = json(bytes(sys.inputs.content))
 #let (width, height) = (960pt, 540pt)
-#let (ink, accent, skin) = (rgb("#1b2330"), rgb("#3d3fa8"), rgb("#f4f1ea"))
+#let (ink, accent, skin, hair) = ("#1b2330", "#3d3fa8", "#ecc9a4", "#4a3b34").map(rgb)
 #let shirts = ("#5b7fb5", "#c98a5a", "#6a9c89", "#9a7fb0", "#b56576").map(rgb)
 #set page(width: width, height: height, margin: 0pt, fill: rgb("#e9e6df"))
 #set text(font: "Noto Sans CJK JP", fill: ink, lang: data.language)
@@ -18,8 +18,10 @@
 )
 // `gaze` moves the eyes, in head radii.
 #let head(x, y, radius, gaze) = {
-  disc(x, y, radius, fill: skin, stroke: 1.5pt + ink)
-  for side in (-0.33, 0.33) { disc(x + (side + gaze.at(0)) * radius, y + gaze.at(1) * radius, 2pt, fill: ink) }
+  let (right, down) = gaze.map(share => share * radius)
+  disc(x, y, 1.05 * radius, fill: hair)
+  disc(x + 0.4 * right, y + 0.25 * radius + 0.4 * down, 0.85 * radius - 0.2 * down, fill: skin)
+  for side in (-0.3, 0.3) { disc(x + side * radius + right, y + 0.15 * radius + 0.8 * down, 1.8pt, fill: ink) }
 }
 
 #let earth(x, y, lean) = {
