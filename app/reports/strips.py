@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass, replace
 
-from app.findings.charts import miniature
+from app.findings.charts import make_up, miniature
 from app.findings.talk import find_exchanges
 from app.timeline.labels import (
     A_TOPIC,
+    BEHAVIOUR,
     CAMERA,
     EPISODE,
     EXCHANGE,
     LANES,
     SITUATION,
     SLIDE,
+    SPEAKER,
     STUDENT_QUESTION,
+    TEACHER,
     TO_THE_CLASS,
     TOPIC,
     Label,
@@ -25,10 +28,12 @@ from app.wording import clock
 TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200)
 MAX_TICKS = 7
 WIDTH = 1200
-LEGEND_LABELS = 7
+LEGEND_LABELS = 10
 LAST_TICK_SHARE = 0.92  # of the width; a later tick has no room for its time
 QUESTION_MARK_SHARE = 0.005  # of the width, so that a question of two seconds shows
 OUTLINE = (TOPIC, EPISODE, EXCHANGE, SITUATION)
+OF_CHANGING_LABELS = (BEHAVIOUR, SPEAKER, TEACHER, SITUATION)
+MAX_DRAWN_SPANS = 80  # of such a track; more look like a barcode
 MARKED_SHARE = 0.018  # a span this long has room for its symbol
 
 
@@ -38,6 +43,7 @@ class Strip:
     svg: str
     marks: list[tuple[float, Label]]  # symbols, at shares of the width
     legend: list[Label]
+    is_make_up: bool = False  # drawn as shares in columns, since its spans are too many to tell apart
 
 
 def strips(timeline: Timeline) -> list[Strip]:
@@ -56,13 +62,15 @@ def outline_strips(timeline: Timeline) -> list[Strip]:
 
 def _strip(timeline: Timeline, track: Track) -> Strip:
     spans, duration_ms = timeline.tracks[track.key], timeline.duration_ms
+    legend = [track[key] for key, _ in time_by_label(spans).most_common(LEGEND_LABELS)]
+    if track in OF_CHANGING_LABELS and len(spans) > MAX_DRAWN_SPANS:
+        return Strip(track.name, make_up(track, spans, duration_ms), [], legend, is_make_up=True)
     marks = []
     for number, span in enumerate(spans, 1):
         if span.length_ms > MARKED_SHARE * duration_ms:
             middle = (span.start_ms + span.end_ms) / 2 / duration_ms
             label = replace(A_TOPIC, symbol=str(number)) if track is TOPIC else track[span.label]
             marks.append((round(middle, 4), label))
-    legend = [track[key] for key, _ in time_by_label(spans).most_common(LEGEND_LABELS)]
     if legend in ([SLIDE], [A_TOPIC]):  # it would only repeat the strip's name
         legend = []
     return Strip(track.name, miniature(track, spans, duration_ms, WIDTH), marks, legend)
