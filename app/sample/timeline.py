@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
+from app.findings.charts import miniature
 from app.sample.lesson import PARTS
-from app.sample.scenes import ASPECT, BOARD, BOARD_LINES, SCREEN, SEATS, Scene
+from app.sample.scenes import ASPECT, BOARD, BOARD_LINES, SCREEN, SEATS, Scene, stage_lesson
 from app.timeline import labels, previews
 from app.timeline.clocks import LectureMs
 from app.timeline.labels import Label
@@ -60,6 +62,14 @@ def scripted_timeline(scenes: Sequence[Scene]) -> Timeline:
         language=current_language(),
         has_sound=True,  # as a recording of this lesson would, so that waits and silences count
     )
+
+
+@cache
+def sample_strips() -> list[str]:
+    """A glimpse of its timeline, as an SVG for each of a few tracks. They hold no words."""
+    timeline = scripted_timeline(stage_lesson())
+    tracks = (labels.LINK, labels.SPEAKER, labels.SITUATION, labels.TEACHER)
+    return [miniature(track, timeline.tracks[track.key], timeline.duration_ms) for track in tracks]
 
 
 def _span(scene: Scene, label: Label) -> Span:

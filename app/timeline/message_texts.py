@@ -57,6 +57,10 @@ EPISODES_AND_TOPICS = {
 NOT_ASSESSED |= EPISODES_AND_TOPICS
 
 WARNINGS = {
+    "simulated": N_(
+        "This is a simulated lecture. Its words, pictures and labels are made up to show what Lectern does, and are "
+        "cleaner than those of a real recording."
+    ),
     "not_measured": N_("{what} could not be measured from {stretches:commas}."),
     "kept_from_earlier": N_("{what}: the new analysis failed in this part, so it is shown as it was before."),
     "not_aligned": N_("{name} could not be aligned by its sound, and is taken to start with the first recording."),
