@@ -30,7 +30,10 @@ def test_correct_analyse_again_share_comment_withdraw_and_download(settings, sit
         )
         page.get_by_role("button", name="Upload and analyse").click()
         lane, inspector = page.locator("[data-track=behavior]"), page.locator(".inspector")
-        expect(lane.locator(".segment").first).to_be_visible(timeout=120_000)
+        expect(lane).to_be_attached(timeout=120_000)
+        page.get_by_role("button", name="Correct").click()  # which shows every track, now and once it is pressed again
+        page.locator("[data-name-of=behavior]").click()
+        page.keyboard.press("Escape")
         url = page.url.removeprefix(address)
         wait_until(lambda: page.locator("video").evaluate("video => video.readyState"))
 
@@ -61,7 +64,6 @@ def test_correct_analyse_again_share_comment_withdraw_and_download(settings, sit
         page.keyboard.press("r")
         page.keyboard.type("Emph\n")
         expect(inspector.locator("strong")).to_have_text("Emphasis")
-        page.keyboard.press("Escape")
         page.locator("[data-edge=start]").hover()
         page.mouse.down()
         page.mouse.move(*point(25), steps=3)
@@ -75,7 +77,7 @@ def test_correct_analyse_again_share_comment_withdraw_and_download(settings, sit
         page.mouse.move(*point(39), steps=3)
         page.mouse.up()
         wait_until(lambda: coded()[-1] == (36, 39, "asking_questions"), 10)
-        expect(page.get_by_label("Label R")).to_be_focused()
+        expect(inspector).to_contain_text("Press R to change its label")
         page.mouse.click(*point(30))
         page.keyboard.press("m")
         wait_until(lambda: coded()[-1] == (25, 39, "emphasis"), 10)
@@ -102,12 +104,11 @@ def test_correct_analyse_again_share_comment_withdraw_and_download(settings, sit
         page.get_by_label("Their email").fill("b@example.edu")
         page.get_by_label("They may").select_option("coder")
         page.get_by_label("Their email").press("Enter")
-        expect(page.locator("#shares")).to_contain_text("comments and codes")
+        expect(page.locator("#shares")).to_contain_text("can add notes and correct")
         sign_in(other, address, "b@example.edu")
         other.get_by_role("link", name="a", exact=True).click()
         wait_until(lambda: other.locator("video").evaluate("video => video.readyState"))
         other.keyboard.press("k")
-        other.get_by_role("button", name="Notes").click()
         other.get_by_label("Note at").press_sequentially("A keen explanation")
         assert other.locator("video").evaluate("video => video.paused")
         other.keyboard.press("Enter")
@@ -167,7 +168,7 @@ def test_every_page_is_accessible_and_fits_a_phone(settings, site, lesson, new_p
             for path in [*paths, f"{owner.recordings(url)[0]}/areas", f"{url}/report", url]:
                 page.goto(address + path)
                 examine(path)
-            for name in ("Correct", "Transcript", "Notes (1)", "Find", "Share"):
+            for name in ("Correct", "Scenes", "Transcript", "Notes 1", "Find", "Share"):
                 page.get_by_role("button", name=name, exact=True).click()
                 examine(name)
 

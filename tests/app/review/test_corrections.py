@@ -154,7 +154,7 @@ def test_notes_have_threads_and_a_deleted_one_leaves_its_replies(site, owner):
     owner.submit(f"{url}/notes", text="<b>Too fast</b>\r\nhere", start_ms=65_000, end_ms=70_000)
     [note] = re.findall(r'name="reply_to" value="(\w+)"', owner.get(url).text)
     colleague.submit(f"{url}/notes", text="I agree", reply_to=note)
-    assert re.search(r"1:05.*to 1:10.*&lt;b&gt;Too fast&lt;/b&gt;\nhere.*I agree", colleague.get(url).text, re.S)
+    assert re.search(r"1:05–1:10.*&lt;b&gt;Too fast&lt;/b&gt;\nhere.*I agree", colleague.get(url).text, re.S)
     assert [
         owner.submit(f"{url}/notes", **fields).status_code
         for fields in ({"text": " "}, {"text": "x", "start_ms": 10**7})
