@@ -22,8 +22,11 @@ export function connectFields(form, data, selection, commit) {
     if (form.hidden) return;
     const { span, track } = selection;
     const isSameSpan = track === shown.track && span?.start === shown.span?.start;
-    if (!isSameSpan) fields.forEach(save);
-    if (track !== shown.track) label.replaceChildren(...data.labels[track].map(({ key, name }) => new Option(name, key)));
+    if (!isSameSpan) {
+      fields.forEach(save);
+      filled.clear();
+      label.replaceChildren(...data.labels[track].map(({ key, name }) => new Option(name, key)));
+    }
     shown = { track, span };
     const values = span ? [span.label, span.text ?? "", clock(span.start, true), clock(span.end, true)] : [];
     fields.forEach((field, index) => {
