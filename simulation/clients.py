@@ -14,7 +14,7 @@ import uvicorn
 from fastapi.testclient import TestClient
 
 from app.accounts.invitations import invite
-from app.store.carrying import carry_into
+from app.store.carrying import carry_anew
 from app.store.results import save_result
 from app.store.tables import Job, Lecture, State
 from app.web.application import create_app
@@ -92,8 +92,8 @@ class Site:
         with self.store.session() as db, db.begin():
             analysis = db.get(Lecture, url.rpartition("/")[2]).latest
             save_result(db, analysis, result)
-            carry_into(db, analysis)
             analysis.state, analysis.recording_ids = State.DONE, [analysis.lecture.recordings[0].id]
+            carry_anew(db, analysis.lecture)
             db.query(Job).filter_by(analysis_id=analysis.id).delete()
         return url
 

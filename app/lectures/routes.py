@@ -11,7 +11,7 @@ from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries
 from app.lectures.reanalysis import changing, reanalysing, require_real
 from app.sample.timeline import sample_strips
-from app.store.carrying import carry_after_redating
+from app.store.carrying import carry_anew
 from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
 from app.translation import _
@@ -61,7 +61,7 @@ def change_details(
         is_redated = date not in (None, lecture.date)
         lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
         if is_redated:
-            carry_after_redating(db, lecture)
+            carry_anew(db, lecture)
     return go_to(f"/lectures/{lecture.id}")
 
 

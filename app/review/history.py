@@ -14,6 +14,7 @@ from app.translation import _
 from app.wording import clock, shortened
 
 QUOTED_LETTERS = 40
+DESCRIBED_STROKES = 3  # an accepted offer of like moments may have dozens
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,9 @@ def has_changed_since(db: Session, lecture: Lecture, revision: int, correction: 
 def _edit(db: Session, lecture: Lecture, revision: int, first_clock: FirstRecordingClock) -> Edit:
     found = select(StoredCorrection).filter_by(lecture_id=lecture.id, revision=revision)
     strokes: Sequence[StoredCorrection] = db.scalars(found.order_by(StoredCorrection.id)).all()
-    description = " / ".join(_describe(stroke, first_clock) for stroke in strokes)
+    description = " / ".join(_describe(stroke, first_clock) for stroke in strokes[:DESCRIBED_STROKES])
+    if len(strokes) > DESCRIBED_STROKES:
+        description += " / …"
     return Edit(revision, description, strokes[0].track, first_clock.to_page(strokes[0].start_ms))
 
 

@@ -40,8 +40,33 @@ def carry_from(db: Session, source: Lecture) -> None:
             _follow(db, target.shown)
 
 
-def carry_into(db: Session, analysis: Analysis) -> None:
-    """Gives a lecture's analysis what is accepted in earlier ones. The caller holds its lock, and commits."""
+def carry_anew(db: Session, lecture: Lecture) -> None:
+    """Into a lecture and from it, after a new analysis or a new date. The caller holds its lock, and commits."""
+    db.flush()
+    db.expire(lecture, ["analyses"])
+    if lecture.shown:
+        _carry_into(db, lecture.shown)
+    carry_from(db, lecture)
+
+
+def lock_carried_to(db: Session, sources: ColumnElement[bool]) -> list[Lecture]:
+    """Before `sources` are deleted: the other lectures that they have changed, for `renew` to be called on after."""
+    accepted = select(Offer).join(Lecture).where(sources, Offer.accepted_in.is_not(None))
+    offers = db.scalars(accepted).all()
+    # All of the owner's, since a worker may be about to carry something into one more.
+    lectures = _locked(db, Lecture.owner_id.in_({offer.lecture.owner_id for offer in offers}) & ~sources)
+    changes = select(CarriedChange.lecture_id).where(CarriedChange.offer_id.in_([offer.id for offer in offers]))
+    changed = set(db.scalars(changes))
+    return [lecture for lecture in lectures if lecture.id in changed]
+
+
+def renew(db: Session, lectures: Sequence[Lecture]) -> None:
+    for lecture in lectures:
+        _follow(db, lecture.shown)
+
+
+def _carry_into(db: Session, analysis: Analysis) -> None:
+    """Gives a lecture's analysis what is accepted in earlier ones."""
     target = analysis.lecture
     with_offers = select(Lecture).filter_by(owner_id=target.owner_id).join(Offer).where(Offer.accepted_in.is_not(None))
     has_changed = False
@@ -50,26 +75,6 @@ def carry_into(db: Session, analysis: Analysis) -> None:
         has_changed |= _carry(db, source, _examples(db, source) if is_earlier else {}, target, analysis)
     if has_changed:
         _follow(db, analysis)
-
-
-def carry_after_redating(db: Session, lecture: Lecture) -> None:
-    """Its date decides which lectures are earlier and which later."""
-    if lecture.shown:
-        carry_into(db, lecture.shown)
-    carry_from(db, lecture)
-
-
-def lock_carried_to(db: Session, sources: ColumnElement[bool]) -> Sequence[Lecture]:
-    """Before `sources` are deleted: the other lectures that they have changed, for `renew` to be called on after."""
-    changed = (
-        select(CarriedChange.lecture_id).join(Offer).where(Offer.lecture_id.in_(select(Lecture.id).where(sources)))
-    )
-    return _locked(db, Lecture.id.in_(db.scalars(changed).all()) & ~sources)
-
-
-def renew(db: Session, lectures: Sequence[Lecture]) -> None:
-    for lecture in lectures:
-        _follow(db, lecture.shown)
 
 
 def _follow(db: Session, analysis: Analysis | None) -> None:

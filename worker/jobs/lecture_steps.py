@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from app.store.carrying import carry_into
+from app.store.carrying import carry_anew
 from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.files import move_into
 from app.store.jobs import ask_for_coding
@@ -56,7 +56,6 @@ def label(work: Work) -> None:
         _move_all(work.scratch, work.store.media.analysis(analysis))
         _code_again_if_changed(db, analysis, revision)
         save_result(db, analysis, result)
-        carry_into(db, analysis)
         analysis.recording_ids = [recording.id for recording in usable]
         for index, recording in enumerate(usable):
             db.get_one(Recording, recording.id).is_measured = index not in joined.failed
@@ -64,6 +63,7 @@ def label(work: Work) -> None:
         for replaced in (other for other in analysis.lecture.analyses if other is not analysis):
             erase_with_commit(db, work.store, work.store.media.analysis(replaced))
             db.delete(replaced)
+        carry_anew(db, analysis.lecture)
     return finish_erasures(work.store)
 
 

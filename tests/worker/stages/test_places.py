@@ -57,5 +57,8 @@ def test_an_analysis_describes_its_class_and_a_correction_carries_to_the_next(si
     for start in (0, 120):
         owner.correct(url, "situation", start, start + 60, "looking_away")
     owner.save(url, f"{url}/situations/like-moments/accept")
-    for url in (first, analysed("2026-10-08")):
+    later = analysed("2026-10-08")
+    owner.submit(f"{first}/analyse")
+    site.work()
+    for url in (first, later):
         assert [scene["label"] for scene in owner.timeline(url)["tracks"]["situation"]] == ["looking_away"]
