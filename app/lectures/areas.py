@@ -1,9 +1,10 @@
 """Redrawing a recording's seats, boards and screens, and excluding parts of its picture."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, NonNegativeInt
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
@@ -15,7 +16,7 @@ from app.store.erasure import erase_with_commit
 from app.store.results import load_summary
 from app.store.tables import Job, Recording, State
 from app.timeline import previews
-from app.timeline.areas import DRAWN_AREAS
+from app.timeline.areas import DRAWN_AREAS, DrawnAreas
 from app.timeline.labels import SITUATION, SLIDES, TEACHER
 from app.timeline.model import Box
 from app.translation import _
@@ -41,6 +42,7 @@ Drawn = Annotated[Box, AfterValidator(_within_picture)]
 class Drawing(BaseModel):
     seen: str = ""  # the fingerprint of the areas that the page began with
     excluded: list[Drawn] = Field([], max_length=50)
+    excluded_at_ms: list[NonNegativeInt | None] = Field([], max_length=50)  # None: drawn on the cover, or as before
     seats: list[Drawn] | None = Field(None, max_length=300)
     boards: list[Drawn] | None = Field(None, max_length=8)
     screens: list[Drawn] | None = Field(None, max_length=3)
@@ -56,24 +58,41 @@ def areas_page(request: Request, lecture: OwnLecture, recording: SeenRecording) 
             if placed and track in placed.tracks:
                 found[kind] = [area.box for area in getattr(timeline, kind)]
     drawn = DRAWN_AREAS.validate_python(recording.areas or {})
-    areas = {"found": found, "drawn": vars(drawn), "seen": fingerprint(recording.areas)}
+    areas = {"found": found, "drawn": vars(drawn), "seen": fingerprint(drawn.boxes())}
     return page(request, "lectures/areas.html", lecture=lecture, recording=recording, areas=areas)
 
 
 @router.post("", status_code=204)
 def redraw(db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, drawing: Drawing) -> None:
     with reanalysing(db, store, lecture):
-        require_unchanged(drawing.seen, _("these areas"), still_there(lecture, recording).areas)
-        excluded_before = set(DRAWN_AREAS.validate_python(recording.areas or {}).excluded)
-        recording.areas, recording.is_measured = drawing.model_dump(exclude={"seen"}), False
-        if set(drawing.excluded) != excluded_before:
+        before = DRAWN_AREAS.validate_python(still_there(lecture, recording).areas or {})
+        require_unchanged(drawing.seen, _("these areas"), before.boxes())
+        areas = _redrawn(before, drawing)
+        recording.areas, recording.is_measured = DRAWN_AREAS.dump_python(areas), False
+        excluded, excluded_before = _timed_exclusions(areas), _timed_exclusions(before)
+        if excluded != excluded_before:
             _erase_playback(db, store, recording)
-        if set(drawing.excluded) - excluded_before:
+        if excluded - excluded_before:
             # Every figure and picture may hold something of whoever is there, so none outlives this request.
             erase_with_commit(db, store, store.media.recording(recording) / previews.COVER)
             drop_analyses(db, store, lecture)
             for other in lecture.recordings:
                 other.is_measured = False
+
+
+def _redrawn(before: DrawnAreas, drawing: Drawing) -> DrawnAreas:
+    """An excluded area that comes without a time keeps the one it had, or else was drawn on the cover."""
+    areas = replace(before, **drawing.model_dump(exclude={"seen"}))
+    earlier = dict(_timed_exclusions(before))
+    times = [
+        earlier.get(box, before.cover_ms) if time_ms is None else time_ms
+        for box, time_ms in zip(areas.excluded, areas.drawn_times(), strict=True)
+    ]
+    return replace(areas, excluded_at_ms=times, cover_ms=before.cover_ms if areas.excluded else None)
+
+
+def _timed_exclusions(areas: DrawnAreas) -> set[tuple[Box, int | None]]:
+    return set(zip(areas.excluded, areas.drawn_times(), strict=True))
 
 
 def _erase_playback(db: Session, store: Store, recording: Recording) -> None:

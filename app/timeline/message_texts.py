@@ -78,6 +78,10 @@ WARNINGS = {
         "For {share:percent} of the recording all faint sound was muted, so students’ answers and waits there are "
         "unknown. Next time, turn off noise suppression where you record."
     ),
+    "excluded_place_unknown": N_(
+        "For about {share:percent} of the recording, Lectern could not tell where an excluded area had gone as the "
+        "camera moved, so the whole picture is blanked there. To bring a view back, exclude an area at that moment too."
+    ),
     "captions_overrun": N_("The captions run to {end_ms:clock}, past the recording’s end. Are they this lecture’s?"),
 }
 

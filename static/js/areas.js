@@ -10,10 +10,16 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const { found, drawn, seen } = JSON.parse(one("#areas").textContent);
 const [form, canvas, video] = ["main form", ".canvas", "video"].map((selector) => one(selector));
 const boxes = new Map();
+const drawnAt = new Map(); // in milliseconds, for the areas that were changed while the video showed
 const touched = new Set(Object.keys(NAMES).filter((kind) => drawn[kind]));
 let chosen = null;
+let showsCover = true;
 
 const boxesOf = (kind) => all(`.area.${kind}`).map((area) => boxes.get(area));
+const exclusions = () => ({
+  excluded: boxesOf("excluded"),
+  excluded_at_ms: all(".area.excluded").map((area) => drawnAt.get(area) ?? null),
+});
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 function place(area, box) {
@@ -34,6 +40,7 @@ function add(kind, box) {
 function choose(area, isChanged = false) {
   chosen = area?.isConnected ? area : null;
   if (isChanged) touched.add(area.dataset.kind);
+  if (isChanged && !showsCover) drawnAt.set(area, Math.round(1000 * video.currentTime));
   for (const other of all(".area")) other.ariaPressed = String(other === chosen);
   one("[data-removes]").disabled = !chosen;
   one("[data-excludes]").disabled = !chosen || chosen.dataset.kind === "excluded";
@@ -87,11 +94,15 @@ on("click", "[data-excludes]", () => {
   chosen.remove();
   choose(add("excluded", box), true);
 });
-on("click", "[data-resets]", () => save({ excluded: boxesOf("excluded") }));
-on("input", "[type=range]", ({ value }) => video.duration && (video.currentTime = value * video.duration));
+on("click", "[data-resets]", () => save(exclusions()));
+on("input", "[type=range]", ({ value }) => {
+  if (!video.duration) return;
+  video.currentTime = value * video.duration;
+  showsCover = false;
+});
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  save(Object.fromEntries([...touched].map((kind) => [kind, boxesOf(kind)])));
+  save({ ...Object.fromEntries([...touched].map((kind) => [kind, boxesOf(kind)])), ...exclusions() });
 });
 
 async function save(areas) {

@@ -12,12 +12,15 @@ from app.timeline import previews
 from app.timeline.areas import DRAWN_AREAS, DrawnAreas
 from app.timeline.model import View
 from worker.jobs.steps import Work, options_of
+from worker.media.exclusion import with_exclusions
 from worker.media.playback import needs_transcoding
+from worker.media.shots import middle_of_longest
 from worker.media.source import MAX_PICTURE_TRACKS, Media, Source
 from worker.pipeline.measuring import list_pieces, measure_piece
 from worker.pipeline.sketch import sketch_recording
+from worker.pipeline.stage import AnalysisOptions
 from worker.pipeline.survey import Survey
-from worker.pipeline.surveying import survey_recording
+from worker.pipeline.surveying import anchor_exclusions, survey_recording
 
 
 def survey(work: Work) -> None:
@@ -27,15 +30,19 @@ def survey(work: Work) -> None:
     was_misread = _was_misread(work.recording, source.media)
     if was_misread and source.media.is_mirrored:
         options = replace(options, areas=_excluding_mirror_images(options.areas))
-        source = replace(source, excluded=options.areas.excluded)
+    areas = anchor_exclusions(source, options, work.models)
+    source = with_exclusions(source, areas)
     found = survey_recording(source, options, work.models, work.scratch, work.lease.report)
     copying = Step.TRANSCODE if needs_transcoding(source) else Step.REMUX
 
     with work.lease.ending(state=State.DONE) as (db, _):
         analysis, recording = db.get_one(Analysis, work.analysis.id), db.get_one(Recording, work.recording.id)
         recording.has_picture = source.media.has_picture
-        if was_misread:
-            recording.areas, recording.playback = DRAWN_AREAS.dump_python(options.areas), State.PENDING
+        if was_misread or areas.excluded:
+            cover_ms = middle_of_longest(found.shots, source.media.duration_ms) if areas.excluded else None
+            recording.areas = DRAWN_AREAS.dump_python(replace(areas, cover_ms=cover_ms))
+        if was_misread or areas != options.areas:  # its blanks lie elsewhere now
+            recording.playback = State.PENDING
         move_into(work.store.media.recording(recording), list(work.scratch.glob(previews.COVER)))
         move_into(work.store.media.measurements(analysis, recording), list(work.scratch.iterdir()))
         pieces = range(len(list_pieces(found)))
@@ -46,15 +53,17 @@ def survey(work: Work) -> None:
 
 def sketch(work: Work) -> None:
     view = cast(View | None, work.recording.view)
-    timeline = sketch_recording(work.open_recording(), view, work.models, work.lease.report)
+    source, areas = work.open_recording(), DRAWN_AREAS.validate_python(work.recording.areas or {})
+    source = with_exclusions(source, anchor_exclusions(source, AnalysisOptions(view, areas=areas), work.models))
+    timeline = sketch_recording(source, view, work.models, work.lease.report)
     with work.lease.ending(state=State.DONE) as (db, _):
         db.get_one(Analysis, work.analysis.id).sketch = timeline and timeline.to_stored()
 
 
 def measure(work: Work) -> None:
     folder = work.store.media.measurements(work.analysis, work.recording)
-    excluded = DRAWN_AREAS.validate_python(work.recording.areas or {}).excluded
-    source = Source(work.store.media.originals(work.recording), Survey.load(folder).media, excluded)
+    areas = DRAWN_AREAS.validate_python(work.recording.areas or {})
+    source = with_exclusions(Source(work.store.media.originals(work.recording), Survey.load(folder).media), areas)
     measure_piece(source, work.job.piece, work.models, folder, work.scratch, work.lease.report)
     with work.lease.ending(state=State.DONE):
         move_into(folder, list(work.scratch.iterdir()))

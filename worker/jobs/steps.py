@@ -1,6 +1,6 @@
 """What a running job works with, and how it reads a recording from the store."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
@@ -10,6 +10,7 @@ from app.store.tables import Analysis, Job, Recording
 from app.timeline.areas import DRAWN_AREAS
 from app.timeline.model import View
 from worker.jobs.lease import Lease
+from worker.media.exclusion import with_exclusions
 from worker.media.probe import probe
 from worker.media.source import Source
 from worker.models.loading import Models
@@ -44,7 +45,7 @@ class Work:
         recording = self.recording
         names = [file.name for file in recording.holder.files]
         source = probe(self.store.media.originals(recording), names, recording.picture_track)
-        return replace(source, excluded=DRAWN_AREAS.validate_python(recording.areas or {}).excluded)
+        return with_exclusions(source, DRAWN_AREAS.validate_python(recording.areas or {}))
 
 
 def options_of(recording: Recording) -> AnalysisOptions:

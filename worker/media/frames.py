@@ -49,21 +49,25 @@ def read_timed_pictures(
     source: Source, times_ms: Iterable[int], slack_ms: int, max_width: int
 ) -> Iterator[TimedPicture]:
     """As `read_pictures`, and tells which frame each picture is."""
-    times = list(times_ms)
+    times, find_blanks = list(times_ms), source.blank_finder()
     for path, part in source:
         wanted = [time for time in times if part.offset_ms <= time < part.end_ms]
         if wanted and part.video_stream is not None:
             for timed in _read_part(path, part, wanted, slack_ms, source.media.picture_size, max_width):
-                yield timed._replace(picture=blanked(timed.picture, source.excluded))
+                yield timed._replace(picture=blanked(timed.picture, find_blanks(timed.shown_ms, timed.picture)))
 
 
 def blanked(picture: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     """The picture with these boxes, in fractions of it, painted grey."""
-    height, width = picture.shape[:2]
     picture = picture.copy() if boxes else picture  # the decoder may show the same frame again
+    paint_blanks(picture, boxes)
+    return picture
+
+
+def paint_blanks(picture: np.ndarray, boxes: Sequence[Box]) -> None:
+    height, width = picture.shape[:2]
     for x0, y0, x1, y1 in boxes:
         picture[int(y0 * height) : ceil(y1 * height), int(x0 * width) : ceil(x1 * width)] = BLANK
-    return picture
 
 
 def shrink(picture: np.ndarray, width: int, height: int) -> np.ndarray:

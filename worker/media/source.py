@@ -1,9 +1,10 @@
 """A recording's files, on one clock."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 from av.stream import Stream
 
 from app.timeline.messages import Message
@@ -12,6 +13,7 @@ from worker.media.geometry import Size
 from worker.media.packets import milliseconds
 
 MAX_PICTURE_TRACKS = 4  # of one file that are analysed: as many as a lecture may have uploads
+FindBlanks = Callable[[int, np.ndarray], Sequence[Box]]  # the boxes to blank, from a time and its RGB picture
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,14 @@ class Source:
     paths: Sequence[Path]
     media: Media
     excluded: Sequence[Box] = ()  # parts of the picture that nothing may see
+    follow_excluded: Callable[[], FindBlanks] | None = None  # starts to find where else they are; see exclusion.py
+
+    def blank_finder(self) -> FindBlanks:
+        """For one pass through the recording."""
+        if self.follow_excluded is None:
+            return lambda time_ms, picture: self.excluded
+        elsewhere = self.follow_excluded()
+        return lambda time_ms, picture: [*self.excluded, *elsewhere(time_ms, picture)]
 
     def __iter__(self) -> Iterator[tuple[Path, MediaFile]]:
         return zip(self.paths, self.media.parts, strict=True)

@@ -16,8 +16,9 @@ from worker.media.homography import IDENTITY, count_cells, distance_between, fit
 from worker.media.landmarks import SMALL_SIDE, Landmarks, SmallPicture, matching_points
 from worker.media.source import Source
 
-MAX_KEYS = 12  # pictures whose landmarks a vantage keeps: each takes 3 ms to match
-FAMILIAR_CELLS = 45  # of the 144 in which a picture may agree with its vantage; one with fewer shows something new
+MAX_KEYS = 18  # pictures whose landmarks a vantage keeps, at 3 ms a match; half are held back for new parts of the room
+NEW_SHARE = 0.25  # of a picture's landmarks beyond all keys, for it to show a new part
+FAMILIAR_CELLS = 45  # of the 144 in which a picture may agree with its vantage; one with fewer looks new
 RELIABLE_CELLS = 16  # and one with fewer than these is too loosely placed for others to be placed by it
 
 # Following from picture to picture.
@@ -32,24 +33,34 @@ class Vantage:
     def __init__(self, keys: Iterable[Landmarks]) -> None:
         self.keys = list(keys)  # the landmarks of some of its pictures, with their points in the plane
 
-    def place(self, seen: Landmarks, size: tuple[int, int], may_grow: bool = False) -> np.ndarray | None:
-        """The placement of a `SmallPicture` of this size, or None if it was not taken from here."""
+    def place(self, seen: Landmarks, size: tuple[int, int]) -> np.ndarray | None:
+        """The placement of a `SmallPicture` of this size, or None if it was not taken from here.
+
+        One that shows something new becomes a key.
+        """
         known_points, seen_points = zip(*(matching_points(key, seen) for key in self.keys), strict=True)
         if not (fit := fit_homography(np.vstack(known_points), np.vstack(seen_points), size)):
             return None
         placement, cells = fit
-        if may_grow and RELIABLE_CELLS <= cells < FAMILIAR_CELLS and len(self.keys) < MAX_KEYS:
-            self.keys.append(Landmarks(moved_points(seen.points, np.linalg.inv(placement)), seen.descriptors))
+        in_plane = moved_points(seen.points, np.linalg.inv(placement))
+        looks_new = cells < FAMILIAR_CELLS and len(self.keys) < MAX_KEYS // 2
+        is_new = looks_new or self._share_beyond_keys(in_plane) > NEW_SHARE
+        if is_new and cells >= RELIABLE_CELLS and len(self.keys) < MAX_KEYS:
+            self.keys.append(Landmarks(in_plane, seen.descriptors))
         return placement
 
+    def _share_beyond_keys(self, points: np.ndarray) -> float:
+        within = [((points >= key.points.min(0)) & (points <= key.points.max(0))).all(1) for key in self.keys]
+        return float(1 - np.any(within, 0).mean())
+
     def gather(self, pictures: Mapping[int, Landmarks], size: tuple[int, int]) -> dict[int, np.ndarray]:
-        """The placements of the pictures that were taken from here. It grows by those that show something new."""
+        """The placements of the pictures that were taken from here."""
         placements: dict[int, np.ndarray] = {}
         keys_before = 0
         while keys_before < len(self.keys):  # a new key may lead on to pictures that have failed
             keys_before = len(self.keys)
             for time_ms in sorted(pictures.keys() - placements.keys()):
-                if (placement := self.place(pictures[time_ms], size, may_grow=True)) is not None:
+                if (placement := self.place(pictures[time_ms], size)) is not None:
                     placements[time_ms] = placement
         return placements
 

@@ -1,13 +1,16 @@
 """Write one stream of the playback copy, as it is or encoded again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 import av
 import numpy as np
 from av.container import Container, InputContainer, OutputContainer
+from av.video.reformatter import VideoReformatter
 
+from app.timeline.model import Box
+from worker.media.frames import paint_blanks
 from worker.media.geometry import Orientation, PixelShape, Size, fitted, limited
 from worker.media.hdr import TONE_MAPS
 from worker.media.packets import decode
@@ -138,7 +141,8 @@ class VideoEncoder(Encoder):
     ) -> None:
         super().__init__(output, container, template)
         assert source.media.picture_size is not None
-        self.reframe, self.excluded = reframe, source.excluded
+        self.reframe, self.find_blanks = reframe, source.blank_finder() if source.excluded else None
+        self.to_rgb = VideoReformatter()
         self.rate = min(round(template.guessed_rate or MAX_RATE) or 1, MAX_RATE)
         options = {"preset": "veryfast", "crf": "24", "g": str(KEYFRAME_SECONDS * self.rate), "threads": "1"}
         self.stream = output.add_stream("libx264", self.rate, options)
@@ -167,11 +171,6 @@ class VideoEncoder(Encoder):
         frame_size = orientation.turned(self.pixels.squared(frame.width, frame.height))
         width, height = _even(fitted(frame_size, self.canvas))
         tone_mapping = [TONE_MAPS[frame.color_trc], ORDINARY_RANGE] if frame.color_trc in TONE_MAPS else []
-        # Two pixels more, because FFmpeg rounds both the corner and the size down.
-        blanking = [
-            f"drawbox=iw*{x0:f}:ih*{y0:f}:iw*{x1 - x0:f}+2:ih*{y1 - y0:f}+2:gray:fill"
-            for x0, y0, x1, y1 in self.excluded
-        ]
         return [
             "yadif=deint=interlaced",
             f"fps={self.rate}",
@@ -179,18 +178,29 @@ class VideoEncoder(Encoder):
             f"scale={width}:{height}:out_range=limited",
             *tone_mapping,
             f"pad={self.canvas[0]}:{self.canvas[1]}:(ow-iw)/2:(oh-ih)/2",
-            *blanking,
             f"format={'rgb24' if self.reframe else 'yuv420p'}",
             "setsar=1",
         ]
 
     def finish(self, frame: av.VideoFrame) -> av.VideoFrame:
+        if self.find_blanks:
+            picture = self.to_rgb.reformat(frame, format="rgb24", threads=1).to_ndarray()
+            _blank(frame, self.find_blanks(round(1000 * frame.time), picture))
         if self.reframe is None:
             return frame
         picture = self.reframe(1000 * frame.time, frame.to_ndarray(), (self.stream.width, self.stream.height))
         reframed = av.VideoFrame.from_ndarray(picture, "rgb24")
         reframed.pts, reframed.time_base = frame.pts, frame.time_base
         return reframed
+
+
+def _blank(frame: av.VideoFrame, boxes: Sequence[Box]) -> None:
+    """In place. The blanks' level is a grey in RGB and in YUV alike."""
+    frame.make_writable()
+    channels = len(frame.format.components) // len(frame.planes)
+    for plane in frame.planes:
+        rows = np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)
+        paint_blanks(rows[:, : plane.width * channels].reshape(plane.height, plane.width, channels), boxes)
 
 
 class AudioEncoder(Encoder):

@@ -10,7 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from app.timeline import previews
+from app.timeline.areas import DrawnAreas
+from app.timeline.messages import Message
 from app.timeline.model import Box, View
+from worker.media.exclusion import share_all_blank
 from worker.media.frames import read_pictures
 from worker.media.pictures import save_cover
 from worker.media.shots import SAMPLE_MS, Shot, find_shots, middle_of_longest
@@ -50,6 +53,7 @@ def survey_recording(
     source: Source, options: AnalysisOptions, models: Models, folder: Path, on_progress: Callable[[float], None]
 ) -> Survey:
     """Leaves the survey and a cover picture in `folder`."""
+    source = _with_blank_warning(source)
     seen, hearing = models.together(
         lambda: _survey_picture(source, options, models, folder, on_progress),
         lambda: _hear(source, options, models),
@@ -60,6 +64,27 @@ def survey_recording(
         survey = replace(survey, piece_ms=previews.SHEET_MS)
     survey.save(folder, outlines)
     return survey
+
+
+def anchor_exclusions(source: Source, options: AnalysisOptions, models: Models) -> DrawnAreas:
+    """The options' areas, with all that it takes to follow the excluded ones through the room."""
+    areas, duration_ms = options.areas, source.media.duration_ms
+    if not (areas.excluded and source.media.has_picture):
+        return areas
+    as_drawn = replace(source, excluded=areas.excluded, follow_excluded=None)
+    is_in_room = not _shows_only_screen(as_drawn, options.view, models)
+    times = areas.drawn_times()
+    if is_in_room and None in times:
+        shots, _ = find_shots(replace(as_drawn, excluded=()), lambda done: None)  # as when that cover was chosen
+        times = [middle_of_longest(shots, duration_ms) if time is None else time for time in times]
+    return replace(areas, excluded_at_ms=times, are_in_room=is_in_room)
+
+
+def _with_blank_warning(source: Source) -> Source:
+    if source.follow_excluded is None or not (share := share_all_blank(source)):
+        return source
+    warnings = (*source.media.warnings, Message("excluded_place_unknown", share=share))
+    return replace(source, media=replace(source.media, warnings=warnings))
 
 
 def _hear(source: Source, options: AnalysisOptions, models: Models) -> SoundSurvey | None:
@@ -79,7 +104,7 @@ def _survey_picture(
     whole = [Shot(0, source.media.duration_ms, 0)]
     if not source.media.has_picture:
         return Survey(source.media), []
-    if options.view == "screen" or (options.view is None and _is_screen_capture(source, whole, models)):
+    if _shows_only_screen(source, options.view, models):
         scenery = [RoomLayout(screens=[WHOLE_PICTURE])]
         return Survey(source.media, "screen", _save_cover(source, whole, folder), whole, scenery), []
     # The detector loads while the shots are found.
@@ -91,7 +116,10 @@ def _survey_picture(
     return replace(survey, aspect=_save_cover(source, shots, folder)), outlines
 
 
-def _is_screen_capture(source: Source, whole: list[Shot], models: Models) -> bool:
+def _shows_only_screen(source: Source, given_view: View | None, models: Models) -> bool:
+    if given_view:
+        return given_view == "screen"
+    whole = [Shot(0, source.media.duration_ms, 0)]
     times, slack_ms = (
         evenly_spaced(sample_times(whole), SCREEN_TEST_PICTURES),
         slack_within(whole, SCREEN_TEST_PICTURES),
