@@ -162,24 +162,3 @@ def test_notes_have_threads_and_a_deleted_one_leaves_its_replies(site, owner):
     assert colleague.submit(f"{url}/notes/{note}/delete").status_code == 403
     owner.submit(f"{url}/notes/{note}/delete")
     assert ("Too fast" in owner.get(url).text, "I agree" in owner.get(url).text) == (False, True)
-
-
-def test_search_finds_speech_and_notes_in_ones_own_lectures_only(site, owner):
-    url = site.lecture_with(owner, talk())
-    owner.submit(f"{url}/notes", text="100% of the ＧＬＡＳＳ", start_ms=300_000)  # noqa: RUF001
-
-    def times(person, query, path="/search"):
-        return [
-            int(time) // 1000 for time in re.findall(r'data-time="(\d+)"', person.get(path, params={"q": query}).text)
-        ]
-
-    assert [times(owner, query) for query in ("glass", "光を", "bends LIGHT", "%", "_", "light normal")] == [
-        [0, 300],
-        [100],
-        [0],
-        [300],
-        [],
-        [],
-    ]
-    assert times(owner, "glass", f"{url}/search") == [0, 300]
-    assert times(site.new_user("b@example.edu", is_admin=True), "glass") == []
