@@ -1,7 +1,7 @@
 """Chooses what a first page says, its moments, and what to ask oneself. Descriptions, never verdicts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
@@ -52,24 +52,22 @@ def _findings(timeline: Timeline) -> list[Finding]:
     ]
 
 
-def main_findings(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[str]:
-    """The first page's sentences on the whole lecture, for an overview."""
-    return [finding.text for finding in _overview(timeline, edits) if finding.time_ms is None]
+@dataclass(frozen=True)
+class Overview:
+    findings: list[str]  # the sentences on the whole lecture
+    moments: list[Moment]  # in the order of time
 
 
-def moments_to_rewatch(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[Moment]:
-    """The first page's, in the order of time, for an overview."""
-    return [
-        Moment(found.time_ms, found.evidence[0].end_ms, found.label, found.title, found.text, found.quotation)
-        for found in _overview(timeline, edits)
-        if found.heading is Heading.MOMENTS and found.time_ms is not None and found.label
-    ]
-
-
-def _overview(timeline: Timeline, edits: Sequence[Edit]) -> list[Finding]:
+def overview(timeline: Timeline, edits: Sequence[Edit] = ()) -> Overview:
     """What is on the first page in Lectern's words. The instructor's own need the page, which says whose they are."""
     entries = edited(_findings(timeline), edits, timeline)
-    return [entry.shown for entry in entries if entry.is_on_page and entry.found and not entry.is_instructors]
+    shown = [entry.shown for entry in entries if entry.is_on_page and entry.found and not entry.is_instructors]
+    moments = [
+        Moment(found.time_ms, found.evidence[0].end_ms, found.label, found.title, found.text, found.quotation)
+        for found in shown
+        if found.heading is Heading.MOMENTS and found.time_ms is not None and found.label
+    ]
+    return Overview([finding.text for finding in shown if finding.time_ms is None], moments)
 
 
 def reflections(timeline: Timeline) -> list[str]:

@@ -10,7 +10,7 @@ from app.accounts.access import CurrentUser
 from app.findings.charts import class_figure, stance_chart
 from app.findings.situations import visibility_note
 from app.findings.statistics import summarise_situations, summarise_track
-from app.findings.summary import main_findings, moments_to_rewatch
+from app.findings.summary import overview
 from app.findings.teaching import stance_note
 from app.learning.panel import like_moments_panel
 from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
@@ -117,7 +117,7 @@ def _review(db: Session, user: User, analysis: Analysis) -> dict[str, Any]:
         "history": asdict(History.of(db, analysis.lecture, user, timeline.first_clock)),
         "lanes": lanes,
         "filters": list_filters(lanes, situations),
-        "overview": {"findings": main_findings(timeline, edits), "moments": moments_to_rewatch(timeline, edits)},
+        "overview": overview(timeline, edits),
         "visibility": visibility_note(timeline),
         "summaries": {track.key: summarise_track(timeline, track) for track in (LINK, BEHAVIOUR, SPEAKER, TEACHER)},
         "questions": list_questions(timeline),

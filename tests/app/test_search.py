@@ -13,7 +13,14 @@ from app.timeline.model import Placement, Result, Span, Timeline
 from app.wording import folded
 from simulation.talks import talk
 
-LINES = ["We start with glass.", "Then, the art of C++ code.", "レンズは光を", "集めます。", "Glass then bends it.", "A slide"]
+LINES = [
+    "We start with glass.",
+    "Then, the art of C++ code.",
+    "レンズは光を",
+    "集めます。",
+    "Glass then bends it.",
+    "A slide",
+]
 RUNS_ON = [True, True, True, False, False, False]
 
 

@@ -90,6 +90,7 @@ def test_the_auto_camera_follows_a_walking_teacher_in_the_player_and_the_video(
     assert len(suit) == 22
     assert suit[1][0] > 2 * suit_in(walking(1))[0], "the camera is no closer than the recording"
 
+    owner.correct(url, "transcript", 19, 22, "teacher", text="Here is the <board>.")
     page = new_page()
     with serving_pages(settings) as address:
         sign_in(page, address)
@@ -107,5 +108,18 @@ def test_the_auto_camera_follows_a_walking_teacher_in_the_player_and_the_video(
                 return suit_in(shot)[1] == pytest.approx(suit[second][1], abs=0.03)
 
             wait_until(shows_the_same, 30)
+
+        page.get_by_role("button", name="Captions", exact=True).click()
+        expect(page.locator(".caption")).to_have_text("Here is the <board>.")
+        expect(page.locator(".caption")).to_be_in_viewport(ratio=1)
+        page.get_by_label("Volume").fill("0.3")
+        page.get_by_role("button", name="Mute").click()
+        assert video.evaluate("video => [video.volume, video.muted]") == [0.3, True]
+        page.get_by_role("button", name="Full screen").click()
+        expect(page.locator(":fullscreen .caption")).to_be_visible()
+        assert "scale" in video.evaluate("video => video.style.transform")
+        page.keyboard.press("f")
+        expect(page.locator(":fullscreen")).to_have_count(0)
+
         page.get_by_role("switch", name="Auto camera").uncheck()
         assert video.evaluate("video => [video.style.transform, video.controls]") == ["", True]

@@ -11,7 +11,7 @@ from app.findings import copus, st_analysis
 from app.findings.editing import Edit, edited, name_of
 from app.findings.finding import Heading
 from app.findings.statistics import summarise_track
-from app.findings.summary import find_all, main_findings, moments_to_rewatch
+from app.findings.summary import find_all, overview
 from app.reports.blocks import clips
 from app.timeline.labels import BEHAVIOUR, SPEAKER
 from app.timeline.model import Span
@@ -28,7 +28,7 @@ def said(timeline):
 
 
 def test_the_sentences_of_a_lesson():
-    assert [plain(sentence) for sentence in main_findings(built_lesson())][:6] == [
+    assert [plain(sentence) for sentence in overview(built_lesson()).findings][:6] == [
         "The recording holds 23 min of lesson, which Lectern divides into 2 parts. "
         "Every share leaves out a break (5 min) and 2 min before or after the lesson.",
         "Lectern found an exercise (about 4 min), a poll and course arrangements.",
@@ -56,7 +56,7 @@ def test_every_finding_plays_its_evidence():
 
 
 def test_moments_differ_and_have_a_quotation_and_a_reason():
-    moments = moments_to_rewatch(built_lesson())
+    moments = overview(built_lesson()).moments
     assert [(moment.title, moment.quotation) for moment in moments] == [
         ("A wait that ended in an answer", "Which colour travels slowest through glass?"),
         ("A question that drew no answer", "Where else would refraction matter?"),
@@ -116,12 +116,12 @@ def test_moments_of_dialogue():
     timeline = talk(lines).timeline
     asked = [span for span in timeline.tracks["transcript"] if span.text == ask[3]]
     timeline = with_track(timeline, "exchange", (replace(s, label="answered", confidence=0.95) for s in asked))
-    assert [(moment.title, plain(moment.reason)[:52]) for moment in moments_to_rewatch(timeline)] == [
+    assert [(moment.title, plain(moment.reason)[:52]) for moment in overview(timeline).moments] == [
         ("A question that students worked at", "Students spoke 3 times in the next 12 s. Hear what y"),
         ("Back and forth with the class", "From this one on, at least 3 questions drew answers "),
     ]
     at_a_table = with_track(timeline, "episode", [Span(0, timeline.duration_ms, "exercise")])
-    assert [moment.title for moment in moments_to_rewatch(at_a_table)] == ["An exercise"]
+    assert [moment.title for moment in overview(at_a_table).moments] == ["An exercise"]
 
 
 def test_an_overview_leaves_out_what_was_dismissed():
@@ -130,8 +130,8 @@ def test_an_overview_leaves_out_what_was_dismissed():
         Edit("a", Heading.STRUCTURE, "episodes", None, is_dismissed=True),
         Edit("b", Heading.MOMENTS, "moment", 303_000, is_dismissed=True),
     ]
-    assert main_findings(lesson, edits) == [text for text in main_findings(lesson) if "an exercise" not in text]
-    assert moments_to_rewatch(lesson, edits) == moments_to_rewatch(lesson)[1:]
+    assert overview(lesson, edits).findings == [text for text in overview(lesson).findings if "an exercise" not in text]
+    assert overview(lesson, edits).moments == overview(lesson).moments[1:]
 
 
 def test_a_lecture_without_the_exchange_track_has_no_count_of_questions():

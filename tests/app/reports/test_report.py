@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pypdf import PdfReader
 
 from app.findings.finding import Heading
-from app.findings.summary import find_all, main_findings, moments_to_rewatch
+from app.findings.summary import find_all, overview
 from app.reports.content import About
 from app.reports.pdf import render_report
 from app.timeline.labels import SITUATION
@@ -85,8 +85,8 @@ def test_any_timeline_gets_sound_findings_and_moments(scenes):
         spans.append(Span(end, end := end + length_ms, label.key))
     timeline = Timeline("students", end, tracks={"situation": spans})
     is_seen = any(span.label != "not_visible" for span in spans)
-    times = [moment.time_ms for moment in moments_to_rewatch(timeline)]
-    assert bool(main_findings(timeline)) == bool(times) == is_seen
+    times = [moment.time_ms for moment in overview(timeline).moments]
+    assert bool(overview(timeline).findings) == bool(times) == is_seen
     assert times == sorted(times)
     assert len(times) <= 5
     assert all(0 <= time < end for time in times)
