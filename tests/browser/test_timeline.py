@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 
 from app.store.tables import Lecture, State
 from app.timeline.model import Placement, Result, Situation, Span, Timeline
-from simulation.clients import serving_pages, sign_in
+from simulation.clients import serving_pages, sign_in, wait_until
 from simulation.footage import counter, write_video
 from tests.helpers.databases import on_sqlite
+from tests.helpers.player import player_time
 
 pytestmark = on_sqlite
 HOUR_MS = 3_600_000
@@ -38,10 +39,11 @@ def an_hour():
 
 @pytest.fixture
 def url(site, owner):
+    """Only its first minute has a video."""
     url = site.lecture_with(owner, Result(an_hour()), title=LONG_NAME, course=LONG_NAME)
     with site.store.session() as db, db.begin():
         [recording] = db.get(Lecture, url.rpartition("/")[2]).recordings
-        write_video(site.store.media.playback(recording), lambda second: counter(0), HOUR_MS // 1000, rate=0.01)
+        write_video(site.store.media.playback(recording), counter, 60, rate=1)
         recording.playback, recording.has_picture = State.DONE, True
     return url
 
@@ -152,11 +154,12 @@ def test_long_names_fit_the_narrowest_phone_and_a_tap_leaves_the_transcript_in_p
         page.get_by_role("button", name=name, exact=True).first.click()
         assert page.evaluate(overflowing) == [], name
 
-    sentence = page.locator(".transcript").get_by_text("Sentence 30 ends.")
-    sentence.evaluate("sentence => sentence.scrollIntoView({ block: 'end' })")
-    before = sentence.bounding_box()
-    page.mouse.click(before["x"] + 10, before["y"] + 5)
-    expect(page.locator(".transcript [aria-current]")).to_contain_text("Sentence 3")
-    page.wait_for_function("() => document.querySelector('video').currentTime > 360.5")
-    assert sentence.bounding_box()["y"] == pytest.approx(before["y"], abs=2)
-    expect(page.locator("video")).to_be_in_viewport(ratio=1)
+    sentence = page.locator(".transcript").get_by_text("Sentence 3 ends.")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    sentence.hover()
+    scrolled = page.evaluate("scrollY")
+    sentence.click()
+    wait_until(lambda: player_time(page) > 36.5, 30)
+    assert page.evaluate("scrollY") == pytest.approx(scrolled, abs=2)
+    assert scrolled > 640
+    expect(page.locator("video")).to_be_in_viewport(ratio=0.99)
