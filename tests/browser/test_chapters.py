@@ -22,6 +22,7 @@ def test_chapters_play_and_a_title_and_a_question_are_corrected(settings, site, 
             lane = page.locator(f"[data-track={track}]")
             lane.click(position={"x": lane.bounding_box()["width"] * seconds / 600, "y": 8})
 
+        page.get_by_role("button", name="Scenes").click()
         expect(chapters.get_by_role("link")).to_contain_text(["Lenses", "Exercise", "Part 2"])
         chapters.get_by_text("Part 2").click()
         expect(page.locator("[data-now]")).to_contain_text("Part 2")
@@ -43,5 +44,5 @@ def test_chapters_play_and_a_title_and_a_question_are_corrected(settings, site, 
 
         choose("topic", 100)
         page.keyboard.press("a")
-        expect(inspector.get_by_label("Title")).to_be_focused()
+        expect(inspector).to_contain_text("Press T to give it a title")
         expect(page.locator("[data-track=topic] .segment")).to_have_count(4)
