@@ -57,6 +57,10 @@ EPISODES_AND_TOPICS = {
 NOT_ASSESSED |= EPISODES_AND_TOPICS
 
 WARNINGS = {
+    "simulated": N_(
+        "This is a simulated lecture. Its words, pictures and labels are made up to show what Lectern does, and are "
+        "cleaner than those of a real recording."
+    ),
     "not_measured": N_("{what} could not be measured from {stretches:commas}."),
     "kept_from_earlier": N_("{what}: the new analysis failed in this part, so it is shown as it was before."),
     "not_aligned": N_("{name} could not be aligned by its sound, and is taken to start with the first recording."),
@@ -77,6 +81,10 @@ WARNINGS = {
     "sound_gated": N_(
         "For {share:percent} of the recording all faint sound was muted, so students’ answers and waits there are "
         "unknown. Next time, turn off noise suppression where you record."
+    ),
+    "excluded_place_unknown": N_(
+        "For about {share:percent} of the recording, Lectern could not tell where an excluded area had gone as the "
+        "camera moved, so the whole picture is blanked there. To bring a view back, exclude an area at that moment too."
     ),
     "captions_overrun": N_("The captions run to {end_ms:clock}, past the recording’s end. Are they this lecture’s?"),
 }
