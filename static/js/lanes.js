@@ -74,10 +74,9 @@ function segment(track, span, view) {
   part.classList.toggle("thin", letters < THIN_LETTERS);
   const { symbol } = view.data.labels[track].find(({ key }) => key === span.label);
   const isTitled = TITLED.includes(track);
-  const name = isTitled ? span.name : `${symbol} ${span.name}`;
   const short = track === "topic" ? String(indexAfter(view.data.tracks.topic, span.start) + 1) : symbol;
   // The start of a title says more than a symbol does.
-  if (letters > (isTitled ? TITLE_LETTERS : widthOf(name) + 1)) part.append(element("span", {}, name));
+  if (letters > (isTitled ? TITLE_LETTERS : widthOf(span.name) + 1)) part.append(element("span", {}, span.name));
   else if (letters > short.length + THIN_LETTERS) part.append(element("span", { className: "symbol" }, short));
   return part;
 }

@@ -3,7 +3,7 @@ import { overlapping } from "./time.js";
 
 const COLUMN_SECONDS = [1, 2, 5, 10, 15, 20, 30, 60, 120, 180, 300, 600, 900, 1800];
 const COLUMN_PIXELS = 9; // at least
-const THIN_PIXELS = 4; // a span narrower than this reads as a stripe
+const THIN_PIXELS = 6; // a span narrower than this reads as a stripe
 const PIXELS_PER_STRIPE = 30; // stripes closer than this, on average, make a barcode
 const PIXELS_PER_MARK = 7; // likewise for events, which are stripes at any zoom
 

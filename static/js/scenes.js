@@ -39,7 +39,10 @@ export function connectScenes(player) {
     }
   }
 
-  on("click", "[data-tab]", (tab) => showTab(tab.dataset.tab));
+  on("click", "[data-tab]", (tab) => {
+    showTab(tab.dataset.tab);
+    one(".index").scrollIntoView({ block: "nearest" }); // on a phone, the tabs may be at the foot of the window
+  });
   on("click", "[data-kind]", (pill) => {
     sessionStorage.setItem(`${location.pathname} kind`, (kind = pill.dataset.kind));
     showKind();

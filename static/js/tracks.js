@@ -19,13 +19,13 @@ export function connectTracks(player, selection) {
       part.classList.toggle("empty", !tracks[key].length);
       part.classList.toggle("chosen", key === track);
     }
-    for (const key of all("[data-key-of]")) key.hidden = key.dataset.keyOf !== track;
+    for (const key of all("[data-key-of]")) key.classList.toggle("chosen", key.dataset.keyOf === track);
     workspace.classList.toggle("detailed", areShown);
     button.ariaExpanded = String(areShown);
     button.disabled = isHeld || !one(".timeline .detail:not(.empty)");
     const shown = isHeld ? ".lane" : areShown ? ".lane:not(.empty)" : ".lane:not(.empty, .detail)";
     workspace.style.setProperty("--lanes", all(shown).length + (areShown && player.data.band ? BAND_LANES : 0));
-    workspace.style.setProperty("--key-rows", all(".key p:not([data-key-of], .detail)").length);
+    workspace.style.setProperty("--key-rows", isHeld ? 1 : all(".key p:not(.detail)").length);
   }
 
   function toggle() {
