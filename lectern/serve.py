@@ -1,7 +1,6 @@
 """`lectern serve`: the web server, and a worker beside it."""
 
 import gc
-import gc
 import socket
 from contextlib import nullcontext, suppress
 
@@ -37,7 +36,6 @@ def _serve(settings: Settings, store: Store, listener: socket.socket, with_worke
     # No access log: addresses hold invitation tokens and lectures' titles.
     config = uvicorn.Config(create_app(settings), log_level="warning", access_log=False, timeout_graceful_shutdown=3)
     gc.freeze()  # or each full collection, which a long lecture's page sets off, walks all that was imported
-    gc.freeze()  # or each full collection walks all imported code, and stalls every request meanwhile
     typer.echo(f"Lectern is at {settings.address} and keeps its data in {settings.data}")
     if token:
         typer.echo(f"Create the first account with this one-time link:\n\n    {settings.address}/join/{token}\n")
