@@ -1,8 +1,10 @@
 """What was written on the boards, as the stages hand it to one another."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+
+from worker.room.teacher_path import STEP_MS
 
 UNWRITTEN = -1
 
@@ -15,6 +17,11 @@ class Mark:
     time_ms: int  # when the hand was nearest
     place: np.ndarray  # (2,) picture widths
     is_ink: bool  # or else wiping
+
+    def counted_from(self, first_step: int) -> "Mark":
+        """On the clock of a path that begins at this step."""
+        steps = self.steps - first_step
+        return replace(self, steps=steps[steps >= 0], time_ms=self.time_ms - first_step * STEP_MS)
 
 
 @dataclass(frozen=True)

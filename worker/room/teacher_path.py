@@ -36,13 +36,16 @@ class TeacherPath:
     torso: np.ndarray  # (steps,) its length in picture widths, smoothed
 
     @classmethod
-    def from_rows(cls, rows: np.ndarray, duration_ms: int) -> "TeacherPath":
-        """From the rows of the steps at which the teacher was found. There must be at least one."""
+    def from_rows(cls, rows: np.ndarray, duration_ms: int, is_causal: bool = False) -> "TeacherPath":
+        """From the rows of the steps at which the teacher was found. There must be at least one.
+
+        A causal path ends at the present moment, so a loss at its end may yet turn out to be the tracker's.
+        """
         steps = np.arange(math.ceil(duration_ms / STEP_MS))
         is_found = np.isin(steps, rows["step"])
         is_seen = is_found.copy()
         for start, end in runs(is_found):
-            is_at_an_end = start == 0 or end == len(steps)
+            is_at_an_end = start == 0 or (end == len(steps) and not is_causal)
             if end - start <= (MAX_LOST_STEPS_AT_ENDS if is_at_an_end else MAX_LOST_STEPS):
                 is_seen[start:end] = True
         nearest = np.interp(steps, rows["step"], np.arange(len(rows))).round().astype(int)

@@ -10,9 +10,7 @@ from worker.room.quads import bounds
 from worker.room.teacher_path import TeacherPose
 from worker.stages.boards.extraction import EVERY_MS, BoardExtractor, BoardMeasurements
 from worker.stages.boards.history import find_boards, written_objects
-from worker.stages.boards.picture import clean_picture
-
-JPEG_QUALITY = 88  # thin strokes blur at the usual one
+from worker.stages.boards.picture import JPEG_QUALITY, clean_picture
 
 
 def label_boards(inputs: Inputs) -> Output:

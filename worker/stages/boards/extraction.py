@@ -1,6 +1,6 @@
 """Measures the boards: records each small cell of one whenever it is clear of people and has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -8,6 +8,7 @@ import numpy as np
 from scipy.ndimage import binary_opening
 
 from app.timeline.model import Box
+from app.timeline.segmentation import runs
 from worker.pipeline.measurements import Measurements, array_of
 from worker.pipeline.stage import Frame
 from worker.pipeline.survey import RoomLayout, Survey
@@ -45,6 +46,19 @@ class BoardMeasurements(Measurements):
     sightings: np.ndarray = array_of(CELL_CHANGE)
     patches: np.ndarray = array_of(np.int8)  # (sightings with ink, CELL, CELL, 3) contrast
 
+    def by_moment(self, framing: int, board: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """One board's changes at each moment: rows of CELL_CHANGE, and their contrast (n, CELL, CELL, 3)."""
+        changes = self.sightings
+        patch_indices = np.cumsum(changes["has_ink"]) - 1
+        on_board = np.flatnonzero((changes["framing"] == framing) & (changes["board"] == board))
+        for start, end in runs(changes["time_ms"][on_board]):
+            at_once = on_board[start:end]
+            has_ink = changes["has_ink"][at_once]
+            patches = np.zeros((len(at_once), ink.CELL, ink.CELL, 3), np.int8)
+            if has_ink.any():
+                patches[has_ink] = self.patches[patch_indices[at_once[has_ink]]]
+            yield changes[at_once], patches
+
 
 class BoardExtractor:
     """Takes the frames of one piece in order, and monitors each board of each framing."""
@@ -74,7 +88,10 @@ class BoardExtractor:
             self._patches.append(patches[rows["has_ink"]])
 
     def finish(self) -> BoardMeasurements:
-        return BoardMeasurements(np.concatenate(self._changes), np.concatenate(self._patches))
+        """The changes since this was last called."""
+        measured = BoardMeasurements(np.concatenate(self._changes), np.concatenate(self._patches))
+        del self._changes[1:], self._patches[1:]
+        return measured
 
 
 class _BoardMonitor:

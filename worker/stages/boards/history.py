@@ -27,22 +27,15 @@ MIN_OBJECT_CELLS = 2
 
 def find_boards(survey: Survey, measured: BoardMeasurements, hands: Hands) -> list[Board]:
     """The surfaces that the teacher wrote on or wiped."""
-    changes = measured.sightings
-    no_ink = np.zeros((1, ink.CELL, ink.CELL, 3), np.int8)
-    patches = np.concatenate([measured.patches, no_ink])
-    patch_indices = np.where(changes["has_ink"], np.cumsum(changes["has_ink"]) - 1, len(patches) - 1)
     boards = []
     for framing, layout in enumerate(survey.scenery):
         for index, quad in enumerate(np.array(layout.boards)):
-            on_board = np.flatnonzero((changes["framing"] == framing) & (changes["board"] == index))
-            if not len(on_board):
-                continue
-            history = _History(quad / [1, survey.aspect], tuple(changes["grid"][on_board[0]]), hands)
-            for start, end in runs(changes["time_ms"][on_board]):
-                at_once = on_board[start:end]
-                history.replay(changes[at_once], patches[patch_indices[at_once]])
-            history.keep_state(survey.media.duration_ms)
-            if len(history.marks) >= max(MIN_CELLS, TEACHERS_SHARE * history.change_count):
+            history = None
+            for changes, patches in measured.by_moment(framing, index):
+                history = history or BoardHistory(quad / [1, survey.aspect], tuple(changes["grid"][0]))
+                history.replay(changes, patches, hands)
+            if history and history.is_written_on:
+                history.keep_state(survey.media.duration_ms)
                 boards.append(Board(framing, quad, history.marks, history.states))
     return boards
 
@@ -64,15 +57,14 @@ def written_objects(state: FullBoard) -> Iterator[tuple[np.ndarray, int]]:
         yield np.array([left, top, right, bottom]), int(times_ms[is_member].min())
 
 
-class _History:
+class BoardHistory:
     """Keeps the board as it is now, and as it would be had nothing been wiped since the last kept state."""
 
-    def __init__(self, quad: np.ndarray, grid: tuple[int, int], hands: Hands) -> None:
+    def __init__(self, quad: np.ndarray, grid: tuple[int, int]) -> None:
         """`quad` is in picture widths, and `grid` is (rows, columns) of cells."""
         rows, columns = np.indices(grid)
         centres = np.dstack([columns, rows]) + 0.5
         self.places = transform(centres, np.linalg.inv(straightening(quad, grid[::-1])))
-        self.hands = hands
         # The contrast of each pixel, and when each cell was written.
         self.now, self.full = np.zeros((2, grid[0] * ink.CELL, grid[1] * ink.CELL, 3), np.int8)
         self.now_ms, self.full_ms = np.full((2, *grid), UNWRITTEN)
@@ -81,18 +73,28 @@ class _History:
         self.is_wiped = np.zeros(grid, bool)  # wiped since then
         self.has_ink = np.zeros(grid, bool)  # on the full board
         self.change_count = 0  # of cells, whether or not the teacher was there
+        self.mark_count = 0  # of those, the teacher's
         self.marks: list[Mark] = []
         self.states: list[FullBoard] = []
 
-    def replay(self, changes: np.ndarray, patches: np.ndarray) -> None:
-        """Applies the changes of one moment: rows of CELL_CHANGE, and their contrast (n, CELL, CELL, 3)."""
+    @property
+    def is_written_on(self) -> bool:
+        return self.mark_count >= max(MIN_CELLS, TEACHERS_SHARE * self.change_count)
+
+    def replay(self, changes: np.ndarray, patches: np.ndarray, hands: Hands | None, first_step: int = 0) -> None:
+        """Applies the changes of one moment: rows of CELL_CHANGE, and their contrast (n, CELL, CELL, 3).
+
+        `hands` must reach from `first_step` to that moment. They are None if the teacher was not seen in that time.
+        """
         cells = tuple(changes["cell"].T)
         previous = ink.cells_of(self.now)[cells]
         added, wiped = _gained_ink(previous, patches), _gained_ink(patches, previous)
         # A cell that is seen for the first time has not changed, whatever it holds.
         changed = np.flatnonzero((added | wiped) & self.is_known[cells])
-        marks = {index: self._teachers_mark(changes[index], added[index]) for index in changed}
-        self.marks += [mark for mark in marks.values() if mark]
+        marks = {index: hands and self._teachers_mark(changes[index], added[index], hands, first_step) for index in changed}
+        made = [mark for mark in marks.values() if mark]
+        self.marks += made
+        self.mark_count += len(made)
         self.change_count += len(changed)
 
         self.is_wiped[cells] |= wiped
@@ -126,7 +128,7 @@ class _History:
         ink.cells_of(self.full)[cells], self.full_ms[cells] = patches, self.now_ms[cells]
         self.has_ink[cells] = (ink.strength_of(patches) > ink.STRONG).sum((1, 2)) >= MIN_MARK_PIXELS
 
-    def _teachers_mark(self, change: np.ndarray, is_ink: bool) -> Mark | None:
+    def _teachers_mark(self, change: np.ndarray, is_ink: bool, hands: Hands, first_step: int) -> Mark | None:
         """The change, timed by the teacher's hand. None if no hand came near the cell while it changed."""
         place = self.places[tuple(change["cell"])]
         since_ms, time_ms = int(change["since_ms"]), int(change["time_ms"])
@@ -134,8 +136,8 @@ class _History:
         if since_ms % PIECE_GRID_MS == 0:
             look_backs_ms.append(PIECE_START_LOOK_BACK_MS)
         for look_back_ms in look_backs_ms:
-            steps = np.arange(max(0, since_ms - look_back_ms) // STEP_MS, time_ms // STEP_MS)
-            nearness = self.hands.could_touch(place, steps)
+            steps = np.arange(max(first_step, (since_ms - look_back_ms) // STEP_MS), time_ms // STEP_MS)
+            nearness = hands.could_touch(place, steps - first_step)
             if nearness.any():
                 visit = _longest_visit(nearness)
                 nearest_step = int(steps[visit][nearness[visit].argmax()])

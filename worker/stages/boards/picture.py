@@ -4,6 +4,7 @@ import numpy as np
 
 from worker.room import ink
 
+JPEG_QUALITY = 88  # thin strokes blur at the usual one
 FRAME_PIXELS = 5  # at the edges, that may be the board's frame
 FULL_INK_QUANTILE = 0.9  # of the ink's strengths: this and stronger is drawn at its darkest
 MAX_DARKNESS = 235  # grey levels below white

@@ -22,28 +22,34 @@ WORTH_ZOOMING = 0.78  # the closer shot's side over the present one's
 
 
 class Director:
-    def __init__(self, closest: float) -> None:
-        """`closest` is the side of the tightest shot that the picture's sharpness allows."""
-        self._closest = closest
+    def __init__(self, closest: float, is_causal: bool = False) -> None:
+        """`closest` is the side of the tightest shot that the picture's sharpness allows.
+
+        A causal director cannot know where the teacher goes next. It keeps the last of its CALM_MOVES for the whole
+        picture, from which it need not move again.
+        """
+        self._closest, self._is_causal = closest, is_causal
         self._shot: np.ndarray | None = None
         self._targets: deque[tuple[int, np.ndarray]] = deque()
-        self._moves_ms: deque[int] = deque(maxlen=CALM_MOVES)
+        self._moves_ms: deque[int] = deque(maxlen=CALM_MOVES - 1 if is_causal else CALM_MOVES)
 
     def next_shot(self, time_ms: int, target: np.ndarray, expected: np.ndarray | None = None) -> np.ndarray:
         """The shot for this moment. It must hold `target`; a new one also allows for what is `expected` next."""
         target = np.clip(target, 0, 1)
         upcoming = target if expected is None else union([target, np.clip(expected, 0, 1)])
         self._remember(time_ms, target)
-        is_busy = len(self._moves_ms) == CALM_MOVES and self._moves_ms[0] > time_ms - MEMORY_MS
+        is_busy = len(self._moves_ms) == self._moves_ms.maxlen and self._moves_ms[0] > time_ms - MEMORY_MS
 
         if self._shot is None:
-            return self._move(time_ms, self._shot_around(upcoming))
+            return self._move(time_ms, self.shot_around(upcoming))
         if not holds(self._shot, target):
+            if is_busy and self._is_causal:
+                return self._move(time_ms, WHOLE)
             # A pan keeps the zoom; only a target that cannot fit widens it.
             wanted = union([upcoming, self._targets_since(time_ms - MEMORY_MS)]) if is_busy else upcoming
-            return self._move(time_ms, self._shot_around(wanted, at_least=sizes(self._shot)[0]))
+            return self._move(time_ms, self.shot_around(wanted, at_least=sizes(self._shot)[0]))
         if not is_busy and time_ms - self._moves_ms[-1] >= ZOOM_REST_MS:
-            closer = self._shot_around(union([upcoming, self._targets_since(time_ms - SETTLE_MS)]))
+            closer = self.shot_around(union([upcoming, self._targets_since(time_ms - SETTLE_MS)]))
             if sizes(closer)[0] < WORTH_ZOOMING * sizes(self._shot)[0]:
                 return self._move(time_ms, closer)
         return self._shot
@@ -61,13 +67,13 @@ class Director:
     def _targets_since(self, since_ms: int) -> np.ndarray:
         return union([box for time_ms, box in self._targets if time_ms >= since_ms])
 
-    def _shot_around(self, target: np.ndarray, at_least: float = 0) -> np.ndarray:
+    def shot_around(self, target: np.ndarray, at_least: float = 0, room: float = ROOM_TO_MOVE) -> np.ndarray:
         """A shot that holds the target, with a side of `at_least` if that is enough."""
         needed = sizes(target).max()
         if PAN_ROOM * needed <= at_least:
             side = at_least
         else:
-            side = min(1, max(ROOM_TO_MOVE * needed, self._closest, at_least))
+            side = min(1, max(room * needed, self._closest, at_least))
         spare_height = side - sizes(target)[1]
         left, top = centres(target)[0] - side / 2, target[1] - HEADROOM_SHARE * spare_height
         corner = np.clip([left, top], 0, 1 - side)

@@ -15,7 +15,7 @@ from worker.room.boards import Board
 from worker.room.body import middle, upper_body
 from worker.room.hands import Hands
 from worker.room.quads import bounds, contains
-from worker.room.teacher_path import CAMERA_MOVING, STEP_MS
+from worker.room.teacher_path import CAMERA_MOVING, STEP_MS, TeacherPath
 from worker.stages.camera.director import WHOLE, Director, union
 
 NEWEST_MS = 20_000  # writing this recent is the newest object
@@ -27,6 +27,9 @@ POINTED_BOARD_DISTANCE = 1.5  # torsos of that line that are shown, where it mee
 RESTING_LIFT = 0.5  # torsos above the hips: a lower hand is not raised
 # A recording lets the camera start before the teacher does, and frame for what comes after.
 HEAD_START_STEPS, FORESIGHT_STEPS = 1500 // STEP_MS, 8000 // STEP_MS
+LIVE_FORESIGHT_STEPS = 3000 // STEP_MS  # for which a walk is taken to go on
+WALKING_STRIDE = 0.15  # torsos in a step: less is swaying, or the pose model's jitter
+LIVE_ELBOW_ROOM = 0.5  # torsos on either side, since a live camera starts after the teacher does
 SHARP_PIXELS = 640  # of the recording across a shot
 CLOSEST_SHOT = (0.35, 0.55)  # of the picture's width: the limits of the tightest shot, however sharp the recording
 WIDE_SHOT = 0.99  # of the picture's width
@@ -39,19 +42,23 @@ class Target:
     subject: str  # a label of the camera track
 
 
-def find_targets(hands: Hands, actions: np.ndarray, boards: list[Board], survey: Survey) -> list[Target]:
-    """One target for each step of `actions`, which holds the teacher track's labels."""
+def find_targets(
+    hands: Hands, actions: np.ndarray, boards: list[Board], survey: Survey, first_step: int = 0
+) -> list[Target]:
+    """One target for each step of `actions` from `first_step` on. `actions` holds the teacher track's labels."""
     writing = _Writing(boards)
     screens = _screens_by_framing(boards, survey)
     to_fractions = np.array([1, survey.aspect, 1, survey.aspect])
     targets, last_wrote_ms = [], -STILL_THE_SUBJECT_MS
     for step, action in enumerate(actions):
         time_ms = step * STEP_MS
+        if action == WRITING.key:
+            last_wrote_ms = time_ms
+        if step < first_step:
+            continue
         if action == OUT_OF_VIEW.key:
             targets.append(Target(WHOLE, WIDE.key))
             continue
-        if action == WRITING.key:
-            last_wrote_ms = time_ms
         has_just_written = time_ms - last_wrote_ms < STILL_THE_SUBJECT_MS
         in_view = screens[hands.path.rows["framing"][step]]
         area, subject = _explained_area(hands, step, action, writing.newest_object(time_ms), in_view, has_just_written)
@@ -61,9 +68,26 @@ def find_targets(hands: Hands, actions: np.ndarray, boards: list[Board], survey:
     return targets
 
 
+def closest_shot(picture_width: float) -> float:
+    """The side of the tightest shot in a picture that is so many pixels wide."""
+    return float(np.clip(SHARP_PIXELS / picture_width, *CLOSEST_SHOT))
+
+
+def extrapolated(target: np.ndarray, path: TeacherPath) -> tuple[np.ndarray, np.ndarray]:
+    """In place of foresight: what a shot must hold now, and what it should allow for, if the teacher walks on."""
+    across = middle(path.points[-2:], SHOULDERS)[:, 0]
+    stride, torso = across[-1] - across[0], path.torso[-1]
+    if abs(stride) < WALKING_STRIDE * torso:
+        stride = 0
+    sideways = np.array([1, 0, 1, 0])
+    imminent = union([target, target + HEAD_START_STEPS * stride * sideways])
+    expected = union([target, target + LIVE_FORESIGHT_STEPS * stride * sideways])
+    return imminent, expected + LIVE_ELBOW_ROOM * torso * np.array([-1, 0, 1, 0])
+
+
 def plan_shots(targets: list[Target], picture_width: float, duration_ms: int) -> list[Span]:
     """The camera track for one target a step, in a recording that is `picture_width` pixels wide."""
-    director = Director(closest=float(np.clip(SHARP_PIXELS / picture_width, *CLOSEST_SHOT)))
+    director = Director(closest_shot(picture_width))
     boxes = np.array([target.box for target in targets])
     shots = np.empty_like(boxes, float)
     for step in range(len(boxes)):

@@ -31,7 +31,7 @@ class PathExtractor:
     """Takes the frames of one piece in order, and gives a row of the path for each that shows the teacher."""
 
     def __init__(self, survey: Survey, models: Models) -> None:
-        self._survey, self._tracker = survey, Tracker(models)
+        self.survey, self._tracker = survey, Tracker(models)
         self._flow = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
         self._previous: np.ndarray | None = None
         self._rows: list[tuple] = []
@@ -40,7 +40,7 @@ class PathExtractor:
         picture, width = frame.picture, frame.picture.shape[1]
         previous = picture if self._previous is None else self._previous
         self._previous = picture
-        pose = self._tracker.follow(frame.time_ms, picture, self._survey.scenery_of(frame.framing))
+        pose = self._tracker.follow(frame.time_ms, picture, self.survey.scenery_of(frame.framing))
         if pose is None:
             return None
         body_flow, hand_flow = self._optical_flow(previous, picture, pose)
@@ -59,7 +59,9 @@ class PathExtractor:
         return TeacherPose(pose.points)
 
     def finish(self) -> PathMeasurements:
-        return PathMeasurements(np.array(self._rows, ROW))
+        """The rows since this was last called."""
+        rows, self._rows = self._rows, []
+        return PathMeasurements(np.array(rows, ROW))
 
     def _optical_flow(self, previous: np.ndarray, picture: np.ndarray, pose: Pose) -> tuple[np.ndarray, np.ndarray]:
         """In pixels since the previous picture: the torso's motion (2,), and each hand's speed apart from it (2,)."""

@@ -1,0 +1,1 @@
+"""What comes in: cameras and files, as packets that outlive their connection."""
