@@ -55,6 +55,56 @@ def analyze(
     analyze_files(load_settings(), files, out, view, captions, language)
 
 
+ServerAddress = typer.Option(help="A Lectern server, on which the recording becomes a lecture.")
+Token = typer.Option(envvar="LECTERN_TOKEN", help="From that server’s Account page.")
+Title = Annotated[str | None, typer.Option(help="Of the lecture; its date and time unless set.")]
+Course = Annotated[str | None, typer.Option(help="Of the lecture.")]
+
+
+@cli.command()
+def live(
+    source: Annotated[
+        str,
+        typer.Argument(envvar="LECTERN_SOURCE", help="rtsp:// or udp://, a camera such as /dev/video0, or a file."),
+    ],
+    out: Annotated[Path, typer.Option(help="Folder for the recording.")],
+    to: Annotated[str | None, typer.Option(envvar="LECTERN_TO", help="rtmp://, rtsp:// or udp:// to send to.")] = None,
+    microphone: Annotated[str, typer.Option(help="The ALSA device for a local camera, or none.")] = "default",
+    ptz: Annotated[str | None, typer.Option(help="A second camera to steer: visca:// or visca-raw://.")] = None,
+    ptz_source: Annotated[
+        str | None, typer.Option(envvar="LECTERN_PTZ_SOURCE", help="That camera’s picture, named as SOURCE is.")
+    ] = None,
+    ptz_beside: Annotated[bool, typer.Option("--ptz-beside", help="The two lenses are within 30 cm.")] = False,
+    paused: Annotated[bool, typer.Option("--paused", help="Start paused, so as to blank areas first.")] = False,
+    host: Annotated[str, typer.Option(help="Address on which the pages listen.")] = "127.0.0.1",
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Their port; any free one unless set.")] = None,
+    server: Annotated[str | None, ServerAddress] = None,
+    token: Annotated[str | None, Token] = None,
+    title: Title = None,
+    course: Course = None,
+) -> None:
+    """Direct, broadcast and record a lecture as it happens."""
+    from lectern.live import HandOver, LiveOptions, run_live
+    from lectern.terminal import load_settings
+
+    options = LiveOptions(source, out, to, microphone, ptz, ptz_source, ptz_beside, paused, host, port)
+    run_live(load_settings(), options, HandOver(server, token, title, course) if server else None)
+
+
+@cli.command()
+def send(
+    folder: Annotated[Path, typer.Argument(help="The --out of `lectern live`.", exists=True, file_okay=False)],
+    server: Annotated[str, ServerAddress],
+    token: Annotated[str | None, Token] = None,
+    title: Title = None,
+    course: Course = None,
+) -> None:
+    """Make a lecture of each broadcast in a folder that has not been sent yet."""
+    from lectern.live import HandOver, send_folder
+
+    send_folder(folder, HandOver(server, token, title, course))
+
+
 @cli.command()
 def fetch_models() -> None:
     """Download all models, for instance to copy them to a machine without a network."""

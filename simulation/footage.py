@@ -212,3 +212,20 @@ def teaching(second):
     return front_of_room(
         x, slide("Lenses", "Focal length", "Real images") if second < 18 else slide("Mirrors", "Angles are equal")
     )
+
+
+NUMBER_BITS = 20
+
+
+def numbered(picture, number):
+    """The picture with a number along its top tenth, as black and white blocks."""
+    bits = (number >> np.arange(NUMBER_BITS)) & 1
+    height, width = picture.shape[:2]
+    picture[: height // 10] = 255 * bits[np.arange(width) * NUMBER_BITS // width, None]
+    return picture
+
+
+def number_shown(picture):
+    height, width = picture.shape[:2]
+    columns = ((np.arange(NUMBER_BITS) + 0.5) * width / NUMBER_BITS).astype(int)
+    return int((picture[height // 20, columns, 1] > 127) @ (1 << np.arange(NUMBER_BITS)))

@@ -33,7 +33,7 @@ from app.uploads import tus
 from app.uploads.middleware import TusMiddleware
 from app.web import health, language
 from app.web.errors import add_error_handlers
-from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
+from app.web.security import MAX_FORM_BYTES, NO_TELEMETRY, SecurityMiddleware, check_csrf
 
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
@@ -75,7 +75,7 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None,
         lifespan=sweeping,
         max_body_size=MAX_FORM_BYTES,
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        telemetry=NO_TELEMETRY,
     )
     app.state.settings, app.state.store = settings, store
     sso.set_up(app, settings)

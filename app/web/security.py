@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from typing import Any
 
 from fastapi import HTTPException, Request, Response
 from starlette.datastructures import MutableHeaders
@@ -13,6 +14,7 @@ EXPIRED = N_("This page has expired. Reload it and try again.")  # translated on
 COOKIE = "lectern"
 MAX_FORM_BYTES = 64 * 1024
 COOKIE_SECONDS = 14 * 24 * 3600
+NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}  # of FastAPI
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'",

@@ -14,7 +14,9 @@ class Child:
         self.connection, theirs = Pipe()
         with theirs:
             # In a group of its own, so that Ctrl-C reaches only the parent, which ends things in order.
-            self.process = subprocess.Popen([sys.executable, "-P", "-m", module], stdin=theirs.fileno(), process_group=0)
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", module], stdin=theirs.fileno(), process_group=0
+            )
 
     def close(self) -> None:
         self.process.kill()

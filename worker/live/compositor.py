@@ -93,16 +93,17 @@ class Compositor:
 
     def _show(self, frame: av.VideoFrame, arrival: Arrival) -> None:
         if frame.pts is None or self._offset_ms is None:
-            return
+            return None
         self.has_signal, self._notice_due_at = True, time.monotonic() + NO_SIGNAL_SECONDS
         time_ms = round(1000 * frame.time + self._offset_ms)
         if not self._is_worth_showing(time_ms, arrival):
-            return
+            return None
         blanks = self._controls.blanks
         self.wide = blanked(self._to_picture(frame), blanks)
         self._size = self.wide.shape[1], self.wide.shape[0]
         if self._is_paused(1000 * frame.time):
-            return self._add(notice_picture(PAUSED), time_ms, silent_until_ms=time_ms)
+            self._add(notice_picture(PAUSED), time_ms, silent_until_ms=time_ms)
+            return
         live = LivePicture(time_ms, self.wide, blanks)
         if arrival.waited_s < ANALYSE_WITHIN_SECONDS:
             self._analysis.offer(live)
@@ -117,7 +118,9 @@ class Compositor:
             return False
         if arrival.waited_s > SHOW_WITHIN_SECONDS and since_last_ms < MAX_STILL_MS:
             self._left_out, self._dropped_at = self._left_out + 1, time.monotonic()
-            self._faults.report("processor", "The processor is too slow, so viewers miss frames. The recording is whole.")
+            self._faults.report(
+                "processor", "The processor is too slow, so viewers miss frames. The recording is whole."
+            )
             return False
         if time.monotonic() - self._dropped_at > RECOVERED_SECONDS:
             self._faults.clear("processor", "The processor has caught up.")

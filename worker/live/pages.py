@@ -4,8 +4,8 @@ import asyncio
 import ipaddress
 import secrets
 import zlib
-from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import Annotated, Any, Literal
+from collections.abc import AsyncIterator, Callable
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -15,9 +15,10 @@ from starlette.types import ASGIApp
 
 from app import ROOT
 from app.lectures.areas import Drawn
+from app.settings import Settings
 from app.translation import N_, Language, _, switch_language
 from app.web import language as languages
-from app.web.pages import render
+from app.web.pages import page
 from app.web.security import MAX_FORM_BYTES, NO_TELEMETRY, SecurityMiddleware
 from worker.live.broadcast import Broadcast
 from worker.live.controls import Hold
@@ -63,7 +64,7 @@ operate = _admitting(lambda live: live.entry.operator_key)
 
 @watch.get("")
 async def watch_page(request: Request) -> Response:
-    return render(request, "broadcast/watch.html")
+    return page(request, "broadcast/watch.html")
 
 
 @watch.get("/state")
@@ -101,7 +102,7 @@ async def watch_board(live: Live) -> Response:
 
 @operate.get("")
 async def operator_page(request: Request, live: Live) -> Response:
-    return render(request, "broadcast/operate.html", watch_path=f"/watch/{live.entry.watch_key}")
+    return page(request, "broadcast/operate.html", watch_path=f"/watch/{live.entry.watch_key}")
 
 
 @operate.get("/state")
@@ -175,9 +176,9 @@ def remove_blank(live: Live, blank_id: str) -> None:
     live.controls.remove_blank(blank_id)
 
 
-def create_pages(broadcast: Broadcast) -> ASGIApp:
+def create_pages(broadcast: Broadcast, settings: Settings) -> ASGIApp:
     app = FastAPI(openapi_url=None, max_body_size=MAX_FORM_BYTES, telemetry=NO_TELEMETRY)
-    app.state.broadcast = broadcast
+    app.state.broadcast, app.state.settings = broadcast, settings
     app.include_router(watch, prefix="/watch/{key}")
     app.include_router(operate, prefix="/operate/{key}")
     app.add_api_route("/texts/{language}.js", languages.script_texts)
@@ -190,7 +191,7 @@ def create_pages(broadcast: Broadcast) -> ASGIApp:
     @app.exception_handler(404)
     async def refuse(request: Request, error: HTTPException) -> Response:
         if "text/html" in request.headers.get("Accept", ""):
-            return render(request, "broadcast/unknown.html", 404)
+            return page(request, "broadcast/unknown.html", 404)
         return JSONResponse({"detail": error.detail}, 404)
 
     return languages.LanguageMiddleware(SecurityMiddleware(app, is_https=False))

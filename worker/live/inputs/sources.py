@@ -52,7 +52,9 @@ class LiveSource:
             return cls(text, capture.open)
         if not path.is_file():
             name = role if any(sign in text for sign in "@:?=") else text  # it may be an address without its start
-            raise CannotBroadcast(f"{name} is no file, no camera such as /dev/video0, and no rtsp:// or udp:// address.")
+            raise CannotBroadcast(
+                f"{name} is no file, no camera such as /dev/video0, and no rtsp:// or udp:// address."
+            )
         return cls(text, lambda stack: stack.enter_context(open_media(path)), is_file=True)
 
 

@@ -1,4 +1,4 @@
-"""Makes a lecture of a broadcast's recording, through a server's API. Blanked areas are painted out before it leaves."""
+"""Makes a lecture of a broadcast's recording, through a server's API. Blanks are painted in before it leaves."""
 
 import base64
 import time

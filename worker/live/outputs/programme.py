@@ -63,7 +63,13 @@ class Programme:
     def add_picture(self, frame: av.VideoFrame, time_ms: int) -> None:
         """Times must rise."""
         frame = self._reformatter.reformat(
-            frame, self.video.width, self.video.height, "yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=1, threads=1
+            frame,
+            self.video.width,
+            self.video.height,
+            "yuv420p",
+            dst_colorspace=Colorspace.ITU709,
+            dst_color_range=1,
+            threads=1,
         )
         frame.pts, frame.time_base, frame.pict_type = time_ms, MILLISECOND, PictureType.NONE
         if time_ms - self._keyframe_ms >= (MIN_KEYFRAME_MS if self._wants_keyframe else 1000 * KEYFRAME_SECONDS):

@@ -72,7 +72,9 @@ def calibrate(rig: Rig) -> Calibration:
             sightings.append(sighting)
     aiming = _fit_aiming(sightings)
     ladder = _zoom_ladder(rig, sightings[-1])
-    return Calibration(aiming, np.array([rung.position.zoom for rung in ladder]), np.array([rung.side for rung in ladder]))
+    return Calibration(
+        aiming, np.array([rung.position.zoom for rung in ladder]), np.array([rung.side for rung in ladder])
+    )
 
 
 def _sight(rig: Rig, position: Position) -> _Sighting | None:

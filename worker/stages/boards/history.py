@@ -91,7 +91,9 @@ class BoardHistory:
         added, wiped = _gained_ink(previous, patches), _gained_ink(patches, previous)
         # A cell that is seen for the first time has not changed, whatever it holds.
         changed = np.flatnonzero((added | wiped) & self.is_known[cells])
-        marks = {index: hands and self._teachers_mark(changes[index], added[index], hands, first_step) for index in changed}
+        marks = {
+            index: hands and self._teachers_mark(changes[index], added[index], hands, first_step) for index in changed
+        }
         made = [mark for mark in marks.values() if mark]
         self.marks += made
         self.mark_count += len(made)

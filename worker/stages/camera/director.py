@@ -70,10 +70,8 @@ class Director:
     def shot_around(self, target: np.ndarray, at_least: float = 0, room: float = ROOM_TO_MOVE) -> np.ndarray:
         """A shot that holds the target, with a side of `at_least` if that is enough."""
         needed = sizes(target).max()
-        if PAN_ROOM * needed <= at_least:
-            side = at_least
-        else:
-            side = min(1, max(room * needed, self._closest, at_least))
+        is_enough = PAN_ROOM * needed <= at_least
+        side = at_least if is_enough else min(1, max(room * needed, self._closest, at_least))
         spare_height = side - sizes(target)[1]
         left, top = centres(target)[0] - side / 2, target[1] - HEADROOM_SHARE * spare_height
         corner = np.clip([left, top], 0, 1 - side)
