@@ -86,7 +86,7 @@ def run_live(settings: Settings, options: LiveOptions, hand_over: HandOver | Non
         listener = listen(options.host, options.port or entry.port)
         entry.port = listener.getsockname()[1]
         broadcast = Broadcast(settings, connection, folder, entry, to, second_camera)
-        with _serving(broadcast, settings, listener), _stopping_on_signals(broadcast):
+        with serving_pages(broadcast, settings, listener), _stopping_on_signals(broadcast):
             _announce(options, entry)
             broadcast.run()
         counts = broadcast.compositor
@@ -153,7 +153,7 @@ def _stopping_on_signals(broadcast: Broadcast) -> Iterator[None]:
 
 
 @contextmanager
-def _serving(broadcast: Broadcast, settings: Settings, listener: socket.socket) -> Iterator[None]:
+def serving_pages(broadcast: Broadcast, settings: Settings, listener: socket.socket) -> Iterator[None]:
     # No access log: addresses hold the keys.
     pages = create_pages(broadcast, settings)
     config = uvicorn.Config(pages, log_level="error", access_log=False, proxy_headers=False, lifespan="off")

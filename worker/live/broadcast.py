@@ -76,5 +76,6 @@ class Broadcast:
     def board_picture(self) -> bytes | None:
         """None during a pause, and until the analysis has heard of the newest blank."""
         direction = self.analysis.direction
+        is_board = direction.is_board_written_on or self.controls.hold == "board"
         is_allowed = not self.controls.is_paused() and set(direction.blanks) >= set(self.controls.blanks)
-        return direction.board_picture if is_allowed else None
+        return direction.board_picture if is_board and is_allowed else None

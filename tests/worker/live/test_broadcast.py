@@ -11,7 +11,6 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from itertools import groupby
 
 import av
@@ -41,6 +40,7 @@ from tests.helpers.requirements import lacking
 from worker.live import pages
 from worker.live.addresses import Address
 from worker.live.broadcast import Broadcast
+from worker.live.directing.direction import Direction
 from worker.live.folder import BroadcastFolder
 from worker.live.inputs.capture import Capture, Device
 from worker.live.inputs.receiving import Arrival
@@ -51,9 +51,13 @@ from worker.media.probe import probe
 
 
 @pytest.fixture
-def mediamtx(tmp_path):
+def mediamtx_program():
     if not shutil.which("mediamtx"):
         lacking("MediaMTX on the PATH")
+
+
+@pytest.fixture
+def mediamtx(mediamtx_program, tmp_path):
     with MediaMtx(tmp_path) as server:
         yield server
 
@@ -67,7 +71,9 @@ def film(tmp_path_factory):
 def command(log, *arguments):
     """Runs `lectern live`, and gives its process and a client of the operator's page."""
     with log.open("w") as output:
-        process = subprocess.Popen([sys.executable, "-m", "lectern", "live", *map(str, arguments)], stdout=output, stderr=output)
+        process = subprocess.Popen(
+            [sys.executable, "-m", "lectern", "live", *map(str, arguments)], stdout=output, stderr=output
+        )
     try:
         wait_until(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None)
         [link] = re.findall(r"Operate: (\S+)", log.read_text())
@@ -142,10 +148,18 @@ def test_a_lecture_goes_through_a_streaming_server_and_outlasts_a_lost_camera_an
     assert PASSWORD not in lines + log.read_text() + state and PASSWORD.encode() not in stored
 
 
-@pytest.mark.parametrize("scheme", ["rtsp", "udp"])
-def test_the_picture_and_the_sound_reach_each_kind_of_address_in_step(scheme, request, tmp_path):
-    address = request.getfixturevalue("mediamtx").rtsp("hall") if scheme == "rtsp" else free_udp_address()
-    camera, flashes, beeps = free_udp_address(), [], []
+def test_an_rtsp_server_that_comes_up_late_gets_the_picture_and_the_sound(mediamtx_program, tmp_path, monkeypatch):
+    monkeypatch.setattr("worker.live.outputs.publishing.RETRY_SECONDS", 0)
+    camera, server, kinds = free_udp_address(), MediaMtx(tmp_path), set()
+    to = Address.parse(server.rtsp("hall"), "--to", relay.FORMATS)
+    with streaming_camera(camera, room, RATE, tone), broadcasting(camera, tmp_path / "out", to=to) as broadcast:
+        wait_until(lambda: "output" in broadcast.faults.parts and broadcast.entry.parts)
+        with server, viewing(server.rtsp("hall"), lambda frame: kinds.add(type(frame))):
+            wait_until(lambda: kinds == {av.VideoFrame, av.AudioFrame} and "output" not in broadcast.faults.parts)
+
+
+def test_the_sound_stays_in_step_with_the_picture(tmp_path):
+    address, camera, flashes, beeps = free_udp_address(), free_udp_address(), [], []
 
     def flashing(second):
         return np.full((180, 320, 3), 255 if round(second * RATE) % RATE == 0 else 90, np.uint8)
@@ -159,7 +173,7 @@ def test_the_picture_and_the_sound_reach_each_kind_of_address_in_step(scheme, re
             beeps.append(frame.time)
 
     def is_in_step():
-        """Of the newest flash whose sound has come: RTSP's clocks agree only once its first report has."""
+        """Of the newest flash whose sound has come."""
         heard = [flash for flash in flashes[1:] if beeps and flash < beeps[-1]]
         return heard and np.abs(np.subtract(beeps, heard[-1])).min() < 0.06
 
@@ -184,7 +198,7 @@ def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_r
         shown, subscription = on_air(broadcast), broadcast.programme.subscribe("mp4")
         operator, distant = client_of(broadcast, "operate"), client_of(broadcast, "operate", host="192.0.2.1")
         viewer = client_of(broadcast, "watch")
-        broadcast.analysis.direction = replace(broadcast.analysis.direction, board_picture=b"ink")
+        broadcast.analysis.direction = Direction(board_picture=b"ink", is_board_written_on=True)
         wait_until(lambda: len(shown) > RATE and broadcast.entry.parts)
         assert viewer.get("board.jpg").content == b"ink" and distant.get("wide.jpg").status_code == 200
 
@@ -192,7 +206,11 @@ def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_r
         first = filmed[0] + 1
         wait_until(lambda: number_shown(broadcast.compositor.wide) > first + RATE)
         secret = set(range(first, number_shown(broadcast.compositor.wide)))
-        assert viewer.get("state?language=ja").json() == {"notice": "配信を一時停止しています。", "hasEnded": False, "board": None}
+        assert viewer.get("state?language=ja").json() == {
+            "notice": "配信を一時停止しています。",
+            "hasEnded": False,
+            "board": None,
+        }
         assert viewer.get("board.jpg").status_code == distant.get("wide.jpg").status_code == 404
         assert operator.get("wide.jpg").status_code == 200
         assert operator.get("wide.jpg", headers={"X-Forwarded-For": "192.0.2.1"}).status_code == 404
@@ -219,7 +237,10 @@ def assert_silent_during_notices(stream):
         frames = list(container.decode())
     pictures = [(frame.time, is_notice(rgb(frame))) for frame in frames if isinstance(frame, av.VideoFrame)]
     loud = [frame.time for frame in frames if isinstance(frame, av.AudioFrame) and frame.to_ndarray().max() > 0.1]
-    notices = max(([time_s for time_s, _ in run] for is_paused, run in groupby(pictures, lambda shown: shown[1]) if is_paused), key=len)
+    notices = max(
+        ([time_s for time_s, _ in run] for is_paused, run in groupby(pictures, lambda shown: shown[1]) if is_paused),
+        key=len,
+    )
     assert loud and not [time_s for time_s in loud if notices[-1] - 1 < time_s < notices[-1] - 0.1]
 
 
@@ -278,7 +299,9 @@ def test_a_disk_that_fails_is_reported_and_tried_again_while_the_broadcast_goes_
         shown, operator = on_air(broadcast), client_of(broadcast, "operate")
         with monkeypatch.context() as disk:
             disk.setattr(os, "fsync", full)
-            wait_until(lambda: "The recording cannot be written. Check the disk." in operator.get("state").json()["faults"])
+            wait_until(
+                lambda: "The recording cannot be written. Check the disk." in operator.get("state").json()["faults"]
+            )
             assert operator.post("blanks", json={"box": STUDENT}).status_code == 204
             wait_until(lambda: shown and kind_of(shown[-1]) == "blanked")
         wait_until(lambda: "recording" not in broadcast.faults.parts)
@@ -301,7 +324,10 @@ def test_a_local_camera_and_microphone_are_recorded_as_one_stream(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("rtsp://admin:s3cret@127.0.0.1:{port}/one?password=s3cret", "No picture from rtsp://127.0.0.1:{port}: Connection refused"),
+        (
+            "rtsp://admin:s3cret@127.0.0.1:{port}/one?password=s3cret",
+            "No picture from rtsp://127.0.0.1:{port}: Connection refused",
+        ),
         ("rtsp://admin:s3cret/x@127.0.0.1:{port}/one", "no valid host and port"),
         ("admin:s3cret@127.0.0.1/one", "SOURCE is no file"),
         ("http://admin:s3cret@127.0.0.1:{port}/one", "SOURCE must begin with one of rtsp://"),

@@ -26,4 +26,5 @@ class Direction:
     board_shot: Box | None = None
     screen_shot: Box | None = None
     board_picture: bytes | None = None  # JPEG
+    is_board_written_on: bool = False  # until then it may be a panel of the wall
     blanks: tuple[Box, ...] = ()  # that the board's picture leaves out

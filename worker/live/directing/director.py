@@ -56,6 +56,7 @@ class LiveDirector:
             board_shot=None if board is None else self._shot_of(board),
             screen_shot=self._screen_shot(),
             board_picture=board_picture,
+            is_board_written_on=bool(self._written_on()),
             blanks=live.blanks,
         )
 

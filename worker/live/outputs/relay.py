@@ -4,6 +4,7 @@ PyAV holds Python's lock while it connects, so a server that hangs would stop ev
 """
 
 import signal
+from collections.abc import Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
@@ -23,7 +24,7 @@ AT_ONCE = {"flush_packets": "1", "max_interleave_delta": "1"}  # the packets com
 
 
 def relay(address: Address, parent: Connection) -> None:
-    programme = open_stream(iter(parent.recv_bytes, b""))
+    programme = open_stream(_chunks(parent))
     container, options = FORMATS[address.scheme]
     output = av.open(address.url, "w", container, container_options=options | AT_ONCE)
     copies = {stream.index: output.add_stream_from_template(stream, opaque=True) for stream in programme.streams}
@@ -36,6 +37,12 @@ def relay(address: Address, parent: Connection) -> None:
             packet.stream = copies[packet.stream.index]
             output.mux(packet)
     output.close()
+
+
+def _chunks(parent: Connection) -> Iterator[bytes]:
+    """Until an empty one, or the parent's end."""
+    with suppress(*GONE):
+        yield from iter(parent.recv_bytes, b"")
 
 
 def main() -> None:
