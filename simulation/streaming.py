@@ -110,6 +110,7 @@ def streaming_camera(address, picture_at, rate=5, sound_at=None):
 def viewing(address, on_frame):
     """Decodes what an rtsp:// or udp:// address gives, and joins it again whenever it fails."""
     options = {"rtsp_transport": "tcp"} if address.startswith("rtsp") else {"buffer_size": "4000000"}
+    options["fpsprobesize"] = "0"
 
     def view(stopping):
         while not stopping.wait(0.1):

@@ -93,11 +93,11 @@ class Compositor:
 
     def _show(self, frame: av.VideoFrame, arrival: Arrival) -> None:
         if frame.pts is None or self._offset_ms is None:
-            return None
+            return
         self.has_signal, self._notice_due_at = True, time.monotonic() + NO_SIGNAL_SECONDS
         time_ms = round(1000 * frame.time + self._offset_ms)
         if not self._is_worth_showing(time_ms, arrival):
-            return None
+            return
         blanks = self._controls.blanks
         self.wide = blanked(self._to_picture(frame), blanks)
         self._size = self.wide.shape[1], self.wide.shape[0]

@@ -86,7 +86,7 @@ def test_the_board_shows_its_present_ink_without_the_teacher_and_forgets_what_is
 
 
 def test_a_new_survey_keeps_the_corners_of_a_board_and_one_that_was_written_on():
-    left, right = (np.array([[0, 0.1], [0.4, 0.1], [0.4, 0.5], [0, 0.5]]) + [x, 0] for x in (0, 0.5))
+    left, right = (np.array([[0, 0.1], [0.4, 0.1], [0.4, 0.5], [0, 0.5]]) + np.array([x, 0]) for x in (0, 0.5))
     before, found = RoomLayout(boards=[left.tolist(), right.tolist()]), RoomLayout(boards=[(left + 0.004).tolist()])
     assert steadied(found, before, written_on=[right.tolist()]) == before
     assert steadied(found, before, written_on=[]).boards == [left.tolist()]

@@ -109,7 +109,7 @@ def test_the_second_camera_calibrates_itself_takes_the_shot_and_never_shows_a_bl
         camera.loses = lambda payload: False
         wait_for_second_camera()
         view = camera.view()
-        assert holds(view + [-0.02, -0.02, 0.02, 0.02], np.array(SCREEN_SHOT)) and view[2] - view[0] < 0.62
+        assert holds(view + 0.02 * np.array([-1, -1, 1, 1]), np.array(SCREEN_SHOT)) and view[2] - view[0] < 0.62
         assert shows_student(next(picture for picture in shown if is_from_second_camera(picture)))
 
         aimed = Position(*camera.position)

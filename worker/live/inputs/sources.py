@@ -24,8 +24,8 @@ UDP_OPTIONS = {
     "buffer_size": "4000000",  # bytes, for the burst of a keyframe
     "analyzeduration": "11000000",  # µs: a stream states its size only at a keyframe, and those may be 10 s apart
     "probesize": "30000000",  # bytes, likewise
-    "fpsprobesize": "10",  # frames
 }
+QUICK_START = {"fpsprobesize": "5"}  # frames, from which the rate is told
 MAX_JUMP_MS = 5000  # of a camera's clock: more means that it has started again
 USUAL_RATE = 25  # frames a second, where a stream states none
 
@@ -61,7 +61,14 @@ class LiveSource:
 def _open_address(address: Address) -> InputContainer:
     container, options = ("mpegts", UDP_OPTIONS) if address.scheme == "udp" else ("rtsp", RTSP_OPTIONS)
     timeouts = (OPEN_SECONDS, READ_SECONDS)
-    return av.open(address.url, "r", container, container_options=options, timeout=timeouts, metadata_errors="replace")
+    return av.open(
+        address.url,
+        "r",
+        container,
+        container_options=options | QUICK_START,
+        timeout=timeouts,
+        metadata_errors="replace",
+    )
 
 
 class Tracks:
