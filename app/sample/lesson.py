@@ -62,9 +62,9 @@ OPENING = (
     _explain(6, N_("Today we ask why summer is hot and winter is cold."), labels.POINTING),
     _explain(8, N_("By the end, you should be able to explain it with a lamp and a globe.")),
     Line(
-        8,
+        10,
         labels.INSTRUCTION,
-        N_("Raise your hand if you think that we are closer to the Sun in summer."),
+        N_("Raise your hand if you think that we are closer to the sun in summer."),
         episode=labels.POLL,
     ),
     Line(10, labels.SILENCE, speaker=labels.SILENCE, situation=labels.HANDS_RAISED, episode=labels.POLL, hands=9),
@@ -76,10 +76,10 @@ OPENING = (
     Line(6, labels.THINKING, N_("What does that tell us about the idea of distance?"), exchange=labels.ANSWERED),
     _wait(6, hands=1),
     _student(
-        10, N_("It cannot be the distance, because then the whole Earth would have summer at once."), labels.SPEECH
+        10, N_("It cannot be the distance, because then the whole earth would have summer at once."), labels.SPEECH
     ),
     Line(4, labels.PRAISE, N_("Exactly, that is a good argument.")),
-    Line(6, labels.ASKING, N_("So in which month do you think we are closest to the Sun?"), exchange=labels.ANSWERED),
+    Line(6, labels.ASKING, N_("So in which month do you think we are closest to the sun?"), exchange=labels.ANSWERED),
     _wait(4, hands=1),
     _student(4, N_("Could it be January?")),
     Line(8, labels.ANSWER, N_("Early January, yes, in the middle of the northern winter.")),
@@ -92,37 +92,37 @@ TILT = (
         exchange=labels.RHETORICAL,
         action=labels.MOVING,
     ),
-    _explain(8, N_("The Earth spins around an axis, and that axis is not upright."), labels.POINTING),
+    _explain(8, N_("The earth spins around an axis, and that axis is not upright."), labels.POINTING),
     _write(10, N_("It leans by about 23.4 degrees, and it points the same way all year."), N_("Tilt: 23.4°")),
-    _write(10, N_("In June the north leans towards the Sun, and in December it leans away.")),
+    _write(10, N_("In June the north leans towards the sun, and in December it leans away.")),
     _write(
         12,
-        N_("Leaning towards the Sun does two things. First, the Sun stands higher in the sky."),
-        N_("1. A higher Sun"),
+        N_("Leaning towards the sun does two things. First, the sun stands higher in the sky."),
+        N_("1. A higher sun"),
     ),
     _explain(10, N_("Shine a torch straight down on a desk, and you get a small, bright spot.")),
     _explain(10, N_("Tilt the torch, and the same light spreads over a larger area, so each part gets less.")),
     _write(
-        12, N_("Second, the Sun stays up for longer, so the ground has more hours to warm up."), N_("2. Longer days")
+        12, N_("Second, the sun stays up for longer, so the ground has more hours to warm up."), N_("2. Longer days")
     ),
     Line(
         10,
         labels.EMPHASIS,
         N_("This is the key point: the angle of the sunlight makes the seasons, and the distance does not."),
     ),
-    Line(6, labels.ASKING, N_("How long is a day in June at the North Pole?"), exchange=labels.UNANSWERED),
+    Line(6, labels.ASKING, N_("How long does daylight last at the pole in midsummer?"), exchange=labels.UNANSWERED),
     _wait(2),
-    _explain(10, N_("Nobody? The Sun does not set there at all, for about six months.")),
+    _explain(10, N_("Nobody? The sun does not set there at all, for about six months.")),
     Line(4, labels.ASKING, N_("Are there any questions so far?"), exchange=labels.CHECK),
     _wait(4, hands=1),
-    _student(6, N_("Why is August hotter than June, if the days are longest in June?"), labels.INITIATIVE),
+    _student(6, N_("Why do the hottest weeks come after the longest day?"), labels.INITIATIVE),
     Line(10, labels.INITIATIVE, N_("Land and sea take weeks to warm up, so the heat lags behind the sunlight.")),
 )
 IN_PAIRS = (
     Line(
         8,
         labels.INSTRUCTION,
-        N_("Now imagine an Earth with no tilt, and talk it over with your neighbour."),
+        N_("Now imagine an earth with no tilt, and talk it over with your neighbour."),
         action=labels.POINTING,
         episode=labels.EXERCISE,
     ),
@@ -137,7 +137,7 @@ IN_PAIRS = (
     Line(
         8,
         labels.COACHING,
-        N_("Try drawing where the Sun stands at noon in June and in December."),
+        N_("Try drawing where the sun stands at noon in June and in December."),
         situation=labels.GROUP_WORK,
         episode=labels.EXERCISE,
     ),
@@ -149,7 +149,7 @@ IN_PAIRS = (
         action=labels.MOVING,
         episode=labels.EXERCISE,
     ),
-    Line(6, labels.THINKING, N_("What would a year be like on that Earth?"), exchange=labels.ANSWERED),
+    Line(6, labels.THINKING, N_("What would the weather be like through a year on that planet?"), exchange=labels.ANSWERED),
     _wait(4, hands=4),
     _student(
         10,
@@ -158,13 +158,13 @@ IN_PAIRS = (
     ),
     Line(6, labels.THINKING, N_("And would every place be equally warm?"), exchange=labels.ANSWERED),
     _wait(4, hands=2),
-    _student(8, N_("No, the poles would still be cold, because the Sun is always low there.")),
+    _student(8, N_("No, the poles would still be cold, because the sun is always low there.")),
     Line(6, labels.PRAISE, N_("Well reasoned. You have both used the angle of the light.")),
 )
 CLOSING = (
     _explain(6, N_("Let’s put together what we have found."), labels.POINTING),
-    _write(10, N_("The tilt gives us a higher Sun and longer days, and together they make summer."), N_("→ Summer")),
-    _explain(10, N_("When the north leans towards the Sun, the south leans away, so their seasons are opposite.")),
+    _write(10, N_("The tilt gives us a higher sun and longer days, and together they make summer."), N_("→ Summer")),
+    _explain(10, N_("When the north leans towards the sun, the south leans away, so their seasons are opposite.")),
     Line(
         8,
         labels.INSTRUCTION,
@@ -180,8 +180,8 @@ CLOSING = (
     ),
 )
 PARTS = (
-    Part(N_("Why do we have seasons?"), N_("Are we closer to the Sun in summer?"), labels.INTERACTIVE, OPENING),
-    Part(N_("The tilt of the Earth"), N_("The axis points the same way all year."), labels.TEACHING, TILT),
-    Part(N_("An Earth with no tilt"), N_("In pairs: what would a year be like?"), labels.DISCUSSION, IN_PAIRS),
-    Part(N_("What makes a summer"), N_("A higher Sun, and longer days."), labels.SUMMARY, CLOSING),
+    Part(N_("Why do we have seasons?"), N_("Are we closer to the sun in summer?"), labels.INTERACTIVE, OPENING),
+    Part(N_("The tilt of the earth"), N_("The axis points the same way all year."), labels.TEACHING, TILT),
+    Part(N_("An earth with no tilt"), N_("In pairs: what would a year be like?"), labels.DISCUSSION, IN_PAIRS),
+    Part(N_("What makes a summer"), N_("A higher sun, and longer days."), labels.SUMMARY, CLOSING),
 )

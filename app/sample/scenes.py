@@ -9,11 +9,11 @@ from app.timeline.model import Box, Skeleton
 from app.translation import _
 
 ASPECT = 16 / 9
-SCREEN: Box = (0.03, 0.05, 0.47, 0.49)
-BOARD: Box = (0.68, 0.11, 0.97, 0.47)
+SCREEN: Box = (0.03, 0.18, 0.47, 0.62)
+BOARD: Box = (0.68, 0.24, 0.97, 0.6)
 BOARD_LINES = 4
 # The middle of each student's shoulders, in two staggered rows, as fractions of the picture.
-SEATS = [(0.09 + 0.15 * column + 0.07 * row, 0.675 + 0.1 * row) for row in range(2) for column in range(6)]
+SEATS = [(0.09 + 0.15 * column + 0.07 * row, 0.8 + 0.1 * row) for row in range(2) for column in range(6)]
 HEAD_RADIUS = 0.018  # as a fraction of the picture's width
 STRAYING = 2  # students who do something else, as in any real class
 # By posture: the head, then the left and right shoulder, elbow and wrist, in head radii from the seat.

@@ -1,8 +1,10 @@
-// The sample lecture's film: a page for each scene. The front of the room is above, and the class below.
+// The sample lecture's film: a page for each scene. From the top: the subtitle, where a player's controls
+// do not hide it, the front of the room, and the class.
 #let data = json(bytes(sys.inputs.content))
 #let (width, height) = (960pt, 540pt)
 #let (ink, accent, skin, hair) = ("#1b2330", "#3d3fa8", "#ecc9a4", "#4a3b34").map(rgb)
 #let shirts = ("#5b7fb5", "#c98a5a", "#6a9c89", "#9a7fb0", "#b56576").map(rgb)
+#let (subtitle-height, floor) = (72pt, 362pt)
 #set page(width: width, height: height, margin: 0pt, fill: rgb("#e9e6df"))
 #set text(font: "Noto Sans CJK JP", fill: ink, lang: data.language)
 
@@ -67,12 +69,12 @@
 
 #for scene in data.scenes {
   page({
-    at(0pt, 290pt, rect(width: width, height: height - 290pt, fill: rgb("#d3d8e0")))
+    at(0pt, floor, rect(width: width, height: height - floor, fill: rgb("#d3d8e0")))
     slide(scene.slide)
     board(scene.written)
-    teacher(scene.action)
+    at(0pt, subtitle-height, teacher(scene.action))
     for (seat, figure) in scene.students.enumerate() { student(seat, figure) }
-    place(top + right, dx: -26pt, dy: 14pt, box(fill: accent, radius: 14pt, inset: (x: 14pt, y: 8pt), text(size: 16pt, weight: "bold", fill: white, data.mark)))
-    place(bottom, block(width: width, height: 72pt, fill: ink, inset: (x: 30pt), align(center + horizon, text(size: 23pt, fill: white, scene.subtitle))))
+    place(top + right, dx: -26pt, dy: subtitle-height + 14pt, box(fill: accent, radius: 14pt, inset: (x: 14pt, y: 8pt), text(size: 16pt, weight: "bold", fill: white, data.mark)))
+    place(top, block(width: width, height: subtitle-height, fill: ink, inset: (x: 30pt), align(center + horizon, text(size: 23pt, fill: white, scene.subtitle))))
   })
 }
