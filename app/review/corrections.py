@@ -39,15 +39,15 @@ class Stroke(BaseModel):
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
         if self.track not in TRACKS or self.label not in (None, *(label.key for label in TRACKS[self.track].labels)):
-            raise ValueError("there is no such track or label")
+            raise ValueError(_("There is no such track or label."))
         if self.end_ms <= self.start_ms and self.action != "split":
-            raise ValueError("a span must end after it starts")
+            raise ValueError(_("A span must end after it starts."))
         if self.action in ("grow", "extend") and self.label is None:
-            raise ValueError("a span that grows needs its label")
+            raise ValueError(_("A span that grows needs its label."))
         if self.action == "grow" and self.anchor_ms is None:
-            raise ValueError("a span that grows needs a moment within it")
+            raise ValueError(_("A span that grows needs a moment within it."))
         if self.text and not self.label and self.track != TRANSCRIPT.key:
-            raise ValueError("only a sentence can have a text and no label")
+            raise ValueError(_("Only a sentence can have a text and no label."))
         return self
 
     def to_stroke(self) -> TimelineStroke:

@@ -1,5 +1,6 @@
 // Reloads the page, but never over work in hand. Until that is done, a notice says why the page is out of date.
 import { all, element, isSaving, one } from "./dom.js";
+import { _ } from "./translation.js";
 
 const RETRY_MS = 500;
 // A script marks any other work that a reload would lose with data-unsaved.
@@ -32,11 +33,11 @@ export function reloadWhenIdle(reason) {
 
 function showNotice(reason) {
   if (!notice) {
-    const button = element("button", { onclick: () => location.reload() }, "Reload now");
+    const button = element("button", { onclick: () => location.reload() }, _("Reload now"));
     notice = element("p", { className: "notice spread outdated", role: "status" }, element("span"), button);
     document.head.append(element("link", { rel: "stylesheet", href: "/static/css/reloading.css" }));
     document.body.append(notice);
   }
-  const text = `${reason} This page reloads once you are done.`;
+  const text = _("{reason} This page reloads once you are done.", { reason });
   if (notice.firstChild.textContent !== text) notice.firstChild.textContent = text;
 }
