@@ -149,7 +149,12 @@ IN_PAIRS = (
         action=labels.MOVING,
         episode=labels.EXERCISE,
     ),
-    Line(6, labels.THINKING, N_("What would the weather be like through a year on that planet?"), exchange=labels.ANSWERED),
+    Line(
+        6,
+        labels.THINKING,
+        N_("What would the weather be like through a year on that planet?"),
+        exchange=labels.ANSWERED,
+    ),
     _wait(4, hands=4),
     _student(
         10,

@@ -96,7 +96,7 @@ def test_the_column_that_was_edited_wins(cells, expected, is_old):
     [
         ({"end": "0:48", "end_ms": "45000"}, "Line 3 has different times"),
         ({"label": "emphasis", "name": "Coaching"}, "Line 3 has different labels"),
-        ({"end": "0:48:00"}, "ends at 48:00"),
+        ({"end": "0:48:00"}, "reaches 48:00"),
         ({"start": "0:55"}, "Line 3 ends before"),
         ({"exported": "x"}, "Line 3 has been changed under “exported”"),
     ],
