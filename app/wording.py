@@ -75,14 +75,6 @@ def percent(share: float) -> str:
     return _(">99%") if ROUNDS_TO_EVERYTHING <= share < 1 else f"{share:.0%}"
 
 
-def counted(count: int, noun: str) -> str:
-    """1 slide, 2 slides, or 3 stretches."""
-    if count == 1:
-        return f"1 {noun}"
-    plural_ending = "es" if noun.endswith("ch") else "s"
-    return f"{count} {noun}{plural_ending}"
-
-
 def day(date: datetime.date) -> str:
     return format_date(date, "long", LOCALES[current_language()])
 
@@ -100,6 +92,20 @@ def commas(items: Iterable[str]) -> str:
 def sentences(items: Iterable[str]) -> str:
     """Whole sentences as a paragraph, without the empty ones. Japanese and Chinese put no space between them."""
     return (" " if current_language() == "en" else "").join(filter(None, items))
+
+
+def quoted(text: str) -> str:
+    return _("“{words}”", words=text)
+
+
+def annotated(text: str, note: str | int) -> str:
+    """Explanation (40%)."""
+    return _("{text} ({note})", text=text, note=note)
+
+
+def headed(heading: str, text: str) -> str:
+    """Not assessed: slides."""
+    return _("{heading}: {text}", heading=heading, text=text)
 
 
 def one_line(text: str) -> str:

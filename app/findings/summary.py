@@ -1,12 +1,13 @@
 """Chooses what a first page says, its moments, and what to ask oneself. Descriptions, never verdicts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
 from app.findings import talk_moments
 from app.findings.editing import Edit, edited
+from app.findings.examples import best_first
 from app.findings.finding import MOMENT, Finding, Heading
 from app.findings.hands import hands_findings
 from app.findings.moments import Moment
@@ -14,10 +15,11 @@ from app.findings.questions import question_findings
 from app.findings.situations import class_findings, class_moments, class_reflections
 from app.findings.speech import talk_reflections, voice_findings
 from app.findings.structure import episode_moments, structure_findings
-from app.findings.talk import knows_questions
+from app.findings.talk import find_questions, find_student_questions, knows_questions
 from app.findings.teaching import teacher_findings, teacher_moments, teacher_reflections
 from app.timeline.labels import GROUP_WORK, HANDS_RAISED
 from app.timeline.model import Span, Timeline
+from app.translation import current_language, in_language
 
 MAX_MOMENTS, MAX_REFLECTIONS = 5, 3  # for a first page that stands alone
 MIN_MOMENTS = 3  # lesser moments fill the page only up to this many
@@ -30,6 +32,16 @@ Item = TypeVar("Item")
 
 def find_all(timeline: Timeline) -> list[Finding]:
     """Everything that Lectern can say on a first page, the spare findings included."""
+    findings = _findings(timeline)
+    if current_language() == "en":
+        return findings
+    with in_language("en"):
+        english = [(finding.title, finding.text) for finding in _findings(timeline)]
+    return [replace(finding, in_english=words) for finding, words in zip(findings, english, strict=True)]
+
+
+def _findings(timeline: Timeline) -> list[Finding]:
+    """Which findings there are, and their order, must not depend on the reader's language."""
     chosen, spare = _choose_moments(timeline)
     return [
         *structure_findings(timeline),
@@ -41,24 +53,22 @@ def find_all(timeline: Timeline) -> list[Finding]:
     ]
 
 
-def main_findings(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[str]:
-    """The first page's sentences on the whole lecture, for an overview."""
-    return [finding.text for finding in _overview(timeline, edits) if finding.time_ms is None]
+@dataclass(frozen=True)
+class Overview:
+    findings: list[str]  # the sentences on the whole lecture
+    moments: list[Moment]  # in the order of time
 
 
-def moments_to_rewatch(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[Moment]:
-    """The first page's, in the order of time, for an overview."""
-    return [
+def overview(timeline: Timeline, edits: Sequence[Edit] = ()) -> Overview:
+    """What is on the first page in Lectern's words. The instructor's own need the page, which says whose they are."""
+    entries = edited(_findings(timeline), edits, timeline)
+    shown = [entry.shown for entry in entries if entry.is_on_page and entry.found and not entry.is_instructors]
+    moments = [
         Moment(found.time_ms, found.evidence[0].end_ms, found.label, found.title, found.text, found.quotation)
-        for found in _overview(timeline, edits)
+        for found in shown
         if found.heading is Heading.MOMENTS and found.time_ms is not None and found.label
     ]
-
-
-def _overview(timeline: Timeline, edits: Sequence[Edit]) -> list[Finding]:
-    """What is on the first page in Lectern's words. The instructor's own need the page, which says whose they are."""
-    entries = edited(find_all(timeline), edits, timeline)
-    return [entry.shown for entry in entries if entry.is_on_page and entry.found and not entry.is_instructors]
+    return Overview([finding.text for finding in shown if finding.time_ms is None], moments)
 
 
 def reflections(timeline: Timeline) -> list[str]:
@@ -97,20 +107,22 @@ def _moments_by_kind(timeline: Timeline) -> tuple[Kinds, Kinds, Kinds]:
     of_class = class_moments(timeline)
     class_events = [moment for moment in of_class if moment.label in (HANDS_RAISED, GROUP_WORK)]
     activities = episode_moments(timeline)
-    asked = talk_moments.student_questions(timeline)
+    to_the_class = best_first(timeline, find_questions(timeline))
+    from_students = best_first(timeline, find_student_questions(timeline))
+    asked = talk_moments.student_questions(timeline, from_students)
     telling = [
-        talk_moments.questions_worked_at(timeline),
-        talk_moments.invitations_taken_up(timeline) + asked,
+        talk_moments.questions_worked_at(timeline, to_the_class),
+        talk_moments.invitations_taken_up(timeline, from_students) + asked,
         *activities[:1],
-        talk_moments.waits_that_drew_answers(timeline),
-        talk_moments.questions_left_unanswered(timeline),
-        talk_moments.runs_of_answers(timeline),
+        talk_moments.waits_that_drew_answers(timeline, to_the_class),
+        talk_moments.questions_left_unanswered(timeline, to_the_class),
+        talk_moments.runs_of_answers(timeline, to_the_class),
         class_events,
         *activities[1:],
-        talk_moments.long_answers(timeline),
+        talk_moments.long_answers(timeline, to_the_class),
         talk_moments.summaries(timeline),
     ]
-    lesser = [asked, talk_moments.questions_answered(timeline)]
+    lesser = [asked, talk_moments.questions_answered(timeline, to_the_class)]
     others = _interleaved([moment for moment in of_class if moment not in class_events[:1]], teacher_moments(timeline))
     return telling, lesser, [[moment] for moment in others]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from app.reports.strips import Strip
 from app.timeline.clocks import LectureMs
@@ -18,7 +19,7 @@ class Cell:
     plays: str | None = None  # the query that plays the moments behind it
     link: str | None = None  # to another page
     bar: float | None = None  # a share, drawn in the colour of the row's label
-    shade: int = 0  # from 0 to SHADES
+    shade: int = 0  # from 0 to SHADES; a shaded cell holds only its text and what it plays
     svg: str = ""
     strip: str = ""  # an SVG that is stretched to a thin band
     picture: str = ""  # among the lecture's pictures
@@ -38,6 +39,7 @@ class Table:
     rows: list[list[Cell]]
     widths: list[int]  # in proportion
     is_grid: bool = False  # small centred cells after the first column
+    folding: Literal["", "shares", "bars", "questions", "codes"] = ""  # how its rows fold on a phone: see report.css
     kind: str = "table"
 
 
@@ -56,6 +58,7 @@ class Legend:
 @dataclass(frozen=True)
 class Lanes:
     strips: list[Strip]
+    ticks: list[tuple[float, str]]
     kind: str = "lanes"
 
 
