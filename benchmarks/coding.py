@@ -140,8 +140,8 @@ def report_written_lessons(models: Models) -> None:
     show("Written test lessons (synthetic)", {name: overall(scored) for name, scored in scores.items()})
     for track in (BEHAVIOUR, LINK):
         truth, found = scores["en"][track.key]
-        rows = {label.name: _figures(truth == label.key, found == label.key) for label in track.labels}
-        show(f"{track.name}, English (synthetic)", rows)
+        rows = {label.term: _figures(truth == label.key, found == label.key) for label in track.labels}
+        show(f"{track.term}, English (synthetic)", rows)
 
 
 def _coded(lesson: WrittenLesson, rewrite: Callable[[str], str], models: Models) -> Timeline:

@@ -42,7 +42,7 @@ def score_episodes(folder: Path, hears_students: bool) -> dict[str, Figures]:
             truth = [Span(cues[first - 1].start_ms, cues[last].start_ms, label.key) for first, last in rows]
             stated = with_label(episodes, label.key)
             right = [span for span in stated if 2 * _shared_ms(span, truth) > span.length_ms]
-            counts[label.name].update(
+            counts[label.term].update(
                 stated=len(stated),
                 right=len(right),
                 labelled=len(truth),

@@ -105,7 +105,7 @@ def score(lectures: Sequence[LabelledLecture], timelines: Sequence[Timeline]) ->
     sentences = [row for lecture in teachers for row in lecture]
     for code, count in Counter(row.found for row in _stated(sentences, EXPLANATION.key)).most_common():
         wanted = [row for row in _wanted(sentences, EXPLANATION.key) if row.accepted[0] == code]
-        rows[f"  {BEHAVIOUR[code or ''].name}"] = {
+        rows[f"  {BEHAVIOUR[code or ''].term}"] = {
             "stated": str(count),
             "precision": _share_right([row for row in sentences if row.found == code]),
             "wanted": str(len(wanted)),

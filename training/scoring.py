@@ -46,8 +46,8 @@ def overall(scored: dict[str, np.ndarray]) -> dict[str, float | str]:
     for track in (BEHAVIOUR, LINK):
         truth, found = scored[track.key]
         mean_recall = recall_score(truth, found, labels=np.unique(truth), average="macro")
-        figures[f"{track.name} accuracy"] = float((truth == found).mean())
-        figures[f"{track.name} mean recall"] = float(mean_recall)
+        figures[f"{track.term} accuracy"] = float((truth == found).mean())
+        figures[f"{track.term} mean recall"] = float(mean_recall)
     return figures
 
 

@@ -23,7 +23,7 @@ def han_languages(texts: Iterable[str], spoken_language: str | None) -> dict[str
     """
     reader = current_language()
     runs_by_text = [RUN.findall(text) for text in dict.fromkeys(texts) if not text.isascii()]
-    own = {run for runs in runs_by_text for run in runs if run in _own_words(reader)}
+    own = {run for runs in runs_by_text for run in runs if _is_own(run, reader)}
     peoples = [[run for run in runs if run not in own] for runs in runs_by_text]
     usual = spoken_language if spoken_language in ("ja", "zh") else None
     usual = usual or _language_of("".join(map("".join, peoples))) or ("ja" if reader == "ja" else "zh")
@@ -32,6 +32,11 @@ def han_languages(texts: Iterable[str], spoken_language: str | None) -> dict[str
         of_text = _language_of("".join(runs)) or usual
         languages |= {run: _language_of(run) or of_text for run in runs}
     return languages
+
+
+def _is_own(run: str, language: Language) -> bool:
+    """Lists and paragraphs join several of the catalogue's texts in one run."""
+    return language != "en" and all(piece in _own_words(language) for piece in re.split("[、。和]", run))
 
 
 @cache

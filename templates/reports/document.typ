@@ -11,7 +11,7 @@
 #let symbol-fonts = ("Noto Sans", "Noto Sans CJK JP", "DejaVu Sans Mono", "New Computer Modern Math")
 #let fonts = (
   // Chinese has quotation marks of full width.
-  if data.language == "zh" { (name: "Noto Sans", covers: regex("[^“”‘’]")) } else { "Noto Sans" },
+  if data.language == "zh" { (name: "Noto Sans", covers: regex("[^“”]")) } else { "Noto Sans" },
   (name: "Noto Sans CJK JP", covers: regex("[^\p{Emoji_Presentation}]")),
   "Noto Sans Arabic", "Heebo", "Noto Sans Devanagari", "Noto Sans Thai",
   "Hind Siliguri", "Noto Sans Tamil", "Noto Sans Telugu", "Noto Sans Khmer",
@@ -22,14 +22,27 @@
 #set document(title: data.title, keywords: "Any emoji are OpenMoji’s, under CC BY-SA 4.0")
 #set text(font: fonts, size: 9pt, fill: ink, lang: data.language, top-edge: 0.73em)
 // The runs are those of app/reports/lettering.py.
-#show regex("[\u{3001}-\u{3007}\u{3041}-\u{30ff}\u{3400}-\u{9fff}\u{f900}-\u{faff}！，？\u{20000}-\u{3ffff}]+"): it => {
+#let han-run = "[\u{3001}-\u{3007}\u{3041}-\u{30ff}\u{3400}-\u{9fff}\u{f900}-\u{faff}！，？\u{20000}-\u{3ffff}]+"
+// Scripts without spaces break by themselves, and Arabic letters would no longer join.
+#let long-word = `[^\s\x{200b}\x{2e80}-\x{ffef}\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Emoji_Presentation}\p{Arabic}]{22,}`.text
+#let special = regex("(" + han-run + ")|" + long-word)
+// A long word starts a new line, and breaks only if it fills that. A box cannot run on to another page.
+#let wrapping(word) = {
+  let breakable = word.text.clusters().join("\u{200b}")
+  if breakable.contains(special) { return word } // a letter under a heap of accents, which would be shown without end
+  if word.text.len() < 200 { box(breakable) } else { breakable }
+}
+// A show rule for a regex would be shorter, but Typst gives up at about 500 of its matches in a paragraph.
+#show text: it => {
+  let found = it.text.matches(special)
+  if found.len() == 0 { return it }
+  if found.first().text != it.text {
+    let edges = (0, ..found.map(match => (match.start, match.end)).flatten(), it.text.len()).dedup()
+    return edges.windows(2).map(((start, end)) => text(it.text.slice(start, end))).join()
+  }
+  if found.first().captures.first() == none { return wrapping(it) }
   set text(lang: data.han_languages.at(it.text, default: data.language))
   it
-}
-// A long word starts a new line, and breaks only if it fills that. These scripts have no spaces, and break anywhere.
-#show regex("[^\s\u{200b}\u{2e80}-\u{ffef}\p{Han}\p{Thai}\p{Khmer}\p{Emoji_Presentation}\p{Arabic}\p{Hebrew}]{22,}"): it => {
-  let breakable = it.text.clusters().join("\u{200b}")
-  if it.text.len() < 200 { box(breakable) } else { breakable }
 }
 #set par(leading: if is-english { 0.62em } else { 0.72em }, spacing: 0.95em)
 #set page(

@@ -9,6 +9,7 @@ import sys
 import httpx2
 import numpy as np
 import pytest
+from pypdf import PdfReader
 from typer.testing import CliRunner
 
 from app import ROOT
@@ -27,7 +28,10 @@ def test_analyze_follows_the_class_across_a_bumped_camera(tmp_path):
     def camera(t):
         return np.roll(classroom(t, () if 20 <= t < 30 else range(6 if t < 44 else 5)), 60 * (t >= 44), 1)
 
-    analysis = analyze(tmp_path, write_video(tmp_path / "第3回 #2.MP4", camera, 61, rate=1), "--view", "students")
+    video = write_video(tmp_path / "第3回 #2.MP4", camera, 61, rate=1)
+    analysis = analyze(tmp_path, video, "--view", "students", "--report-language", "ja")
+    assert "授業の構成" in PdfReader(tmp_path / "report.pdf").pages[0].extract_text()
+    assert analysis["not_assessed"]["Speech"] == "The recording has no sound."
     assert [analysis[key] for key in ("format", "view", "duration_ms", "warnings")] == [1, "students", 61_000, []]
     assert len(analysis["seats"]) == 6
     assert analysis["tracks"]["situation"] == [
@@ -106,7 +110,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path, short_lecture_video):
 def test_the_manual_defines_the_labels_as_the_product_does():
     manual = (ROOT / "docs/reviewing.md").read_text("utf-8")
     rows = [
-        f"| {label.name} | {label.meaning} |"
+        f"| {label.name}{f' ({label.term})' if label.formal_name else ''} | {label.meaning} |"
         for track in (SITUATION, TEACHER, SPEAKER, BEHAVIOUR, LINK)
         for label in track.labels
     ]

@@ -6,6 +6,8 @@ import io
 from collections import defaultdict
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 from pypdf import PdfReader
 from pypdf.generic import ContentStream
 
@@ -28,10 +30,10 @@ SHAPED = ("สวัสดี", "محاضرة", "שיעור", "नमस्त�
 MISSING_GLYPH = b"\0\0"
 
 
-@pytest.fixture
-def page_of(tmp_path):
+@pytest.fixture(scope="module")
+def page_of(tmp_path_factory):
     """The first page of a document that is no report."""
-    template = tmp_path / "sections.typ"
+    template = tmp_path_factory.mktemp("template") / "sections.typ"
     template.write_text("#data.sections.map(draw-section).join()")
 
     def page(*blocks):
@@ -88,3 +90,14 @@ def test_a_long_word_wraps_within_its_column(page_of):
     lines = [line.count("W") for line in page.extract_text().splitlines() if "W" in line]
     assert sum(lines) == 90
     assert max(lines) < 15
+
+
+def test_a_paragraph_may_change_its_alphabet_a_thousand_times(page_of):
+    assert page_of(Text("直a" * 1000)).extract_text().count("直") == 1000
+
+
+@settings(max_examples=5, deadline=None, derandomize=True)
+@given(st.lists(st.text(min_size=25), min_size=20))
+@example(["a" + "\u0301" * 80, "\u1100" * 80, "#panic() $ [", "\u200d" * 80])
+def test_any_text_can_be_set(page_of, texts):
+    assert "Last" in "".join(page.extract_text() for page in page_of(*map(Text, texts), Text("Last")).pdf.pages)

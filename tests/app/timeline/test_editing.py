@@ -229,7 +229,7 @@ def test_undo_takes_back_what_it_names_and_redo_restores_it(site, owner):
     url = site.lecture_with(owner, talk())
     owner.correct(url, "behavior", 10, 20, "praise")
     _, named, _ = history(owner, url)
-    assert named["description"] == "Behaviour from 0:10 to 0:20 set to “Praise”"
+    assert named["description"] == "Teaching behaviour from 0:10 to 0:20 set to “Praise”"
     owner.correct(url, "behavior", 15, 30, "emphasis")  # in another tab
     both = owner.timeline(url)
     assert owner.act(f"{url}/corrections/undo?revision={named['revision']}").status_code == 409
