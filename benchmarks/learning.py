@@ -1,11 +1,13 @@
 """What corrections of the class gain in a room left out of the fitting: python -m benchmarks.learning DATA"""
 
 import random
+import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 import typer
@@ -20,12 +22,18 @@ from app.timeline.model import Span, Timeline
 from app.timeline.segmentation import best_path, runs
 from app.timeline.spans import clipped, span_at
 from benchmarks.figures import Figures, show
+from benchmarks.pipeline import analyse_recording, load_models
 from training import rooms
+from training.fit_postures import FITTED_ROOMS, fit_classifier
+from training.posture_examples import RoomExamples, read_examples
 from worker.media.shots import SAMPLE_MS
+from worker.models.loading import Models
+from worker.pipeline.stage import AnalysisOptions
 from worker.stages.places.fingerprint import edge_directions, fingerprint
-from worker.stages.students.classifier import AHEAD, AWAY, DOWN
+from worker.stages.students.classifier import AHEAD, AWAY, DOWN, PostureClassifier
 from worker.stages.students.situations import CHANGE_COST, KINDS, MAJORITY, MIN_SCENE
 
+ROOMS = ("room-a", "room-b", "room-c")
 STILL_MS = rooms.HOLD_SECONDS * 1000
 COUNTS = (1, 3, 5)  # of corrections, after which the gain is read
 INSTRUCTORS = 50  # simulated, each with their own order of corrections
@@ -157,7 +165,22 @@ def report(lessons: dict[str, Lesson]) -> None:
         show(f"Stills made right / made wrong in {title}", rows)
 
 
+def analyse_left_out(room: rooms.Room, others: list[RoomExamples], models: Models) -> Lesson:
+    """The whole analysis of the room's film, with weights that were fitted on the other rooms."""
+    with tempfile.TemporaryDirectory() as scratch, patch.object(PostureClassifier, "load") as load:
+        load.return_value = fit_classifier(others)
+        room.write_film(film := Path(scratch, "room.mp4"))
+        timeline = analyse_recording(film, AnalysisOptions("students"), models)
+    return Lesson(timeline, np.array([still.situation or "" for still in room.stills]))
+
+
 def main(data: Path) -> None:
+    models, lessons = load_models(), {}
+    fitted = {name: read_examples(rooms.load_room(data, name), models) for name in FITTED_ROOMS}
+    for name in ROOMS:
+        others = [examples for other, examples in fitted.items() if other != name]
+        lessons[name] = analyse_left_out(rooms.load_room(data, name), others, models)
+    report(lessons)
     show("Places", place_figures(data))
 
 

@@ -31,7 +31,8 @@ def example_in(offer: Offer, machine: Timeline, shown: Timeline) -> Example | No
 def carry_from(db: Session, source: Lecture) -> None:
     """Brings other lectures in line with what is now accepted in this one. The caller holds its lock, and commits."""
     examples = _examples(db, source)
-    is_concerned = Lecture.id.in_(select(CarriedChange.lecture_id).join(Offer).where(Offer.lecture_id == source.id))
+    changed = select(CarriedChange.lecture_id).join(Offer).where(Offer.lecture_id == source.id)
+    is_concerned: ColumnElement[bool] = Lecture.id.in_(changed)
     if examples:
         is_concerned = or_(is_concerned, _is_later_than(source))
     for target in _locked(db, is_concerned):
