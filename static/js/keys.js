@@ -1,6 +1,6 @@
 // The review page's shortcuts, and when a key belongs to something else.
 const IME_KEY_CODE = 229; // of any key that an input method takes
-const TAKES_LETTERS = "dialog, textarea, select, input:not([type=checkbox], [type=range])";
+const TAKES_LETTERS = "textarea, select, input:not([type=checkbox], [type=range])";
 const TAKES_SPACE = "button, summary, [type=checkbox]";
 
 // Enter also confirms kanji, and Escape drops them.
@@ -23,6 +23,7 @@ export function connectKeys(keys, arrows, selection) {
     const key = pressed === "z" && event.shiftKey ? "y" : pressed;
     const isUndoOrRedo = selection.isHeld && ["z", "y"].includes(key);
     if (((event.ctrlKey || event.metaKey) && !isUndoOrRedo) || event.altKey) return;
+    if (document.querySelector("dialog[open]")) return; // even if the focus has dropped out of it
     if (target.closest(TAKES_LETTERS) || (key === " " && takesSpace(target))) return;
     const isOnTimeline = target.closest(".scroller") || (selection.isHeld && !target.matches("input"));
     const act = keys[key] ?? (isOnTimeline && arrows[key]);

@@ -162,6 +162,7 @@ form.addEventListener("submit", async (event) => {
   saveDraft();
   showProblem(form);
   show();
+  one(".sending", form).focus(); // the button that had the focus is hidden now
   await sendAll().catch((error) => showProblem(form, error.name === "AbortError" ? "" : error.message));
   transfer = null;
   show();
