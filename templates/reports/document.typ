@@ -24,12 +24,13 @@
 // The runs are those of app/reports/lettering.py.
 #let han-run = "[\u{3001}-\u{3007}\u{3041}-\u{30ff}\u{3400}-\u{9fff}\u{f900}-\u{faff}！，？\u{20000}-\u{3ffff}]+"
 // Scripts without spaces break by themselves, and Arabic letters would no longer join.
-#let long-word = `[^\s\x{200b}\x{2e80}-\x{ffef}\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Emoji_Presentation}\p{Arabic}]{22,}`.text
+#let long-word = `[^\s\x{2e80}-\x{ffef}\p{Han}\p{Thai}\p{Lao}\p{Khmer}\p{Emoji_Presentation}\p{Arabic}]{22,}`.text
 #let special = regex("(" + han-run + ")|" + long-word)
 // A long word starts a new line, and breaks only if it fills that. A box cannot run on to another page.
 #let wrapping(word) = {
-  let breakable = word.text.clusters().join("\u{200b}")
-  if breakable.contains(special) { return word } // a letter under a heap of accents, which would be shown without end
+  let letters = word.text.clusters()
+  if letters.len() == 1 { return word } // under a heap of accents
+  let breakable = letters.map(text).join(h(0.01pt)) // a zero-width space would get into the PDF's searchable text
   if word.text.len() < 200 { box(breakable) } else { breakable }
 }
 // A show rule for a regex would be shorter, but Typst gives up at about 500 of its matches in a paragraph.

@@ -51,3 +51,11 @@ def test_pin_reword_dismiss_add_and_play(settings, site, owner, new_page):
 
         page.goto(f"{address}{url}/report?clips=300-319,480-502&first=0")
         expect(page.locator("[data-playing]")).to_have_text("At 5:00, scene 1 of 2")
+
+        page.set_extra_http_headers({"Accept-Language": "ja"})
+        page.set_viewport_size({"width": 320, "height": 700})
+        page.reload()
+        expect(page.locator("[data-playing]")).to_have_text("5:00（場面 1/2）")
+        page.get_by_label("ほかの言語でダウンロード").click()
+        expect(page.get_by_role("link", name="简体中文")).to_have_attribute("href", f"{url}/report.pdf?language=zh")
+        assert page.evaluate("document.documentElement.scrollWidth") == 320

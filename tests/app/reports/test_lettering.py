@@ -6,7 +6,7 @@ import io
 from collections import defaultdict
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 from pypdf.generic import ContentStream
@@ -96,7 +96,7 @@ def test_a_paragraph_may_change_its_alphabet_a_thousand_times(page_of):
     assert page_of(Text("直a" * 1000)).extract_text().count("直") == 1000
 
 
-@settings(max_examples=5, deadline=None, derandomize=True)
+@settings(max_examples=5, deadline=None, derandomize=True, phases=[Phase.explicit, Phase.generate])
 @given(st.lists(st.text(min_size=25), min_size=20))
 @example(["a" + "\u0301" * 80, "\u1100" * 80, "#panic() $ [", "\u200d" * 80])
 def test_any_text_can_be_set(page_of, texts):
