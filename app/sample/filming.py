@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+import numpy as np
 import typst
 from PIL import Image
 
@@ -44,7 +45,7 @@ def make_film(content: str, path: Path) -> None:
             _save_stills(picture, scene["stills"], path.parent)
             if not small_frames:
                 stream.width, stream.height = picture.size
-            frame = av.VideoFrame.from_image(picture).reformat(format="yuv420p")
+            frame = av.VideoFrame.from_ndarray(np.asarray(picture), "rgb24").reformat(format="yuv420p")
             small = picture.resize(PREVIEW_SIZE, Image.Resampling.BOX)
             for _step in range(scene["length_ms"] // FRAME_MS):
                 frame.pts = len(small_frames)

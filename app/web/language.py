@@ -49,7 +49,7 @@ def _script_texts(language: Language) -> str:
                 (message.id[0], message.string[0]) if message.pluralizable else (message.id, message.string)
             )
             texts[english] = translated
-    return f"export default {json.dumps(texts, ensure_ascii=False)};"
+    return f"globalThis.translatedTexts = {json.dumps(texts, ensure_ascii=False)};"
 
 
 @router.get("/texts/{language}.js")

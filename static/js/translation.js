@@ -1,6 +1,7 @@
 // The scripts' texts in the page's language, as app/translation.py gives them to the server's code.
 export const language = document.documentElement.lang.split("-")[0];
-const { default: texts } = language === "en" ? { default: {} } : await import(`/texts/${language}.js`);
+// The page loads them before its other scripts. Awaiting them here would leave a loaded page deaf for a moment.
+const texts = globalThis.translatedTexts ?? {};
 
 function filled(text, values) {
   return text.replace(/\{(\w+)\}/g, (place, name) => values[name] ?? place);
