@@ -21,6 +21,7 @@ function linesOf({ transcript, speaker }) {
 export function connectTranscript(player, corrections) {
   const { data } = player;
   const list = one(".transcript");
+  if (!list) return;
   const named = (track, key) => data.labels[track].find((label) => label.key === key);
   let [lines, current, marked, scrolledAt] = [null, null, null, -Infinity];
   let chosenAt = null; // the start of the sentence that the reader went to
