@@ -32,7 +32,9 @@ export class Timeline {
     this.scroller.addEventListener("scroll", () => this.#followScroll());
     player.addEventListener("time", () => this.#followPlayer());
     for (const type of ["data", "only"]) player.addEventListener(type, () => this.#draw());
-    new ResizeObserver(() => this.scroller.clientWidth === this.#size.clientWidth || this.#draw()).observe(this.scroller);
+    new ResizeObserver(() => {
+      if (this.scroller.clientWidth !== this.#size.clientWidth) this.#draw();
+    }).observe(this.scroller);
   }
 
   timeAt({ clientX }) {
