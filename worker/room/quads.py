@@ -30,7 +30,13 @@ def is_upright(quad: np.ndarray) -> bool:
 
 def sides(quad: np.ndarray) -> tuple[float, float]:
     """The mean width and height."""
-    top, right, bottom, left = np.linalg.norm(np.roll(quad, -1, 0) - quad, axis=1)
+    widths, heights = all_sides(quad[None])
+    return widths[0], heights[0]
+
+
+def all_sides(quads: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The mean width and height of each of (quads, 4, 2)."""
+    top, right, bottom, left = np.linalg.norm(np.roll(quads, -1, 1) - quads, axis=2).T
     return (top + bottom) / 2, (left + right) / 2
 
 

@@ -1,179 +1,164 @@
-"""Finds lit screens: bright or blue quads on which several pictures of the room agree. Quads are in pixels.
+"""Finds screens: closed outlines in which print is replaced, or which give light and show print. In pixels.
 
-Brightness is that of green or blue, whichever is greater: projectors are blue, and rooms are warm.
+Outlines compete by a score, and `Thresholds` says which of the winners are screens. benchmarks/screens.py sets those.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from worker.models.boxes import overlaps, sizes
-from worker.room.quads import INTERIOR, bounds, fit_quad, is_upright, mask_of, sides, straighten
+from worker.models.boxes import intersection_areas, sizes
+from worker.room.outlines import Outlines, find_outlines
+from worker.room.print_changes import PrintChanges, find_print
+from worker.room.quads import all_sides, mask_of
 
-MAX_SCREENS = 3
+MAX_SCREENS, MAX_CANDIDATES = 3, 6
 
-# Outlines
-THRESHOLDS = np.r_[np.geomspace(20, 200, 26), 210:255:8]  # grey levels at which a picture is cut into lit and unlit
-BLUE_WEIGHT, RED_WEIGHT, BLUENESS_OFFSET = 2, -1.2, 20  # of a channel in which a projector's light stands out
-AREA_SHARES = (0.018, 0.62)  # of the picture
-MIN_HULL_FILL, MIN_CONTOUR_FILL = 0.9, 0.78  # of a quad: someone's head may take a bite out of the contour
-SCREEN_SHAPES = (0.85, 2.3)  # width over height, as the camera sees it
-CUT_SCREEN_SHAPES = (0.3, 6)  # of one that ends at an excluded area, which may hide two thirds of it
-CUT_REACH = 1.05  # times a quad's size, within which an excluded area counts as cutting it
+# An outline's score in one picture
+LIGHT_WEIGHT = 0.5  # beside changing print, which walls and windows lack
+CLOSURE_POWER = 1.5  # a missing side costs more than taking in another thing gains
+DIVISION_COST, DIVISION_POWER = 0.4, 4  # of an edge down the middle, which counts only if it runs all the way
+AREA_POWER = 0.3  # an outline gains by taking in a title bar or a margin, and loses by taking in the wall
+USUAL_SHAPES = (1.1, 1.8)  # width over height, beyond which the score falls in proportion
+BRIGHTEST_QUANTILE = 0.98  # of a picture: lamps aside
+SAMPLES_A_SIDE = 10
 
-# Edges
-MIN_EDGE_CONTRAST = 0.1  # a screen's fall in brightness across its edges, as a share of its own
-EDGE_SAMPLES = np.linspace(0.08, 0.92, 24)  # fractions of a side, short of its corners
-EDGE_OFFSET_PIXELS = 4  # to either side of it
-EDGE_DARK_OFFSET = 10  # grey levels, so that noise in the dark is no contrast
-WEAKEST_SIDE_WEIGHT, MEAN_SIDE_WEIGHT = 0.7, 0.3
-MIN_SIDES = 2  # that lie within the picture
+# Between outlines
+VOTE_POWER = 3  # an outline that fits some pictures well beats one that fits all of them in part
+RIVAL_OVERLAP, NESTED_OVERLAP = 0.15, 0.7  # of the smaller box
 
-# Votes
-SAME_OUTLINE = 0.88  # intersection over union
-DIM_QUANTILE, DIM_SAMPLES = 0.25, (12, 12)  # a wide canvas that is lit only in part must lose to that part
-MIN_VOTE_SHARE = 0.04  # of the clearest screen's
-# A dark title bar makes a strong edge of its own, inside the true one. So among close rivals, area counts most.
-RIVAL_OVERLAP, RIVAL_VOTE_SHARE, RIVAL_CONTRAST_POWER = 0.75, 0.6, 0.15
-
-# A screen gives light, so it outshines the room's white things, or is bluer than they are. A whiteboard is neither.
-WHITE_QUANTILE = 0.85  # of the brightness in the rest of the room
-OUTSHINES, AS_BRIGHT, BLUER = 1.2, 0.95, 1.1  # times the white things
-SURE_SHINE = 2.2  # below this, a whiteboard on a darker wall looks the same
+# What is measured of a candidate
+INSIDE = 0.85  # a scale for `mask_of` that leaves out its edges
+GROUND_QUANTILE = 0.25  # of its brightness: a screen is lit all over, and a wall with things on it is not
+WHITE_QUANTILE = 0.92  # of the brightness in the rest of the room
 SHINE_DARK_OFFSET = 5  # grey levels, so that no ratio divides by zero
-SATURATED = 252  # grey levels, with that offset: too bright for the camera to measure
+BUSY_QUANTILE = 0.9  # of the pictures, since a deck may rest for most of them
+MIN_PRINT = 0.04  # of a surface: a word or two
+LIT_SCORE_SHARE = 0.7  # of the least score, for a lit slide: one that stays up scores by its light alone
 
 
 @dataclass(frozen=True)
-class Screen:
+class Candidate:
     quad: np.ndarray
+    score: float  # what it adds to the better candidates
     shine: float  # how many times it outshines the room's white things
+    printed: float  # the share of it that shows print
+    replaced: float  # the share in which print goes while as much comes
+    added: float  # the share by which its print usually grows from one picture to the next
+
+    @property
+    def is_filling_up(self) -> bool:
+        """As a board does while someone writes on it: far more comes than goes."""
+        return self.added > max(MIN_PRINT, 2 * self.replaced)
 
 
 @dataclass(frozen=True)
-class _Outline:
-    quad: np.ndarray
-    contrast: float
-    room: int  # the index of the picture that shows it
+class Thresholds:
+    """The least of each of a candidate's measures."""
+
+    score: float
+    replaced: float
+    shine: float
 
 
-def detect_screens(rooms: list[np.ndarray], is_blank: np.ndarray) -> list[Screen]:
-    """The brightest first. `rooms` are RGB pictures without people, and `is_blank` masks the excluded areas."""
-    outlines = [
-        _Outline(quad, contrast, index)
-        for index, room in enumerate(rooms)
-        for quad, contrast in _bright_outlines(room, is_blank)
-    ]
-    if not outlines:
+THRESHOLDS = Thresholds(score=0.15, replaced=0.1, shine=1.1)
+
+
+def choose_screens(candidates: Sequence[Candidate], least: Thresholds = THRESHOLDS) -> list[Candidate]:
+    """Those that are screens, in the same order. A window or a bare canvas has no print, and a poster no light."""
+
+    def is_screen(candidate: Candidate) -> bool:
+        if candidate.shine > least.shine and candidate.printed > MIN_PRINT:
+            return candidate.score > LIT_SCORE_SHARE * least.score
+        return candidate.replaced > least.replaced and candidate.score > least.score
+
+    return list(filter(is_screen, candidates))[:MAX_SCREENS]
+
+
+def find_candidates(pictures: Sequence[np.ndarray], hidden: Sequence[np.ndarray], room: np.ndarray) -> list[Candidate]:
+    """The best first. `hidden` masks what each RGB picture does not show, and `room` is their usual picture."""
+    outlines = find_outlines(pictures, hidden, room)
+    if not len(outlines.quads):
         return []
-    elected, is_taken = _elect(outlines, rooms)
-    screens = []
-    for outline in elected:
-        interior = mask_of(outline.quad, is_taken.shape, INTERIOR)
-        if shine := _shine(rooms[outline.room], interior, ~is_taken):
-            screens.append(Screen(outline.quad, shine))
-    return sorted(screens, key=lambda screen: -screen.shine)[:MAX_SCREENS]
+    changes = find_print(pictures, hidden)
+    elected = _elect(outlines.quads, _scores(outlines, pictures, changes))
+    # A second screen is not one of the room's white things.
+    strong = [quad for quad, score in elected if 2 * score > elected[0][1]]
+    is_room = ~np.any([mask_of(quad, room.shape) for quad in strong], 0)
+    candidates = []
+    for quad, score in elected:
+        inside = mask_of(quad, room.shape, INSIDE)
+        rest = is_room & ~mask_of(quad, room.shape)
+        shine = np.median([_shine(picture, inside, rest) for picture in pictures])
+        shown, come, gone = (masks[:, inside].mean(1) for masks in (changes.shown, changes.come, changes.gone))
+        printed, replaced = (np.quantile(shares, BUSY_QUANTILE) for shares in (shown, np.minimum(come, gone)))
+        candidates.append(Candidate(quad, score, *map(float, (shine, printed, replaced, np.median(come - gone)))))
+    return candidates
 
 
-def _bright_outlines(room: np.ndarray, is_blank: np.ndarray) -> Iterator[tuple[np.ndarray, float]]:
-    """Quads that stand out in brightness or in blueness, each with the contrast at its edges."""
-    red, green, blue = room[..., 0], room[..., 1], room[..., 2]
-    blueness = cv2.addWeighted(blue, BLUE_WEIGHT, red, RED_WEIGHT, BLUENESS_OFFSET)
-    for channel in (np.maximum(green, blue), blueness):
-        light = cv2.morphologyEx(cv2.GaussianBlur(channel, (3, 3), 0), cv2.MORPH_CLOSE, np.ones((3, 3)))
-        for quad in _lit_quads(light):
-            if _is_screen_shaped(quad, is_blank) and (contrast := _edge_contrast(light, quad)) > MIN_EDGE_CONTRAST:
-                yield quad, contrast
+def _scores(outlines: Outlines, pictures: Sequence[np.ndarray], changes: PrintChanges) -> np.ndarray:
+    """(pictures, outlines) high for a large, closed outline of a slide's shape, full of light or of changing print."""
+    quads = outlines.quads
+    widths, heights = all_sides(quads)
+    narrowest, widest = USUAL_SHAPES
+    wide_enough = np.where(outlines.is_cut, 1, widths / heights / narrowest)
+    shape = np.minimum(wide_enough, widest * heights / widths).clip(max=1)
+    size = (widths * heights / changes.shown[0].size) ** AREA_POWER
+
+    points = _points_in(quads)
+    change = _mean_at(np.sqrt((changes.come | changes.gone).mean(0)), points)
+    light = np.array([_mean_at(_light(picture), points) for picture in pictures])
+    wholeness = outlines.closure**CLOSURE_POWER * (1 - DIVISION_COST * outlines.division**DIVISION_POWER)
+    return wholeness * (change + LIGHT_WEIGHT * light) * shape * size
 
 
-def _lit_quads(light: np.ndarray) -> Iterator[np.ndarray]:
-    smallest, largest = AREA_SHARES
-    for threshold in THRESHOLDS:
-        is_lit = cv2.morphologyEx((light > threshold).astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3)))
-        for contour in cv2.findContours(is_lit, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-            area = cv2.contourArea(contour)
-            if smallest < area / light.size < largest and (fitted := fit_quad(contour)):
-                quad, hull_fill = fitted
-                if hull_fill > MIN_HULL_FILL and area > MIN_CONTOUR_FILL * cv2.contourArea(quad):
-                    yield quad
+def _points_in(quads: np.ndarray) -> np.ndarray:
+    """(quads, points, 2) an even grid over each."""
+    steps = (np.arange(SAMPLES_A_SIDE) + 0.5) / SAMPLES_A_SIDE
+    across, down = (fractions.ravel() for fractions in np.meshgrid(steps, steps))
+    weights = np.column_stack([(1 - across) * (1 - down), across * (1 - down), across * down, (1 - across) * down])
+    return (weights @ quads).astype(np.float32)
 
 
-def _is_screen_shaped(quad: np.ndarray, is_blank: np.ndarray) -> bool:
-    is_cut = is_blank.any() and (is_blank & mask_of(quad, is_blank.shape, CUT_REACH)).any()
-    narrowest, widest = CUT_SCREEN_SHAPES if is_cut else SCREEN_SHAPES
-    width, height = sides(quad)
-    return is_upright(quad) and narrowest < width / height < widest
+def _mean_at(values: np.ndarray, points: np.ndarray) -> np.ndarray:
+    smooth = cv2.blur(values.astype(np.float32), (SAMPLES_A_SIDE, SAMPLES_A_SIDE))
+    return cv2.remap(smooth, points[..., 0], points[..., 1], cv2.INTER_LINEAR).mean(1)
 
 
-def _edge_contrast(light: np.ndarray, quad: np.ndarray) -> float:
-    """Mostly the weakest side's, or 0 if too few sides can be measured."""
-    by_side = [_side_contrast(light, start, end) for start, end in zip(quad, np.roll(quad, -1, 0), strict=True)]
-    contrasts = [contrast for contrast in by_side if contrast is not None]
-    if len(contrasts) < MIN_SIDES:
+def _light(picture: np.ndarray) -> np.ndarray:
+    """From 0 to 1, with the camera's gamma roughly undone. Red is left out: rooms are warm, and projectors are not."""
+    brightness = np.maximum(picture[..., 1], picture[..., 2])
+    return (brightness / (np.quantile(brightness, BRIGHTEST_QUANTILE) + 1)).clip(max=1) ** 2
+
+
+def _elect(quads: np.ndarray, scores: np.ndarray) -> list[tuple[np.ndarray, float]]:
+    """Quads with their scores, best first. Where two overlap, each counts only in the pictures that it fits better.
+
+    So a projection that moves about a wide canvas is found in each of its places.
+    """
+    boxes = np.hstack([quads.min(1), quads.max(1)])
+    areas = sizes(boxes).prod(1)
+    votes = scores**VOTE_POWER
+    taken = np.zeros_like(votes)
+    elected: list[tuple[np.ndarray, float]] = []
+    while len(elected) < MAX_CANDIDATES:
+        gains = (votes - taken).clip(min=0).mean(0)
+        best = gains.argmax()
+        if elected and not gains[best]:
+            break
+        elected.append((quads[best], float(gains[best] ** (1 / VOTE_POWER))))
+        overlap = intersection_areas(boxes, boxes[best]) / np.minimum(areas, areas[best])
+        taken = np.maximum(taken, votes[:, [best]] * (overlap > RIVAL_OVERLAP))
+        votes[:, overlap > NESTED_OVERLAP] = 0
+    return elected
+
+
+def _shine(picture: np.ndarray, inside: np.ndarray, rest: np.ndarray) -> float:
+    """How many times a surface outshines the white things in the rest of the room, in green or in blue."""
+    if not rest.any():
         return 0
-    return WEAKEST_SIDE_WEIGHT * min(contrasts) + MEAN_SIDE_WEIGHT * float(np.mean(contrasts))
-
-
-def _side_contrast(light: np.ndarray, start: np.ndarray, end: np.ndarray) -> float | None:
-    """None for a side that is mostly the picture's own edge."""
-    along = start + EDGE_SAMPLES[:, None] * (end - start)
-    outward = EDGE_OFFSET_PIXELS * np.array([end[1] - start[1], start[0] - end[0]]) / np.linalg.norm(end - start)
-    inner, outer = (along - outward).round().astype(int), (along + outward).round().astype(int)
-    size = light.shape[::-1]
-    is_in_picture = ((outer >= 0) & (outer < size) & (inner >= 0) & (inner < size)).all(1)
-    if is_in_picture.mean() <= 0.5:
-        return None
-    inner, outer = inner[is_in_picture], outer[is_in_picture]
-    bright, dark = light[inner[:, 1], inner[:, 0]].astype(float), light[outer[:, 1], outer[:, 0]].astype(float)
-    return float(np.median((bright - dark) / (bright + EDGE_DARK_OFFSET)))
-
-
-def _elect(outlines: list[_Outline], rooms: list[np.ndarray]) -> tuple[list[_Outline], np.ndarray]:
-    """The best outlines that do not overlap, and a mask of them all. Each picture votes with its own best match."""
-    contrasts = np.array([outline.contrast for outline in outlines])
-    room_indices = np.array([outline.room for outline in outlines])
-    boxes = np.array([bounds(outline.quad) for outline in outlines])
-    overlap, areas = overlaps(boxes, boxes), sizes(boxes).prod(1)
-    support = np.where(overlap > SAME_OUTLINE, contrasts, 0)
-    agreement = sum(support[:, room_indices == index].max(1) for index in set(room_indices))
-    votes = agreement * np.sqrt(areas) * [_dim_brightness(rooms[outline.room], outline.quad) for outline in outlines]
-
-    is_taken = np.zeros(rooms[0].shape[:2], bool)
-    elected = []
-    for best in np.argsort(-votes):
-        is_weak = votes[best] < MIN_VOTE_SHARE * votes.max()
-        if is_weak or (is_taken & mask_of(outlines[best].quad, is_taken.shape, INTERIOR)).any():
-            continue
-        is_rival = (overlap[best] > RIVAL_OVERLAP) & (votes > RIVAL_VOTE_SHARE * votes[best])
-        whole = outlines[np.where(is_rival, areas * contrasts**RIVAL_CONTRAST_POWER, 0).argmax()]
-        is_taken |= mask_of(whole.quad, is_taken.shape)
-        elected.append(whole)
-    return elected, is_taken
-
-
-def _dim_brightness(room: np.ndarray, quad: np.ndarray) -> float:
-    """The brightness of a quad's dimmer parts."""
-    samples = straighten(room, quad / room.shape[1::-1], DIM_SAMPLES)
-    return float(np.quantile(samples[..., 1:].max(-1), DIM_QUANTILE))
-
-
-def _shine(room: np.ndarray, is_screen: np.ndarray, is_rest: np.ndarray) -> float:
-    """How many times a surface outshines the white things in the rest of the room, or 0 if it gives no light."""
-    rest = room[is_rest].astype(float) + SHINE_DARK_OFFSET
-    rest_brightness = rest[:, 1:].max(-1)
-    white = rest[rest_brightness >= np.quantile(rest_brightness, WHITE_QUANTILE)].mean(0)
-    colour = np.median(room[is_screen], 0) + SHINE_DARK_OFFSET
-    brightness = colour[1:].max()
-    shine = brightness / white[1:].max()
-    is_bluer = _coolness(colour) / _coolness(white) > BLUER
-    if brightness > SATURATED and is_bluer:
-        return SURE_SHINE
-    gives_light = shine > OUTSHINES or (shine > AS_BRIGHT and is_bluer)
-    return float(shine) if gives_light else 0
-
-
-def _coolness(colour: np.ndarray) -> float:
-    """Green and blue over red."""
-    return colour[1:].mean() / colour[0]
+    ground = np.quantile(picture[inside][:, 1:], GROUND_QUANTILE, axis=0)
+    white = np.quantile(picture[rest][:, 1:], WHITE_QUANTILE, axis=0)
+    return float(((ground + SHINE_DARK_OFFSET) / (white + SHINE_DARK_OFFSET)).max())

@@ -12,28 +12,27 @@ from worker.room.background import backgrounds, is_in_reach, people_mask
 from worker.room.board_detection import detect_boards
 from worker.room.excluded import blank_mask, filled_in
 from worker.room.quads import mask_of
-from worker.room.screen_detection import SURE_SHINE, detect_screens
+from worker.room.screen_detection import Candidate, choose_screens, find_candidates
 from worker.room.snapshots import Snapshot
 
-USUAL_QUANTILE, LIT_QUANTILE = 0.5, 0.75  # of each pixel's brightness: in the latter, lit pixels outvote dark slides
-MAX_SCREEN_SNAPSHOTS = 8  # in which screens are also sought singly
+USUAL_QUANTILE = 0.5  # of each pixel's brightness
+MAX_SCREEN_SNAPSHOTS = 12  # bounds the work
+SURE_SHINE = 2.2  # times the room's white things: below this, a board may look the same as a screen
 SCREEN_WITH_RIM = 1.03  # times a screen's size, that is kept out of the search for boards
 
 
 class Surfaces(NamedTuple):
     """Quads as fractions of the picture. What may be either is in both lists, and its use decides."""
 
-    screens: list[np.ndarray]  # the brightest first
+    screens: list[np.ndarray]  # the clearest first
     boards: list[np.ndarray]
 
 
 def find_surfaces(snapshots: Sequence[Snapshot], excluded: Sequence[Box] = ()) -> Surfaces:
     """Each surface whole, even where one of the `excluded` areas blanks a part of it."""
     snapshots = [replace(snapshot, small=filled_in(snapshot.small, excluded)) for snapshot in snapshots]
-    (usual, lit), is_unseen = backgrounds(snapshots, (USUAL_QUANTILE, LIT_QUANTILE))
-    stride = math.ceil(len(snapshots) / MAX_SCREEN_SNAPSHOTS)
-    emptied = [np.where(people_mask(snapshot)[..., None], usual, snapshot.small) for snapshot in snapshots[::stride]]
-    screens = detect_screens([usual, lit, *emptied], blank_mask(excluded, usual.shape))
+    (usual,), is_unseen = backgrounds(snapshots, (USUAL_QUANTILE,))
+    screens = choose_screens(screen_candidates(snapshots, usual, excluded))
 
     for screen in screens:
         is_unseen |= mask_of(screen.quad, usual.shape, SCREEN_WITH_RIM)
@@ -44,3 +43,11 @@ def find_surfaces(snapshots: Sequence[Snapshot], excluded: Sequence[Box] = ()) -
         return np.clip((quad + 0.5) / usual.shape[1::-1], 0, 1)  # from the centres of pixels
 
     return Surfaces([as_fractions(screen.quad) for screen in screens], [as_fractions(quad) for quad in boards])
+
+
+def screen_candidates(snapshots: Sequence[Snapshot], room: np.ndarray, excluded: Sequence[Box] = ()) -> list[Candidate]:
+    """What may be screens, in the pixels of `room`, which is the snapshots' usual picture."""
+    some = snapshots[:: math.ceil(len(snapshots) / MAX_SCREEN_SNAPSHOTS)]
+    is_blank = blank_mask(excluded, room.shape)
+    found = find_candidates([each.small for each in some], [people_mask(each) | is_blank for each in some], room)
+    return [each for each in found if not (each.is_filling_up and is_in_reach(each.quad, snapshots))]
