@@ -10,7 +10,7 @@ from datetime import timedelta
 
 from app.exports.elan import as_elan
 from app.exports.origin import ORIGIN_COLUMN, Origin
-from app.findings.statistics import span_names
+from app.findings.statistics import exported_names
 from app.timeline.clocks import ExportClock
 from app.timeline.labels import LINK, SITUATION, SLIDES, TEACHER, TOPIC, TRACKS, TRANSCRIPT, UNKNOWN_VOICE
 from app.timeline.model import Span, Timeline
@@ -18,7 +18,7 @@ from app.timeline.spans import on_clock
 
 COLUMNS = ("track", "start", "end", "start_ms", "end_ms", "label", "name", "text", "confidence", "source")
 FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
-EXCHANGE_COLUMNS = ("evidence", "wait_ms")
+DETAIL_COLUMNS = ("evidence", "wait_ms", "count")
 CHAPTERS = (TOPIC, LINK, SLIDES, SITUATION, TEACHER)  # the first of these that divides the lecture
 MIN_CHAPTERS = 2  # spans, with which a track divides it
 
@@ -36,11 +36,11 @@ def as_json(timeline: Timeline, _recording: str = "") -> bytes:
 
 def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
     """With a byte-order mark, without which Excel misreads anything but ASCII."""
-    name_of = span_names(timeline)
+    name_of = exported_names(timeline)
     clock = ExportClock.of_lecture(timeline.first_clock)
     sheet = io.StringIO()
     rows = csv.writer(sheet)
-    rows.writerow([*COLUMNS, *EXCHANGE_COLUMNS, ORIGIN_COLUMN])
+    rows.writerow([*COLUMNS, *DETAIL_COLUMNS, ORIGIN_COLUMN])
     for track in (*TRACKS.values(), *timeline.further_tracks):
         key = track.key
         for span in timeline.tracks.get(key, []):
@@ -49,7 +49,7 @@ def as_csv(timeline: Timeline, _recording: str = "") -> bytes:
             words = [_inert(name), _inert(span.text or "")]
             source = "person" if span.corrected else "lectern"
             cells = [key, *times, span.start_ms, span.end_ms, span.label, *words, span.confidence, source]
-            rows.writerow([*cells, span.evidence, span.wait_ms, Origin.of(key, span, clock, name)])
+            rows.writerow([*cells, span.evidence, span.wait_ms, span.count, Origin.of(key, span, clock, name)])
     return sheet.getvalue().encode("utf-8-sig")
 
 
@@ -63,13 +63,13 @@ def as_chapters(timeline: Timeline, _recording: str = "") -> bytes:
     """WebVTT, on the first recording's clock."""
     track = max(CHAPTERS, key=lambda track: min(MIN_CHAPTERS, len(timeline.tracks.get(track.key, []))))
     chapters = timeline.tracks.get(track.key, [])
-    name_of = span_names(timeline)
+    name_of = exported_names(timeline)
     names = (_escaped(name_of(track, chapter)) for chapter in chapters)
     return _webvtt(zip(on_clock(chapters, timeline.first_clock), names, strict=True))
 
 
 def _voice_tag(sentence: Span) -> str:
-    return "" if sentence.label == UNKNOWN_VOICE.key else f"<v {TRANSCRIPT[sentence.label].name}>"
+    return "" if sentence.label == UNKNOWN_VOICE.key else f"<v {TRANSCRIPT[sentence.label].term}>"
 
 
 def _inert(text: str) -> str:

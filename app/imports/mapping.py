@@ -14,6 +14,7 @@ from app.timeline.labels import (
     BEHAVIOUR,
     EPISODE,
     EXCHANGE,
+    HANDS,
     LANES,
     LINK,
     TOPIC,
@@ -22,10 +23,12 @@ from app.timeline.labels import (
     Label,
     Track,
 )
+from app.translation import LANGUAGES, in_language
 from app.wording import folded
 
 MAX_VALUES = 40  # a tier with more holds free text
 MAX_CHOICES = 300
+NAMED_BY_COMMON_WORDS = (EXCHANGE, EPISODE, HANDS)  # so a tier of that name may mean something else
 PAPERS_CODES = {  # Li and Chai's numbers and abbreviations, in the order of each track's labels
     BEHAVIOUR: [str(number) for number in range(1, 21)],
     LINK: ["tkt", "it", "ht", "sm", "dis", "si", "et"],
@@ -73,7 +76,7 @@ def _likeliest_lane(named: Track | None, values: Collection[str]) -> Track:
     def count_known(lane: Track) -> int:
         return sum(find_label(lane, value) is not None for value in values)
 
-    if named in LANES and (named not in (EXCHANGE, EPISODE) or count_known(named)):  # these names are common words
+    if named in LANES and (named not in NAMED_BY_COMMON_WORDS or count_known(named)):
         return named
     coded_lanes = (lane for lane in LANES if lane is not TOPIC)
     return max(coded_lanes, key=lambda lane: (count_known(lane), lane is BEHAVIOUR))
@@ -116,7 +119,7 @@ def _tracks_by_name() -> dict[str, Track]:
     return {
         f"{before}{_plain(name)}{after}": track
         for track in TRACKS.values()
-        for name in (track.key, track.name)
+        for name in (track.key, track.term)
         for before in ("", "teaching", "class")
         for after in ("", "s")
     }
@@ -124,4 +127,9 @@ def _tracks_by_name() -> dict[str, Track]:
 
 @cache
 def _labels_by_name(track: Track) -> dict[str, Label]:
-    return {_plain(name): label for label in track.labels for name in (label.key, label.name)}
+    """What the exports write, and what the pages show in any language."""
+    shown: dict[str, Label] = {}
+    for language in LANGUAGES:
+        with in_language(language):
+            shown |= {_plain(label.name): label for label in track.labels}
+    return shown | {_plain(name): label for label in track.labels for name in (label.key, label.term)}

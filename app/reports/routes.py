@@ -19,11 +19,12 @@ from app.reports.comparison import Compared, compare
 from app.reports.content import About, build_report
 from app.reports.edits import load_edits
 from app.reports.pdf import render_report
+from app.reports.playback import report_player_data
 from app.reports.turns import pdf_turn
-from app.review.player import placed_recordings, player_data
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Lecture, State, User
 from app.timeline.model import Timeline
+from app.translation import Language, _, current_language, in_language
 from app.web.dependencies import Database, Line, SiteAddress, Storage
 from app.web.pages import page
 
@@ -37,25 +38,33 @@ PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]
 def report_page(request: Request, db: Database, user: CurrentUser, analysis: ShownAnalysis) -> Response:
     timeline = load_timeline(db, analysis)
     report = build_report(timeline, _about(db, user, analysis.lecture, timeline, ""))
-    player = player_data(timeline, placed_recordings(analysis, timeline))
+    player = report_player_data(analysis, timeline)
     return page(request, "reports/report.html", 200, lecture=analysis.lecture, report=report, player=player)
 
 
 @router.get("/lectures/{lecture_id}/report.pdf")
 def report_pdf(
-    _turn: PdfTurn, db: Database, store: Storage, user: CurrentUser, analysis: ShownAnalysis, site: SiteAddress
+    _turn: PdfTurn,
+    db: Database,
+    store: Storage,
+    user: CurrentUser,
+    analysis: ShownAnalysis,
+    site: SiteAddress,
+    language: Language | None = None,
 ) -> Response:
     timeline = load_timeline(db, analysis)
-    pdf = render_report(timeline, _about(db, user, analysis.lecture, timeline, site), store.media.pictures(analysis))
+    with in_language(language or current_language()):
+        about = _about(db, user, analysis.lecture, timeline, site)
+        pdf = render_report(timeline, about, store.media.pictures(analysis))
     return Response(pdf, media_type="application/pdf", headers=attachment(analysis.lecture, "report.pdf"))
 
 
 @router.get("/course")
 def course_page(request: Request, db: Database, user: CurrentUser, name: Line = "") -> Response:
     if not name:
-        raise HTTPException(404, "Only lectures of one course are compared. Give these lectures a course first.")
+        raise HTTPException(404, _("Only lectures of one course are compared. Give these lectures a course first."))
     if not (lectures := db.execute(_latest(db, user.id, name).limit(COURSE_LECTURES)).all()):
-        raise HTTPException(404, "None of your lectures in that course has been analysed.")
+        raise HTTPException(404, _("None of your lectures in that course has been analysed."))
     sections = compare(_compared([(lecture, analysis) for lecture, analysis in lectures], ""))
     return page(
         request,

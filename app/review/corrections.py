@@ -13,9 +13,11 @@ from app.review.history import has_changed_since, next_to_toggle, set_undone
 from app.store.results import load_summary
 from app.store.tables import Lecture, User
 from app.timeline.clocks import LectureMs
+from app.timeline.corrections.hands_editing import MAX_HANDS, parse_count
 from app.timeline.corrections.strokes import Action
 from app.timeline.corrections.strokes import Stroke as TimelineStroke
-from app.timeline.labels import TRACKS, TRANSCRIPT
+from app.timeline.labels import HANDS, TRACKS, TRANSCRIPT
+from app.translation import _
 from app.web.dependencies import Database, Storage, Time
 from app.wording import one_line
 
@@ -37,15 +39,15 @@ class Stroke(BaseModel):
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
         if self.track not in TRACKS or self.label not in (None, *(label.key for label in TRACKS[self.track].labels)):
-            raise ValueError("there is no such track or label")
+            raise ValueError(_("There is no such track or label."))
         if self.end_ms <= self.start_ms and self.action != "split":
-            raise ValueError("a span must end after it starts")
+            raise ValueError(_("A span must end after it starts."))
         if self.action in ("grow", "extend") and self.label is None:
-            raise ValueError("a span that grows needs its label")
+            raise ValueError(_("A span that grows needs its label."))
         if self.action == "grow" and self.anchor_ms is None:
-            raise ValueError("a span that grows needs a moment within it")
+            raise ValueError(_("A span that grows needs a moment within it."))
         if self.text and not self.label and self.track != TRANSCRIPT.key:
-            raise ValueError("only a sentence can have a text and no label")
+            raise ValueError(_("Only a sentence can have a text and no label."))
         return self
 
     def to_stroke(self) -> TimelineStroke:
@@ -68,13 +70,16 @@ def correct(
     with correcting(db, store, analysis):
         timeline = load_summary(lecture.shown or analysis)
         if first_ms not in (None, timeline.first_ms):
-            raise HTTPException(409, "The lecture’s recordings have moved, so nothing was saved. Reload the page.")
+            raise HTTPException(409, _("The lecture’s recordings have moved, so nothing was saved. Reload the page."))
         if any(stroke.start_ms >= timeline.duration_ms for stroke in strokes):
-            raise HTTPException(422, "That time lies after the lecture’s end.")
+            raise HTTPException(422, _("That time lies after the lecture’s end."))
+        if any(stroke.track == HANDS.key and stroke.text and not parse_count(stroke.text) for stroke in strokes):
+            raise HTTPException(422, _("Give the number of hands in digits, from 1 to {most}.", most=MAX_HANDS))
         corrections = [sent.to_stroke().to_correction(timeline.first_clock) for sent in strokes]
         if seen is not None and any(has_changed_since(db, lecture, seen, correction) for correction in corrections):
             raise HTTPException(
-                409, "Someone has just changed this stretch, so nothing was saved. Look at their change, and try again."
+                409,
+                _("Someone has just changed this stretch, so nothing was saved. Look at their change, and try again."),
             )
         store_corrections(db, lecture, user, corrections)
 
@@ -108,7 +113,11 @@ def redo(
 
 def _toggle(db: Session, lecture: Lecture, user: User, named: int | None, verb: Literal["undo", "redo"]) -> None:
     if (revision := next_to_toggle(db, lecture, user, is_undone=verb == "redo")) is None:
-        raise HTTPException(409, f"You have no correction left to {verb}.")
+        refusals = {
+            "undo": _("You have no correction left to undo."),
+            "redo": _("You have no correction left to redo."),
+        }
+        raise HTTPException(409, refusals[verb])
     if named not in (None, revision):
-        raise HTTPException(409, "You have made another change elsewhere, so nothing was changed here. Look again.")
+        raise HTTPException(409, _("You have made another change elsewhere, so nothing was changed here. Look again."))
     set_undone(db, lecture, revision, is_undone=verb == "undo")

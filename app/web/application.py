@@ -16,6 +16,7 @@ from app.api import docs as api_docs
 from app.api import routes as api
 from app.exports import routes as exports
 from app.imports import routes as imports
+from app.learning import routes as learning
 from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
 from app.notes import routes as notes
@@ -23,6 +24,7 @@ from app.reports import editing_routes as report_editing
 from app.reports import routes as reports
 from app.review import corrections
 from app.review import routes as review
+from app.sample import routes as sample
 from app.search import routes as search
 from app.settings import Settings
 from app.sharing import routes as sharing
@@ -33,11 +35,12 @@ from app.uploads import tus
 from app.uploads.middleware import TusMiddleware
 from app.web import health, language
 from app.web.errors import add_error_handlers
-from app.web.security import MAX_FORM_BYTES, SecurityMiddleware, check_csrf
+from app.web.security import MAX_FORM_BYTES, NO_TELEMETRY, SecurityMiddleware, check_csrf
 
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
-    *(notes, sharing, search, reports, report_editing, exports, imports, api_docs),
+    learning,
+    *(notes, sharing, search, reports, report_editing, exports, imports, sample, api_docs),
 )
 ROUTERS = [feature.router for feature in FEATURES]
 site = APIRouter()
@@ -75,7 +78,7 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None,
         lifespan=sweeping,
         max_body_size=MAX_FORM_BYTES,
-        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+        telemetry=NO_TELEMETRY,
     )
     app.state.settings, app.state.store = settings, store
     sso.set_up(app, settings)

@@ -2,14 +2,19 @@
 
 import hashlib
 import secrets
+from typing import Any
 
 from fastapi import HTTPException, Request, Response
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.translation import N_
+
+EXPIRED = N_("This page has expired. Reload it and try again.")  # translated once the account is known
 COOKIE = "lectern"
 MAX_FORM_BYTES = 64 * 1024
 COOKIE_SECONDS = 14 * 24 * 3600
+NO_TELEMETRY: Any = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}  # of FastAPI
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; media-src 'self' blob:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'",
@@ -46,7 +51,7 @@ async def check_csrf(request: Request) -> None:
         sent = str(form.get("csrf_token"))
     is_from_elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     if is_from_elsewhere or not secrets.compare_digest(sent.encode(), csrf_token(request).encode()):
-        raise HTTPException(403, "This page has expired. Reload it and try again.")
+        raise HTTPException(403, EXPIRED)
 
 
 class SecurityMiddleware:

@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from app.store.carrying import carry_anew
 from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.files import move_into
 from app.store.jobs import ask_for_coding
@@ -62,6 +63,7 @@ def label(work: Work) -> None:
         for replaced in (other for other in analysis.lecture.analyses if other is not analysis):
             erase_with_commit(db, work.store, work.store.media.analysis(replaced))
             db.delete(replaced)
+        carry_anew(db, analysis.lecture)
     return finish_erasures(work.store)
 
 

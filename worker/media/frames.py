@@ -49,21 +49,25 @@ def read_timed_pictures(
     source: Source, times_ms: Iterable[int], slack_ms: int, max_width: int
 ) -> Iterator[TimedPicture]:
     """As `read_pictures`, and tells which frame each picture is."""
-    times = list(times_ms)
+    times, find_blanks = list(times_ms), source.blank_finder()
     for path, part in source:
         wanted = [time for time in times if part.offset_ms <= time < part.end_ms]
         if wanted and part.video_stream is not None:
             for timed in _read_part(path, part, wanted, slack_ms, source.media.picture_size, max_width):
-                yield timed._replace(picture=blanked(timed.picture, source.excluded))
+                yield timed._replace(picture=blanked(timed.picture, find_blanks(timed.shown_ms, timed.picture)))
 
 
 def blanked(picture: np.ndarray, boxes: Sequence[Box]) -> np.ndarray:
     """The picture with these boxes, in fractions of it, painted grey."""
-    height, width = picture.shape[:2]
     picture = picture.copy() if boxes else picture  # the decoder may show the same frame again
+    paint_blanks(picture, boxes)
+    return picture
+
+
+def paint_blanks(picture: np.ndarray, boxes: Sequence[Box]) -> None:
+    height, width = picture.shape[:2]
     for x0, y0, x1, y1 in boxes:
         picture[int(y0 * height) : ceil(y1 * height), int(x0 * width) : ceil(x1 * width)] = BLANK
-    return picture
 
 
 def shrink(picture: np.ndarray, width: int, height: int) -> np.ndarray:
@@ -82,19 +86,29 @@ def _read_part(
     path: Path, part: MediaFile, times: list[int], slack_ms: int, picture_size: Size | None, max_width: int
 ) -> Iterator[TimedPicture]:
     with open_media(path) as container:
-        reader, converter, tone_map = _FrameReader(container, part), VideoReformatter(), ToneMap()
-        pixels, orientation = PixelShape(reader.stream), None
+        reader = _FrameReader(container, part)
+        to_picture = PictureConverter(reader.stream, picture_size, max_width)
         for time in times:
-            if (frame := reader.frame_at(time, slack_ms)) is None:
-                continue
-            orientation = orientation or Orientation.of(frame)
-            frame_size = orientation.turned(pixels.squared(frame.width, frame.height))
-            picture_size = picture_size or frame_size
-            canvas = limited(picture_size, max_width)
-            width, height = orientation.turned(fitted(frame_size, canvas))
-            rgb = converter.reformat(tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1)
-            picture = between_bars(orientation.upright(rgb.to_ndarray()), canvas)
-            yield TimedPicture(time, part.clock_ms(reader.stream, frame.pts or 0), picture)
+            if (frame := reader.frame_at(time, slack_ms)) is not None:
+                yield TimedPicture(time, part.clock_ms(reader.stream, frame.pts or 0), to_picture(frame))
+
+
+class PictureConverter:
+    """Turns a stream's frames into upright RGB pictures of one size: `picture_size`, or else that of the first."""
+
+    def __init__(self, stream: av.VideoStream, picture_size: Size | None, max_width: int) -> None:
+        self._picture_size, self._max_width = picture_size, max_width
+        self._reformatter, self._tone_map, self._pixels = VideoReformatter(), ToneMap(), PixelShape(stream)
+        self._orientation: Orientation | None = None
+
+    def __call__(self, frame: av.VideoFrame) -> np.ndarray:
+        orientation = self._orientation = self._orientation or Orientation.of(frame)
+        frame_size = orientation.turned(self._pixels.squared(frame.width, frame.height))
+        self._picture_size = self._picture_size or frame_size
+        canvas = limited(self._picture_size, self._max_width)
+        width, height = orientation.turned(fitted(frame_size, canvas))
+        rgb = self._reformatter.reformat(self._tone_map(frame), width, height, "rgb24", interpolation="AREA", threads=1)
+        return between_bars(orientation.upright(rgb.to_ndarray()), canvas)
 
 
 def _has_high_bit_rate(stream: av.VideoStream) -> bool:

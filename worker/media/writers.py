@@ -1,13 +1,16 @@
 """Write one stream of the playback copy, as it is or encoded again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
 import av
 import numpy as np
-from av.container import InputContainer, OutputContainer
+from av.container import Container, InputContainer, OutputContainer
+from av.video.reformatter import VideoReformatter
 
+from app.timeline.model import Box
+from worker.media.frames import paint_blanks
 from worker.media.geometry import Orientation, PixelShape, Size, fitted, limited
 from worker.media.hdr import TONE_MAPS
 from worker.media.packets import decode
@@ -27,7 +30,7 @@ Reframe = Callable[[float, np.ndarray, tuple[int, int]], np.ndarray]  # time in 
 class Copier:
     """Passes a stream's packets on undecoded, moved to the recording's clock."""
 
-    def __init__(self, output: OutputContainer, container: InputContainer, template: av.stream.Stream) -> None:
+    def __init__(self, output: OutputContainer, container: Container, template: av.stream.Stream) -> None:
         self.output = output
         self.stream = output.add_stream_from_template(template, opaque=True)
         self.last_dts: int | None = None
@@ -134,14 +137,16 @@ class VideoEncoder(Encoder):
         template: av.VideoStream,
         reframe: Reframe | None,
         source: Source,
+        max_side: int,
     ) -> None:
         super().__init__(output, container, template)
         assert source.media.picture_size is not None
-        self.reframe, self.excluded = reframe, source.excluded
+        self.reframe, self.find_blanks = reframe, source.blank_finder() if source.excluded else None
+        self.to_rgb = VideoReformatter()
         self.rate = min(round(template.guessed_rate or MAX_RATE) or 1, MAX_RATE)
         options = {"preset": "veryfast", "crf": "24", "g": str(KEYFRAME_SECONDS * self.rate), "threads": "1"}
         self.stream = output.add_stream("libx264", self.rate, options)
-        self.stream.width, self.stream.height = size = _even(limited(source.media.picture_size, MAX_SIDE))
+        self.stream.width, self.stream.height = size = _even(limited(source.media.picture_size, max_side))
         self.stream.pix_fmt = "yuv420p"
         self.canvas = _even(source.media.picture_size) if reframe else size  # a close-up needs every pixel
         self.input, self.pixels = template, PixelShape(template)
@@ -166,11 +171,6 @@ class VideoEncoder(Encoder):
         frame_size = orientation.turned(self.pixels.squared(frame.width, frame.height))
         width, height = _even(fitted(frame_size, self.canvas))
         tone_mapping = [TONE_MAPS[frame.color_trc], ORDINARY_RANGE] if frame.color_trc in TONE_MAPS else []
-        # Two pixels more, because FFmpeg rounds both the corner and the size down.
-        blanking = [
-            f"drawbox=iw*{x0:f}:ih*{y0:f}:iw*{x1 - x0:f}+2:ih*{y1 - y0:f}+2:gray:fill"
-            for x0, y0, x1, y1 in self.excluded
-        ]
         return [
             "yadif=deint=interlaced",
             f"fps={self.rate}",
@@ -178,18 +178,29 @@ class VideoEncoder(Encoder):
             f"scale={width}:{height}:out_range=limited",
             *tone_mapping,
             f"pad={self.canvas[0]}:{self.canvas[1]}:(ow-iw)/2:(oh-ih)/2",
-            *blanking,
             f"format={'rgb24' if self.reframe else 'yuv420p'}",
             "setsar=1",
         ]
 
     def finish(self, frame: av.VideoFrame) -> av.VideoFrame:
+        if self.find_blanks:
+            picture = self.to_rgb.reformat(frame, format="rgb24", threads=1).to_ndarray()
+            _blank(frame, self.find_blanks(round(1000 * frame.time), picture))
         if self.reframe is None:
             return frame
         picture = self.reframe(1000 * frame.time, frame.to_ndarray(), (self.stream.width, self.stream.height))
         reframed = av.VideoFrame.from_ndarray(picture, "rgb24")
         reframed.pts, reframed.time_base = frame.pts, frame.time_base
         return reframed
+
+
+def _blank(frame: av.VideoFrame, boxes: Sequence[Box]) -> None:
+    """In place. The blanks' level is a grey in RGB and in YUV alike."""
+    frame.make_writable()
+    channels = len(frame.format.components) // len(frame.planes)
+    for plane in frame.planes:
+        rows = np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)
+        paint_blanks(rows[:, : plane.width * channels].reshape(plane.height, plane.width, channels), boxes)
 
 
 class AudioEncoder(Encoder):
@@ -202,7 +213,7 @@ class AudioEncoder(Encoder):
     ) -> None:
         super().__init__(output, container, template)
         self.gains = gains
-        self.stream = _add_aac(output)
+        self.stream = add_aac(output)
 
     def shape_of(self, frame: av.AudioFrame) -> dict:  # type: ignore[override]
         return {"sample_rate": frame.sample_rate, "format": frame.format.name, "layout": frame.layout.name}
@@ -223,7 +234,7 @@ class Mixer:
     """Encodes the sum of several sound tracks, as the analysis hears it, in step with the packets that it is shown."""
 
     def __init__(self, output: OutputContainer, source: Source) -> None:
-        self.output, self.stream = output, _add_aac(output)
+        self.output, self.stream = output, add_aac(output)
         self._seconds = _mixed_seconds(source)
         self._written_ms = 0
 
@@ -244,7 +255,7 @@ def _mixed_seconds(source: Source) -> Iterator[np.ndarray]:
         yield from np.split(block, range(SAMPLE_RATE, len(block), SAMPLE_RATE))
 
 
-def _add_aac(output: OutputContainer) -> av.AudioStream:
+def add_aac(output: OutputContainer) -> av.AudioStream:
     return output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
 
 
