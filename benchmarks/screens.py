@@ -95,7 +95,7 @@ def _cases(folder: Path, models: Models) -> Iterator[Case]:
 
 def _stills(folder: Path, frames: list[dict], models: Models) -> list[Still]:
     """At the size of the survey's snapshots."""
-    pictures = [cv2.imread(str(folder / frame["file"]), cv2.IMREAD_COLOR_RGB) for frame in frames]
+    pictures = [np.asarray(cv2.imread(str(folder / frame["file"]), cv2.IMREAD_COLOR_RGB)) for frame in frames]
     tiles = models.people.plan_tiles(pictures[0])
     stills = []
     for frame, picture in zip(frames, pictures, strict=True):

@@ -81,7 +81,7 @@ def find_outlines(pictures: Sequence[np.ndarray], hidden: Sequence[np.ndarray], 
     """The best closed. `hidden` masks what each RGB picture does not show, and `room` is their usual picture."""
     height, width = room.shape[:2]
     # The mean also has the edges that only a few of the pictures show.
-    segments = np.vstack([_segments(room), _segments(np.mean(pictures, 0, np.float32))])
+    segments = np.vstack([_segments(room), _segments(np.asarray(np.mean(pictures, 0, np.float32)))])
     level, upright = _lines(segments, MAX_SLOPE, height), _lines(segments[..., ::-1], MAX_LEAN, width)
     across, down = np.zeros((len(pictures), len(level), width)), np.zeros((len(pictures), len(upright), height))
     for index, (picture, is_hidden) in enumerate(zip(pictures, hidden, strict=True)):
@@ -90,7 +90,7 @@ def find_outlines(pictures: Sequence[np.ndarray], hidden: Sequence[np.ndarray], 
         down[index] = _support(levels.swapaxes(0, 1), is_hidden.T, upright)
 
     found = _enclosures(level, upright, MIN_SIDE_SHARE * min(height, width))
-    never_seen = np.isnan(across).all(0), np.isnan(down).all(0)
+    never_seen = np.logical_and.reduce(np.isnan(across)), np.logical_and.reduce(np.isnan(down))
     found = found.only(_is_screen_shaped(found.quads(), found.by_side(*never_seen) > 0.5))
     seen_down = np.nan_to_num(down)
     across, down = np.nan_to_num(across, nan=UNSEEN_SUPPORT), np.nan_to_num(down, nan=UNSEEN_SUPPORT)
@@ -99,7 +99,7 @@ def find_outlines(pictures: Sequence[np.ndarray], hidden: Sequence[np.ndarray], 
     found = found.only(np.argsort(-promise)[:MAX_OUTLINES])
     closure = [found.by_side(*supports).prod(0) for supports in zip(across, down, strict=True)]
     division = [found.division(support) for support in seen_down]
-    is_cut = (found.by_side(*never_seen)[2:] > 0.5).any(0)
+    is_cut = found.by_side(*never_seen)[2:].max(0) > 0.5
     return Outlines(found.quads(), np.array(closure), np.array(division), is_cut)
 
 
@@ -113,7 +113,7 @@ def _is_screen_shaped(quads: np.ndarray, is_unseen: np.ndarray) -> np.ndarray:
 
 def _segments(picture: np.ndarray) -> np.ndarray:
     """(segments, 2, 2) the ends of the straight edges in red and in blue: a projector's light differs in colour too."""
-    stretched = exposure.rescale_intensity(_log_levels(picture), out_range=np.uint8)
+    stretched = exposure.rescale_intensity(_log_levels(picture), out_range=np.uint8)  # type: ignore[no-untyped-call]
     detector = cv2.createLineSegmentDetector(scale=0.5, quant=1)  # for soft, faint edges
     found = [detector.detect(cv2.extractChannel(stretched, channel))[0] for channel in (0, 2)]
     return np.vstack([np.zeros((0, 2, 2)), *(ends.reshape(-1, 2, 2) for ends in found if ends is not None)])
@@ -127,10 +127,11 @@ def _lines(segments: np.ndarray, max_slope: float, height: int) -> np.ndarray:
     for index in np.argsort(-runs):
         if not is_free[index] or len(lines) == MAX_LINES:
             continue
-        slope, offset = np.polyfit(*segments[index].T, 1)
+        slope, offset = np.polyfit(segments[index, :, 0], segments[index, :, 1], 1)
         misses = np.abs(offset + slope * segments[..., 0] - segments[..., 1]).max(1)
         is_on_line = is_free & (misses < SAME_LINE_PIXELS)
-        slope, offset = np.polyfit(*segments[is_on_line].reshape(-1, 2).T, 1, w=runs[is_on_line].repeat(2))
+        xs, ys = segments[is_on_line].reshape(-1, 2).T
+        slope, offset = np.polyfit(xs, ys, 1, w=runs[is_on_line].repeat(2))
         lines.append((offset, slope))
         is_free &= ~is_on_line
     return np.array(lines)

@@ -34,6 +34,7 @@ INSIDE = 0.85  # a scale for `mask_of` that leaves out its edges
 GROUND_QUANTILE = 0.25  # of its brightness: a screen is lit all over, and a wall with things on it is not
 WHITE_QUANTILE = 0.92  # of the brightness in the rest of the room
 SHINE_DARK_OFFSET = 5  # grey levels, so that no ratio divides by zero
+SATURATED = 247  # grey levels
 BUSY_QUANTILE = 0.9  # of the pictures, since a deck may rest for most of them
 MIN_PRINT = 0.04  # of a surface: a word or two
 LIT_SCORE_SHARE = 0.7  # of the least score, for a lit slide: one that stays up scores by its light alone
@@ -159,6 +160,9 @@ def _shine(picture: np.ndarray, inside: np.ndarray, rest: np.ndarray) -> float:
     """How many times a surface outshines the white things in the rest of the room, in green or in blue."""
     if not rest.any():
         return 0
-    ground = np.quantile(picture[inside][:, 1:], GROUND_QUANTILE, axis=0)
-    white = np.quantile(picture[rest][:, 1:], WHITE_QUANTILE, axis=0)
-    return float(((ground + SHINE_DARK_OFFSET) / (white + SHINE_DARK_OFFSET)).max())
+    ground = np.quantile(picture[inside], GROUND_QUANTILE, axis=0)
+    white = np.quantile(picture[rest], WHITE_QUANTILE, axis=0)
+    red, *others = (ground + SHINE_DARK_OFFSET) / (white + SHINE_DARK_OFFSET)
+    # In a bright room both are too bright to measure, and a screen's light shows only in being bluer.
+    is_saturated = ground[1:].max() > SATURATED
+    return float(max(others) / (min(red, 1) if is_saturated else 1))

@@ -56,6 +56,12 @@ def test_a_lit_slide_that_stays_up_is_a_screen_and_a_brighter_window_is_not():
     assert screens_in([room((LEFT, 0.8 * DECK[0]), (RIGHT, window))] * 3) == near(LEFT)
 
 
+def test_in_an_overexposed_room_a_screen_is_told_from_a_whiteboard_by_its_colour():
+    picture = room((LEFT, DECK[0] * (0.75, 1, 1)), (RIGHT, DECK[0]), wall=(250, 250, 248))
+    cv2.polylines(picture, [LEFT, RIGHT], True, (30, 30, 30), 3)
+    assert screens_in([picture]) == near(LEFT)
+
+
 def test_a_blackboard_with_old_writing_is_no_screen_though_the_light_changes():
     picture = room((RIGHT, 30 + 0.7 * (255 - DECK[0])))
     assert not len(screens_in([(picture * gain).astype(np.uint8) for gain in (1, 0.7, 1.1)]))
