@@ -92,7 +92,7 @@ def time_within(spans: Sequence[Span], keys: Sequence[str], stretches: Sequence[
     return time_until(spans, keys, ends) - time_until(spans, keys, starts)
 
 
-def time_by_label(spans: list[Span]) -> Counter[str]:
+def time_by_label(spans: Sequence[Span]) -> Counter[str]:
     """In milliseconds."""
     totals: Counter[str] = Counter()
     for span in spans:
