@@ -41,7 +41,9 @@
   set text(size: if it.is_grid { 7.5pt } else { 9pt })
   let is-long(own) = own.text.len() > 400 or own.text.matches("\n").len() > 5
   let heading-cell(head) = text(size: if is-dense { 6.5pt } else { 7.5pt }, fill: soft, cell(head))
-  block(breakable: it.rows.len() > 8 and not is-dense or it.rows.flatten().any(is-long), above: 1em, table(
+  let is-brief(own) = own.text.len() + own.note.len() < 120 and own.svg == "" and "\n" not in own.text
+  let fits-a-page = it.rows.len() <= 8 or is-dense or it.rows.len() <= 20 and it.rows.flatten().all(is-brief)
+  block(breakable: not fits-a-page or it.rows.flatten().any(is-long), above: 1em, table(
     columns: it.widths.map(width => width * 1fr),
     inset: (x, _) => (y: if it.is_grid { 4pt } else { padding }, left: 0pt, right: if it.is_grid { 0pt } else { 8pt }),
     align: (x, _) => horizon + if it.is_grid and x > 0 { center } else { left },
