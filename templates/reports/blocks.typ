@@ -42,7 +42,7 @@
   let is-long(own) = own.text.len() > 400 or own.text.matches("\n").len() > 5
   let heading-cell(head) = text(size: if is-dense { 6.5pt } else { 7.5pt }, fill: soft, cell(head))
   let is-brief(own) = own.text.len() + own.note.len() < 120 and own.svg == "" and "\n" not in own.text
-  let fits-a-page = it.rows.len() <= 8 or is-dense or it.rows.len() <= 20 and it.rows.flatten().all(is-brief)
+  let fits-a-page = it.rows.len() <= 8 or is-dense or it.rows.len() <= (if it.is_grid { 20 } else { 12 }) and it.rows.flatten().all(is-brief)
   block(breakable: not fits-a-page or it.rows.flatten().any(is-long), above: 1em, table(
     columns: it.widths.map(width => width * 1fr),
     inset: (x, _) => (y: if it.is_grid { 4pt } else { padding }, left: 0pt, right: if it.is_grid { 0pt } else { 8pt }),
@@ -69,9 +69,14 @@
   },
 )
 
+// A remark in small type stays on one page, unless it is far longer than Lectern's own.
+#let paragraph(it, ..options) = block(
+  breakable: not it.is_small or it.text.len() > 2000, ..options,
+  if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text },
+)
 #let blocks = (
   lanes: it => block(breakable: false, lanes(it.strips, it.ticks)),
-  text: it => block(sticky: true, if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text }),
+  text: paragraph.with(sticky: true),
   table: rows-of,
   legend: it => block(above: 6pt, below: 14pt, legend(it.labels)),
   gallery: it => block(below: 14pt, grid(columns: (1fr, 1fr), gutter: 14pt, ..it.cells.map(own => block(breakable: false, cell(own))))),
@@ -82,7 +87,7 @@
   for (index, it) in section.blocks.enumerate() {
     // Text stays with what it introduces; text that ends a section does not cling to the next.
     if it.kind == "text" and section.blocks.slice(index).all(rest => rest.kind == "text") {
-      block(if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text })
+      paragraph(it)
     } else { blocks.at(it.kind)(it) }
   }
 }
