@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,15 +68,15 @@ def run_stages(film: Path, models: Models) -> Findings:
     return Findings(labels.survey, results[Hands], results[TeacherActions].labels, results[WrittenBoards], shots)
 
 
-def real_case(clip: Path, models: Models) -> Case:
-    found = run_stages(clip, models)
+def real_case(clip: Path, models: Models, find: Callable[[Path, Models], Findings] = run_stages) -> Case:
+    found = find(clip, models)
     truth = np.full(len(found.actions), EXPLAINING, ACTIONS.dtype)
     for start_s, end_s, action in LABELS[clip.name]:
         truth[int(start_s * 1000 / STEP_MS) : int(end_s * 1000 / STEP_MS)] = action
     return Case(found, truth, [])
 
 
-def composed_cases(data: Path, models: Models) -> list[Case]:
+def composed_cases(data: Path, models: Models, find: Callable[[Path, Models], Findings] = run_stages) -> list[Case]:
     """A whiteboard, a whiteboard with a left-handed teacher, and a blackboard."""
     facing, right_handed = cut_outs(data / "teacher/whiteboard.mp4", models)
     cases = []
@@ -85,7 +86,7 @@ def composed_cases(data: Path, models: Models) -> list[Case]:
         with tempfile.TemporaryDirectory() as scratch:
             film = Path(scratch, "lecture.mp4")
             frames = composed.compose(board_states, facing, writing, film, is_chalk=index == BLACKBOARD_LECTURE)
-            found = run_stages(film, models)
+            found = find(film, models)
         at_steps = frames[:: composed.RATE * STEP_MS // 1000]
         cases.append(Case(found, np.array([frame.action for frame in at_steps], ACTIONS.dtype), at_steps))
     return cases

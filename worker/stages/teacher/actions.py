@@ -51,6 +51,7 @@ MIN_TORSO_PIXELS = 30  # chalk on a more distant board cannot be seen to appear
 UNCOVERED_DISTANCE = 0.8  # between a place and the teacher's hands and chest, for it to be seen
 UNCOVERED_WITHIN_STEPS, UNCOVERED_FOR_STEPS = 120_000 // STEP_MS, 2500 // STEP_MS
 WIPED_CELL_WEIGHT = 0.25  # of an inked one as evidence: wiping takes many cells at once, and a shadow takes a few
+MIN_CELLS_A_STEP = 0.25  # less is a speck of dust, or later writing, beside a hand that rests to point
 BETWEEN_MARKS_STEPS = 2500 // STEP_MS  # a pause in writing
 
 
@@ -137,12 +138,14 @@ def _hand_activity(path: TeacherPath) -> np.ndarray:
 
 
 def _is_leaving_marks(boards: list[Board], steps: int) -> np.ndarray:
-    """(steps,) whether a board changed where the hand then was."""
-    evidence = np.zeros(steps)
+    """(steps,) whether a board changed where the hand then was, and by enough for the time that it stayed."""
+    cells, cells_a_step = np.zeros((2, steps))
     for board in boards:
         for mark in board.marks:
-            evidence[mark.steps] += 1 if mark.is_ink else WIPED_CELL_WEIGHT
-    return evidence >= 1
+            weight = 1 if mark.is_ink else WIPED_CELL_WEIGHT
+            cells[mark.steps] += weight
+            cells_a_step[mark.steps] += weight / max(len(mark.steps), 1)
+    return (cells >= 1) & (cells_a_step >= MIN_CELLS_A_STEP)
 
 
 def _hands_over_screens(hands: Hands, boards: list[Board], survey: Survey) -> np.ndarray:
