@@ -9,11 +9,12 @@ from sqlalchemy import select
 from app.store.tables import Analysis
 from simulation import voices
 from simulation.clients import serving_pages, sign_in
-from simulation.footage import classroom, write_video
+from simulation.footage import classroom, front_of_room, slide, write_video
 from tests.helpers.databases import on_sqlite
 from tests.helpers.player import player_time
 from worker.media.probe import probe
 from worker.media.sound import RATE
+from worker.pipeline import sketch
 from worker.pipeline.sketch import sketch_recording
 
 EXPLAINING = "Light that passes from air into glass slows down, and so the ray bends towards the normal."
@@ -29,6 +30,20 @@ def test_who_speaks_is_sketched_from_sound_alone(models, tmp_path):
     timeline = sketch_recording(probe([path], ["a"]), None, models, lambda done: None)
     assert list(timeline.tracks) == ["speaker"]
     assert minutes(timeline.tracks["speaker"]) == [(0, "teacher"), (6, "silence"), (14, "teacher")]
+
+
+def test_a_silent_teacher_view_is_sketched_from_what_the_teacher_does(models, tmp_path, monkeypatch):
+    for name, value in {"SHORTEST_MS": 0, "GLANCES": 3, "MAX_SNAPSHOTS": 2}.items():
+        monkeypatch.setattr(sketch, name, value)
+
+    def room_at(second):
+        teacher_x = None if second >= 20 else np.interp(second, [9, 13], [130, 560])
+        return front_of_room(teacher_x, slide("Lenses"))
+
+    video = write_video(tmp_path / "a.mp4", room_at, 30, 2, preset="ultrafast")
+    timeline = sketch_recording(probe([video], ["a"]), "teacher", models, lambda done: None)
+    spans = [(span.start_ms, span.label) for span in timeline.tracks["teacher"]]
+    assert spans == [(0, "explaining"), (10_000, "moving"), (20_000, "out_of_view")]
 
 
 @on_sqlite
