@@ -81,26 +81,27 @@ def _running(job):
         thread.join()
 
 
-def streaming_camera(address, picture_at, rate=5, sound_at=None):
+def streaming_camera(address, picture_at, rate=5, sound_at=None, sound_codec="aac"):
     """Sends to an rtsp:// or udp:// address. `picture_at` takes seconds, and `sound_at` an array of them."""
     is_udp = address.startswith("udp")
     container, options = ("mpegts", {"pkt_size": "1316"}) if is_udp else ("rtsp", {"rtsp_transport": "tcp"})
+    sample_rate = SAMPLE_RATE if sound_codec == "aac" else 8000
     encoding = {"preset": "ultrafast", "tune": "zerolatency", "g": str(rate), "threads": "1"}
 
     def send(stopping):
         with av.open(address, "w", container, container_options=options | {"flush_packets": "1"}) as output:
             height, width = picture_at(0).shape[:2]
             video = output.add_stream("libx264", rate, encoding, width=width, height=height)
-            audio = output.add_stream("aac", SAMPLE_RATE, layout="mono") if sound_at else None
+            audio = output.add_stream(sound_codec, sample_rate, layout="mono") if sound_at else None
             began, number = time.monotonic(), 0
             while not stopping.wait(max(0, began + number / rate - time.monotonic())):
                 frame = av.VideoFrame.from_ndarray(picture_at(number / rate), "rgb24")
                 frame.pts, frame.time_base = number, Fraction(1, rate)
                 output.mux(video.encode(frame.reformat(format="yuv420p", threads=1)))
                 if audio:
-                    samples = np.arange(SAMPLE_RATE // rate) + number * (SAMPLE_RATE // rate)
-                    sound = av.AudioFrame.from_ndarray(np.float32(sound_at(samples / SAMPLE_RATE))[None], "flt", "mono")
-                    sound.sample_rate, sound.pts = SAMPLE_RATE, int(samples[0])
+                    samples = np.arange(sample_rate // rate) + number * (sample_rate // rate)
+                    sound = av.AudioFrame.from_ndarray(np.float32(sound_at(samples / sample_rate))[None], "flt", "mono")
+                    sound.sample_rate, sound.pts = sample_rate, int(samples[0])
                     output.mux(audio.encode(sound))
                 number += 1
 

@@ -8,6 +8,8 @@
 No arrow waits for what it points at, so nothing further down can hold up the recording.
 """
 
+import cv2
+
 from app.settings import Settings
 from worker.live.addresses import Address
 from worker.live.compositor import Compositor
@@ -34,6 +36,7 @@ class Broadcast:
         to: Address | None = None,
         second_camera: SecondCamera | None = None,
     ) -> None:
+        cv2.setNumThreads(0)  # its pool would spin on the core that the analysis needs
         self._connection, self.entry = connection, entry
         self.faults = faults = Faults()
         self.recorder = recorder = Recorder(folder, entry, faults)

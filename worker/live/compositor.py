@@ -1,11 +1,13 @@
 """Makes the programme of the source's packets. All that it passes on has been through the pause and the blanks."""
 
+import logging
 import math
 import time
 
 import av
 import numpy as np
 
+from worker.live.addresses import cause_of
 from worker.live.controls import Controls
 from worker.live.directing.analysis import Analysis
 from worker.live.directing.direction import LivePicture
@@ -17,7 +19,7 @@ from worker.live.outputs.programme import Programme
 from worker.live.switcher import Switcher
 from worker.media.frames import PictureConverter, blanked
 from worker.media.geometry import Size
-from worker.media.packets import decode
+from worker.media.packets import FrameTooLarge, decode
 from worker.media.writers import MAX_RATE, MILLISECOND
 
 MAX_WIDTH = 2560  # pixels of the wide picture: the closest shot then has about as many as the programme
@@ -28,6 +30,7 @@ MAX_STILL_MS = 500  # for which frames are left out in a row
 RECOVERED_SECONDS = 10  # without a frame left out
 NO_SIGNAL_SECONDS = 2  # without a frame, before viewers see a notice
 SOUND_LAG_MS = 1500  # at most, behind the picture, before silence takes its place
+log = logging.getLogger(__name__)
 
 
 class Compositor:
@@ -44,6 +47,7 @@ class Compositor:
         self._paused_until_ms = -math.inf  # on the source's clock
         self._notice_due_at = time.monotonic() + NO_SIGNAL_SECONDS
         self._dropped_at, self._left_out = -math.inf, 0
+        self._has_met_unusable = False
         self.wide: np.ndarray | None = None  # the newest picture, also during a pause
         self.has_signal = True
         self.shown_frames = 0
@@ -58,7 +62,7 @@ class Compositor:
         arrival = None
         while not self.inbox.has_ended:
             if taken := self.inbox.take(max(0, self._notice_due_at - time.monotonic())):
-                self._take(arrival := taken)
+                self._take_if_usable(arrival := taken)
             is_caught_up = not taken or taken.waited_s < ANALYSE_WITHIN_SECONDS
             if is_caught_up and not self.inbox.has_ended:
                 self._show_notice_if_due()
@@ -67,6 +71,15 @@ class Compositor:
                 frame.time_base = self._time_base
                 self._show(frame, arrival)
         self._programme.end()
+
+    def _take_if_usable(self, arrival: Arrival) -> None:
+        """What cannot be shown is still recorded, and viewers get the notice."""
+        try:
+            self._take(arrival)
+        except (av.FFmpegError, FrameTooLarge, ValueError) as error:
+            if not self._has_met_unusable:
+                log.warning("Part of the source cannot be shown: %s.", cause_of(error))
+            self._has_met_unusable = True
 
     def _take(self, arrival: Arrival) -> None:
         tracks, packet = arrival.tracks, arrival.packet

@@ -12,7 +12,7 @@ from worker.live.ptz.steering import Steering
 from worker.media.geometry import between_bars, fitted
 from worker.stages.camera.rendering import reframe
 
-STALE_MS = 5000  # without a direction, after which the teacher may have left the shot
+STALE_MS = 8000  # without a direction, after which the teacher may have left the shot
 _WIDE_SHOT = Span(0, 0, WIDE.key, box=WHOLE_PICTURE)
 
 

@@ -10,7 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from itertools import groupby
 
 import av
@@ -42,6 +42,7 @@ from worker.live.addresses import Address
 from worker.live.broadcast import Broadcast
 from worker.live.directing.direction import Direction
 from worker.live.folder import BroadcastFolder
+from worker.live.inputs import capture
 from worker.live.inputs.capture import Capture, Device
 from worker.live.inputs.receiving import Arrival
 from worker.live.inputs.sources import Connection, LiveSource
@@ -85,9 +86,12 @@ def command(log, *arguments):
 
 
 def recorded(out):
-    """The numbers of the frames in each part."""
-    parts = [path for path in sorted(out.glob("wide*")) if path.stat().st_size]
-    return [[number_shown(picture) for picture in pictures_in(path)] for path in parts]
+    """The numbers of the frames in each part that has any yet."""
+    parts = []
+    for path in sorted(out.glob("wide*")):
+        with suppress(av.FFmpegError, IndexError):
+            parts.append([number_shown(picture) for picture in pictures_in(path)])
+    return [part for part in parts if part]
 
 
 def kind_of(picture):
@@ -106,11 +110,11 @@ def test_a_lecture_goes_through_a_streaming_server_and_outlasts_a_lost_camera_an
         earlier = len(seen)
         wait_until(lambda: kind in seen[earlier:])
 
-    def camera(first_second):
-        return streaming_camera(mediamtx.rtsp("camera"), lambda second: room(first_second + second), RATE, tone)
+    def camera(first_second, codec):
+        return streaming_camera(mediamtx.rtsp("camera"), lambda second: room(first_second + second), RATE, tone, codec)
 
     with viewing(mediamtx.rtsp("hall"), note), ExitStack() as first_camera:
-        first_camera.enter_context(camera(0))
+        first_camera.enter_context(camera(0, "aac"))
         wait_until(lambda: mediamtx.times_published("camera"))
         refused = run(Settings(), "live", mediamtx.rtsp("camera", "wrong-word"), "--out", out)
         assert refused.exit_code == 2 and "401" in refused.stderr and "wrong-word" not in refused.output
@@ -123,16 +127,16 @@ def test_a_lecture_goes_through_a_streaming_server_and_outlasts_a_lost_camera_an
             wait_to_see("notice")
             state = operator.get("state").text
             assert "No picture is coming from the camera" in state
-            first_camera.enter_context(camera(1000))
+            first_camera.enter_context(camera(1000, "pcm_alaw"))
             wait_to_see("blanked")
-            wait_until(lambda: sum(path.stat().st_size > 10_000 for path in sorted(out.glob("wide*"))[1:]))
+            wait_until(lambda: recorded(out)[-1][0] >= 1000 * RATE)
             process.kill()
         before_crash, lines = recorded(out), log.read_text()
 
         with command(log, *arguments) as (process, again):
             assert again.base_url == operator.base_url  # so the distant room's page finds it again
             wait_until(lambda: mediamtx.times_published("hall") > 1)
-            wait_until(lambda: len(list(out.glob("wide*"))) > len(before_crash))
+            wait_until(lambda: len(recorded(out)) > len(before_crash))
             wait_to_see("blanked")
             process.send_signal(signal.SIGINT)
             assert process.wait(120) == 0
@@ -141,8 +145,8 @@ def test_a_lecture_goes_through_a_streaming_server_and_outlasts_a_lost_camera_an
     assert before_crash[0][0] < 1000 * RATE <= before_crash[-1][0]
     assert all(part == list(range(part[0], part[0] + len(part))) for part in before_crash)
     assert recorded(out)[: len(before_crash)] == before_crash
-    first_part = min(out.glob("wide*"))
-    assert probe([first_part], ["part"]).media.has_sound and shows_student(pictures_in(first_part)[-1])
+    for part in (min(out.glob("wide*.mkv")), min(out.glob("wide*.mov"))):
+        assert probe([part], ["part"]).media.has_sound and shows_student(pictures_in(part)[-1])
     assert "No picture from rtsp://127.0.0.1" in lines and "Traceback" not in lines + log.read_text()
     stored = b"".join(path.read_bytes() for path in out.iterdir())
     assert PASSWORD not in lines + log.read_text() + state and PASSWORD.encode() not in stored
@@ -187,7 +191,8 @@ def test_the_sound_stays_in_step_with_the_picture(tmp_path):
     assert all(path.suffix == ".ts" for path in (tmp_path / "out").glob("wide*"))
 
 
-def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_recording(tmp_path):
+def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_recording(tmp_path, monkeypatch):
+    monkeypatch.setattr("worker.live.outputs.programme.KEPT_PACKETS", None)  # all, for the stream to be read at the end
     camera, filmed, secret = free_udp_address(), [0], set()
 
     def filming(second):
@@ -199,7 +204,7 @@ def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_r
         operator, distant = client_of(broadcast, "operate"), client_of(broadcast, "operate", host="192.0.2.1")
         viewer = client_of(broadcast, "watch")
         broadcast.analysis.direction = Direction(board_picture=b"ink", is_board_written_on=True)
-        wait_until(lambda: len(shown) > RATE and broadcast.entry.parts)
+        wait_until(lambda: broadcast.compositor.shown_frames > RATE and recorded(tmp_path))
         assert viewer.get("board.jpg").content == b"ink" and distant.get("wide.jpg").status_code == 200
 
         operator.post("pause")
@@ -217,9 +222,8 @@ def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_r
         assert operator.post("resume", json={"pauses": 0}).status_code == 409
 
         operator.post("blanks", json={"box": STUDENT})
-        parts = len(broadcast.entry.parts)
         assert operator.post("resume", json={"pauses": 1}).status_code == 204
-        wait_until(lambda: len(broadcast.entry.parts) > parts and not is_notice(shown[-1]))
+        wait_until(lambda: recorded(tmp_path)[-1][0] > first and not is_notice(shown[-1]))
         assert viewer.get("board.jpg").status_code == 404  # it was drawn before the blank
         stream = subscription.take()
 
@@ -228,8 +232,7 @@ def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_r
     assert secret.isdisjoint(number_shown(picture) for picture in shown if not is_notice(picture))
     assert secret.isdisjoint(number for part in recorded(tmp_path) for number in part)
     assert recorded(tmp_path)[0][0] < first < recorded(tmp_path)[-1][0]
-    if stream:  # unless the machine was so slow that the subscription lapsed
-        assert_silent_during_notices(stream)
+    assert_silent_during_notices(stream)
 
 
 def assert_silent_during_notices(stream):
@@ -246,6 +249,7 @@ def assert_silent_during_notices(stream):
 
 def test_an_output_that_hangs_holds_up_nothing_and_a_second_rehearsal_keeps_the_first(film, tmp_path, monkeypatch):
     monkeypatch.setattr("worker.live.outputs.publishing.END_SECONDS", 0.1)
+    monkeypatch.setattr("worker.live.compositor.NO_SIGNAL_SECONDS", 600)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         to = Address.parse(f"rtmp://127.0.0.1:{mute.getsockname()[1]}/live/key", "--to", relay.FORMATS)
         with broadcasting(film, tmp_path, to=to) as broadcast:
@@ -309,16 +313,20 @@ def test_a_disk_that_fails_is_reported_and_tried_again_while_the_broadcast_goes_
     assert recorded(tmp_path)[-1]
 
 
-def test_a_local_camera_and_microphone_are_recorded_as_one_stream(tmp_path):
-    """FFmpeg's test sources stand in for the devices' drivers."""
+def test_a_local_camera_and_microphone_are_recorded_as_one_stream(tmp_path, monkeypatch):
+    """FFmpeg's test sources stand in for the devices' drivers. Unlike those, each counts from its own opening."""
+    monkeypatch.setattr(capture, "SOUND_LAG_MS", 600_000)
+    monkeypatch.setattr(capture, "SILENT_SECONDS", 600)
     camera = Device("lavfi", "color=red:size=320x180:rate=5,realtime")
     source = LiveSource("camera", Capture(camera, Device("lavfi", "sine=sample_rate=44100,arealtime")).open)
-    with broadcasting(source, tmp_path) as broadcast:
-        wait_until(lambda: broadcast.recorder.place.time_ms > 1500)
-    with av.open(str(max(tmp_path.glob("wide*.mkv")))) as part:
-        frames = list(part.decode())
-    assert all(shows_student(rgb(frame)) for frame in frames if isinstance(frame, av.VideoFrame))
-    assert max(frame.to_ndarray().max() for frame in frames if isinstance(frame, av.AudioFrame)) > 0.05
+
+    def has_sound():
+        with suppress(av.FFmpegError), av.open(str(tmp_path / "wide-0001.mkv")) as part:
+            return any(frame.to_ndarray().max() > 0.05 for frame in part.decode(audio=0))
+
+    with broadcasting(source, tmp_path):
+        wait_until(has_sound)
+    assert {shows_student(picture) for picture in pictures_in(tmp_path / "wide-0001.mkv")} == {True}
 
 
 @pytest.mark.parametrize(

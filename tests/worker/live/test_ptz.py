@@ -13,7 +13,7 @@ from simulation.ptz_camera import PtzCamera
 from simulation.streaming import free_udp_address, streaming_camera
 from tests.helpers.broadcasts import broadcasting, client_of, is_notice, on_air, shows_student
 from worker.live.addresses import Address
-from worker.live.directing.direction import Direction
+from worker.live.directing.direction import Direction, LivePicture
 from worker.live.inputs.sources import LiveSource
 from worker.live.ptz import steering, visca
 from worker.live.ptz.rig import is_near
@@ -81,6 +81,8 @@ def is_from_second_camera(picture):
 
 def test_the_second_camera_calibrates_itself_takes_the_shot_and_never_shows_a_blanked_area(tmp_path, monkeypatch):
     monkeypatch.setattr(steering, "RETRY_SECONDS", 0.1)
+    monkeypatch.setattr(steering, "FRESH_SECONDS", 60)
+    monkeypatch.setattr(visca, "TRIES", 100)
     wide, close = free_udp_address(), free_udp_address()
     camera = PtzCamera(lambda second: scene(), close, is_hung=True, size=(480, 270))
     second = SecondCamera(control_of(camera), LiveSource.parse(close, "--ptz-source"), is_beside=True)
@@ -102,12 +104,18 @@ def test_the_second_camera_calibrates_itself_takes_the_shot_and_never_shows_a_bl
 
         wait_until(lambda: live.steering.is_calibrated, 300)
         assert not any(map(is_from_second_camera, shown))
-        camera.loses = lambda payload: payload.startswith(visca.MOVE_TO)  # so that the long move lasts
+        during_moves = []
+
+        def note_what_is_on_the_air(payload):
+            if payload.startswith(visca.MOVE_TO):
+                during_moves.append(live.steering.follow(SCREEN_SHOT, LivePicture(0, wide_picture())))
+
+        camera.loses = note_what_is_on_the_air
         live.analysis.direction = Direction(screen_shot=SCREEN_SHOT)
         operator.post("hold", json={"hold": "screen"})
-        wait_until(lambda: live.steering._on_air[0] == "wide")
-        camera.loses = lambda payload: False
         wait_for_second_camera()
+        camera.loses = lambda payload: False
+        assert during_moves[0] == "wide"
         view = camera.view()
         assert holds(view + 0.02 * np.array([-1, -1, 1, 1]), np.array(SCREEN_SHOT)) and view[2] - view[0] < 0.62
         assert shows_student(next(picture for picture in shown if is_from_second_camera(picture)))

@@ -33,14 +33,17 @@ class RoomSurveyor:
         if time_ms < self._due_ms:
             return None
         wanted, every_ms = SCHEDULE[self._round]
-        if not self._new_snapshots:  # a room that was empty at the last survey may have filled
+        if not self._tiles:
             self._tiles = self._models.people.plan_tiles(picture)
+            if self._snapshots:  # the teacher is being followed, and must not wait for both
+                return None
         self._snapshots.append(take_snapshot(picture, self._tiles, self._models))
         self._new_snapshots += 1
         self._due_ms = time_ms + every_ms
         if self._new_snapshots < wanted:
             return None
         self._round, self._new_snapshots = min(self._round + 1, len(SCHEDULE) - 1), 0
+        self._tiles = []  # a room that was empty for this survey may have filled by the next
         return survey_framing(list(self._snapshots), "teacher", blanks)[1]
 
 

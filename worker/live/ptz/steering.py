@@ -1,6 +1,8 @@
 """Steers the second camera to each shot on a thread of its own, and says when its picture may be shown."""
 
+import math
 import threading
+import time
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -23,6 +25,8 @@ from worker.room.quads import bounds, contains
 
 # What is on the air: this camera, the whole wide picture during a long move, or a cut from the wide picture.
 OnAir = Literal["close", "wide", "cut"]
+# Of a move: the view is right, is seen to be wrong, cannot be checked, or cannot be had for a limit or a blank.
+Outcome = Literal["shown", "missed", "unseen", "unfit"]
 WIDEST_SHOT = 0.85  # of the wide picture, which then serves as well
 LONG_SHIFT, LONG_ZOOM = 0.3, 1.2  # of a shot's side, and times its side
 HELD_SHARE = 0.8  # of a shot's side, about its centre, that the camera's view must hold
@@ -112,34 +116,47 @@ class Steering:
 
     def _steer(self, rig: Rig, calibration: Calibration) -> None:
         """Until the calibration no longer holds."""
-        done, misses = None, 0
-        while misses < MAX_MISSES and not self._is_stopping.is_set():
+        missed: set[Box] = set()
+        while len(missed) < MAX_MISSES and not self._is_stopping.is_set():
             self._has_news.clear()
             order = self._order
-            if order == done:
-                if not self._has_news.wait(WATCH_SECONDS) and rig.has_been_moved():
-                    self._on_air, done = ("cut", order), None
-                continue
-            has_missed = self._carry_out(order, rig, calibration)
-            done, misses = order, misses + 1 if has_missed else 0
+            outcome = self._carry_out(order, rig, calibration)
+            if outcome == "shown":
+                missed.clear()
+            elif outcome == "missed":
+                missed.add(order.shot)
+            look_again_at = time.monotonic() + RETRY_SECONDS if outcome in ("missed", "unseen") else math.inf
+            while not self._has_news.wait(WATCH_SECONDS) and time.monotonic() < look_again_at:
+                if rig.has_been_moved():
+                    self._on_air = "cut", order
+                    break
 
-    def _carry_out(self, order: _Order, rig: Rig, calibration: Calibration) -> bool:
-        """Whether the camera was seen to miss the shot."""
+    def _carry_out(self, order: _Order, rig: Rig, calibration: Calibration) -> Outcome:
         shot = np.array(order.shot)
         position = calibration.position_for(order.shot) if sizes(shot)[0] <= WIDEST_SHOT else None
         if position is None or self.is_barred_by(order.blanks) or not _is_clear(shot, order.blanks):
             self._on_air = "cut", order
-            return False
+            return "unfit"
         on_air, last = self._on_air
         is_short = on_air == "close" and not order.blanks and _is_short_move(np.array(last.shot), shot)
-        self._on_air = "close" if is_short else "wide", order
+        if is_short:
+            self._on_air = "close", order
+        else:
+            self._on_air = "cut" if is_near(rig.position, position) else "wide", order
         view = rig.go_to(position, SLOW if is_short else FAST)
-        if view is None:  # a bare board has nothing to match; only the motors vouch for the view
-            self._on_air = "close" if is_near(rig.position, position) and not order.blanks else "cut", order
-            return False
-        is_held = _holds(view, shot)
-        self._on_air = "close" if is_held and _is_clear(bounds(view), order.blanks) else "cut", order
-        return not is_held and is_near(rig.position, position)
+        outcome = _judge(view, order, has_arrived=is_near(rig.position, position))
+        self._on_air = "close" if outcome == "shown" else "cut", order
+        return outcome
+
+
+def _judge(view: np.ndarray | None, order: _Order, has_arrived: bool) -> Outcome:
+    if view is None:  # a bare board has nothing to match. The motors vouch for the shot, but not for the blanks
+        if not has_arrived:
+            return "unfit"
+        return "unseen" if order.blanks else "shown"
+    if not _holds(view, np.array(order.shot)):
+        return "missed" if has_arrived else "unfit"
+    return "shown" if _is_clear(bounds(view), order.blanks) else "unfit"
 
 
 def _is_short_move(start: np.ndarray, end: np.ndarray) -> bool:
