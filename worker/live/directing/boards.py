@@ -23,6 +23,7 @@ class _Surface:
     quad: Quad
     history: BoardHistory
     picture: bytes | None = None  # None when it must be drawn again
+    is_written_on: bool = False
 
     @property
     def last_marked_ms(self) -> int:
@@ -53,7 +54,9 @@ class LiveBoards:
             for changes, patches in measured.by_moment(0, index):
                 surface = self._surface_at(quad, tuple(changes["grid"][0]))
                 surface.history.replay(changes, patches, hands, first_step)
-                surface.picture = None
+                # What changes in a pause has no hand beside it, so only what may be a screen can lose this again.
+                stays_so = surface.is_written_on and quad not in self._survey.scenery[0].screens
+                surface.is_written_on, surface.picture = stays_so or surface.history.is_written_on, None
                 _forget_the_past(surface, first_step)
 
     def written_on(self, first_step: int) -> list[Board]:
@@ -61,12 +64,12 @@ class LiveBoards:
         return [
             Board(0, np.array(surface.quad), [mark.counted_from(first_step) for mark in surface.history.marks], [])
             for surface in self._surfaces
-            if surface.history.is_written_on
+            if surface.is_written_on
         ]
 
     def current(self) -> tuple[np.ndarray, bytes] | None:
         """The quad and the clean JPEG picture of the board that was written on last, or else of the largest."""
-        written_on = [surface for surface in self._surfaces if surface.history.is_written_on]
+        written_on = [surface for surface in self._surfaces if surface.is_written_on]
         unlit = [surface for surface in self._surfaces if surface.quad not in self._survey.scenery[0].screens]
         if written_on:
             surface = max(written_on, key=lambda surface: surface.last_marked_ms)
