@@ -17,10 +17,22 @@ from app.store.tables.lectures import (
     State,
     Upload,
 )
+from app.store.tables.observations import (
+    OPEN_PHASES,
+    RELEASED_PHASES,
+    Mark,
+    Observation,
+    Party,
+    Phase,
+    Reply,
+    StoredForm,
+)
 from app.store.tables.review import ReportEdit, SituationName, StoredCorrection, StoredNote
 
 __all__ = [
     "CANCELLED",
+    "OPEN_PHASES",
+    "RELEASED_PHASES",
     "TEXT_LIMIT",
     "Analysis",
     "ApiToken",
@@ -34,9 +46,14 @@ __all__ = [
     "Login",
     "LoginAttempt",
     "MachineSpan",
+    "Mark",
+    "Observation",
     "Offer",
+    "Party",
+    "Phase",
     "Recording",
     "RecordingFile",
+    "Reply",
     "ReportEdit",
     "Role",
     "SentForm",
@@ -45,6 +62,7 @@ __all__ = [
     "State",
     "Step",
     "StoredCorrection",
+    "StoredForm",
     "StoredNote",
     "Table",
     "Upload",

@@ -79,6 +79,7 @@ class Share(Table):
     lecture_id: Mapped[str] = mapped_column(ForeignKey("lectures.id", ondelete="CASCADE"), primary_key=True)
     user_id: Mapped[str] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), primary_key=True, index=True)
     role: Mapped[Role]
+    is_for_observation: Mapped[bool] = mapped_column(default=False, server_default=false())  # and goes with the request
     user: Mapped[User] = relationship(lazy="joined")
 
 
