@@ -1,6 +1,6 @@
 """Finds screens: closed outlines in which print is replaced, or which give light and show print. In pixels.
 
-Outlines compete by a score, and `Thresholds` says which of the winners are screens. benchmarks/screens.py sets those.
+Outlines compete by a score, and `Thresholds` says which of the winners are screens. benchmarks/screens.py tests those.
 """
 
 from collections.abc import Sequence
