@@ -10,6 +10,7 @@ from app.accounts import invitations, service
 from app.accounts.access import Administrator
 from app.accounts.resending import FormKey, is_resent
 from app.admin.overview import GIGABYTE, overview_page
+from app.observations.asking import erase_unreleased
 from app.store import Store
 from app.store.erasure import erase_lectures
 from app.store.tables import Installation, Lecture, Upload, User
@@ -115,6 +116,7 @@ def _erase(db: Session, store: Store, user: User) -> None:
         raise HTTPException(409, _("Suspend an account before erasing it."))
     for upload in db.scalars(select(Upload).filter_by(owner_id=user.id)):
         store.media.upload(upload).unlink(missing_ok=True)
+    erase_unreleased(db, user)
     # The row goes with the commit. Any sooner, it would take its lectures' rows along, and leave their files.
     with db.no_autoflush:
         db.delete(user)

@@ -27,12 +27,13 @@ class Code:
     evidence: tuple[Evidence, ...] = ()
     min_ms: int = 1000  # of one kind of evidence in an interval, for a tick
 
-    def ticks(self, timeline: Timeline) -> list[bool] | None:
-        """For each interval; None where the code is not assessed."""
+    def ticks(self, timeline: Timeline, starts_ms: list[int] | None = None) -> list[bool] | None:
+        """For each interval, or for those that begin at `starts_ms`; None where the code is not assessed."""
         sources = [counted_parts(timeline, spans) for find in self.evidence if (spans := find(timeline)) is not None]
         if not sources:
             return None
-        return [any(self._is_enough(spans, start_ms) for spans in sources) for start_ms in intervals(timeline)]
+        starts_ms = intervals(timeline) if starts_ms is None else starts_ms
+        return [any(self._is_enough(spans, start_ms) for spans in sources) for start_ms in starts_ms]
 
     def _is_enough(self, spans: list[Span], interval_start_ms: int) -> bool:
         within = clipped(spans, interval_start_ms, interval_start_ms + INTERVAL_MS)

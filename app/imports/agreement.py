@@ -32,10 +32,14 @@ class Agreement:
 
     @property
     def kappa(self) -> float | None:
-        """Cohen's, over time. It is undefined where both use a single label."""
-        shares = np.array(self.times) / self.total_ms
-        chance = float(shares.sum(0) @ shares.sum(1))
-        return None if chance > 1 - 1e-9 else (self.observed - chance) / (1 - chance)
+        return cohens_kappa(self.times)
+
+
+def cohens_kappa(confusions: list[list[int]]) -> float | None:
+    """From the amounts of one coder's labels by the other's. It is undefined where both use a single label."""
+    shares = np.array(confusions) / np.sum(confusions)
+    chance = float(shares.sum(0) @ shares.sum(1))
+    return None if chance > 1 - 1e-9 else (float(np.trace(shares)) - chance) / (1 - chance)
 
 
 def agreements(machine: Timeline, corrections: Sequence[Correction]) -> list[Agreement]:

@@ -10,6 +10,7 @@ from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries
 from app.lectures.reanalysis import changing, reanalysing, require_real
+from app.observations.standing import list_standings
 from app.sample.timeline import sample_strips
 from app.store.carrying import carry_anew
 from app.store.erasure import erase_lectures, erase_with_commit
@@ -35,6 +36,7 @@ def library(request: Request, db: Database, user: CurrentUser) -> Response:
         last_course=last_course,
         shared=shared,
         samples=samples,
+        standings=list_standings(db, user),
         sample_strips=sample_strips(),
     )
 

@@ -30,6 +30,7 @@ class Cell:
 class Text:
     text: str
     is_small: bool = False
+    is_strong: bool = False
     kind: str = "text"
 
 

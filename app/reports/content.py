@@ -38,6 +38,7 @@ class About:
     notes: Sequence[Note] = ()
     earlier: Sequence[Compared] = ()
     earlier_goal: str = ""
+    observed_steps: Sequence[Cell] = ()  # the next steps of earlier lectures' observations
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,9 @@ def _with_long_tables_cut(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _instructor_sections(timeline: Timeline, about: About) -> Iterator[Section]:
+    if about.observed_steps:
+        steps = Table([], [[step] for step in about.observed_steps], widths=[1])
+        yield Section(_("The next step from your observation"), [steps])
     if about.earlier_goal:
         yield Section(_("Your next steps after the lecture before"), [Text(about.earlier_goal)])
     if prompts := reflections(timeline):

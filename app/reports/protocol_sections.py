@@ -1,20 +1,16 @@
 """The report's sections for two observation protocols, with their rules."""
 
 from collections.abc import Iterator
-from math import ceil
 
 from app.findings import copus, st_analysis
 from app.findings.st_analysis import STSamples
-from app.reports.blocks import SHADES, Block, Cell, Gallery, Section, Table, Text, between, heads
+from app.reports.blocks import Block, Cell, Gallery, Section, Table, Text, heads
 from app.reports.st_charts import mode_names, rt_ch_chart, st_graph
+from app.reports.tick_grids import TickRow, tick_grids
 from app.timeline.model import Timeline
 from app.translation import _, pgettext
 from app.wording import annotated, commas, percent, sentences
 
-MAX_GRID_COLUMNS = 32  # intervals that fit across a page
-CROWDED_COLUMNS = 20  # from this many, only some have room for a heading
-HEADED_EVERY = 5  # intervals, in a crowded grid
-COLUMNS_PER_NAME_WIDTH = 2.6  # so that the codes' names get over a quarter of a grid's width
 Ticks = dict[copus.Code, list[bool]]  # for each interval, of the codes that are assessed
 
 
@@ -49,32 +45,8 @@ def _copus(starts_ms: list[int], ticked: Ticks) -> list[Block]:
         "Its figure is a share of intervals, not of time. "
         "Breaks, and the time before and after the lesson, have no intervals."
     )
-    grid_count = ceil(len(starts_ms) / MAX_GRID_COLUMNS)
-    columns = ceil(len(starts_ms) / grid_count)  # the same for each grid, so that the last is no stub
-    indices = range(len(starts_ms))
-    grids = [_grid(starts_ms, indices[first : first + columns], ticked) for first in indices[::columns]]
-    return [Text(intro, is_small=True), *grids, _rules(ticked), _not_assessed(ticked)]
-
-
-def _grid(starts_ms: list[int], shown: range, ticked: Ticks) -> Table:
-    """A row for each code that is ever ticked, and a column for each interval whose index is in `shown`."""
-
-    def heading(index: int) -> str:
-        has_room = len(shown) < CROWDED_COLUMNS or index % HEADED_EVERY == 0
-        return str(starts_ms[index] // 60_000) if has_room else ""
-
-    def tick(index: int) -> Cell:
-        return Cell("●", plays=between(starts_ms[index], starts_ms[index] + copus.INTERVAL_MS), shade=SHADES // 2)
-
-    rows = []
-    for code, ticks in ticked.items():
-        if any(ticks):
-            cells = [tick(index) if ticks[index] else Cell() for index in shown]
-            rows.append([Cell(_(code.name)), *cells])
-    name_width = max(2, round(len(shown) / COLUMNS_PER_NAME_WIDTH))
-    return Table(
-        heads(_("From minute"), *map(heading, shown)), rows, widths=[name_width, *[1] * len(shown)], is_grid=True
-    )
+    rows = [TickRow(Cell(_(code.name)), ticks) for code, ticks in ticked.items() if any(ticks)]
+    return [Text(intro, is_small=True), *tick_grids(starts_ms, rows), _rules(ticked), _not_assessed(ticked)]
 
 
 def _rules(ticked: Ticks) -> Table:

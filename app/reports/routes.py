@@ -1,9 +1,8 @@
 """The FD report as a page and as a PDF, and a course over time."""
 
 from collections.abc import Sequence
-from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from sqlalchemy import Select, select, tuple_
 from sqlalchemy.orm import Session, undefer
 
@@ -14,13 +13,14 @@ from app.lectures.access import ShownAnalysis, is_visible_to
 from app.lectures.downloads import attachment
 from app.lectures.library import course_spellings
 from app.notes.service import load_notes
+from app.observations.next_steps import next_steps_for
 from app.reports.blocks import Cell
 from app.reports.comparison import Compared, compare
 from app.reports.content import About, build_report
 from app.reports.edits import load_edits
 from app.reports.pdf import render_report
 from app.reports.playback import report_player_data
-from app.reports.turns import pdf_turn
+from app.reports.turns import PdfTurn
 from app.store.results import load_timeline
 from app.store.tables import Analysis, Lecture, State, User
 from app.timeline.model import Timeline
@@ -31,7 +31,6 @@ from app.web.pages import page
 router = APIRouter()
 EARLIER_LECTURES = 5
 COURSE_LECTURES = 60
-PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]
 
 
 @router.get("/lectures/{lecture_id}/report")
@@ -39,7 +38,15 @@ def report_page(request: Request, db: Database, user: CurrentUser, analysis: Sho
     timeline = load_timeline(db, analysis)
     report = build_report(timeline, _about(db, user, analysis.lecture, timeline, ""))
     player = report_player_data(analysis, timeline)
-    return page(request, "reports/report.html", 200, lecture=analysis.lecture, report=report, player=player)
+    return page(
+        request,
+        "reports/report.html",
+        200,
+        lecture=analysis.lecture,
+        report=report,
+        player=player,
+        link_clock=report.first.link_clock,
+    )
 
 
 @router.get("/lectures/{lecture_id}/report.pdf")
@@ -93,6 +100,7 @@ def _about(db: Session, reader: User, lecture: Lecture, timeline: Timeline, site
         goal=lecture.goal,
         notes=load_notes(db, lecture, timeline),
         earlier=_compared(earlier, site),
+        observed_steps=next_steps_for(db, reader, lecture),
         earlier_goal=previous.goal if previous else "",
     )
 

@@ -2,10 +2,12 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Annotated
 from weakref import WeakValueDictionary
 
 from anyio import Lock, Semaphore, to_thread
 from anyio.lowlevel import RunVar
+from fastapi import Depends
 
 from app.accounts.access import CurrentUser
 from app.web.dependencies import Database
@@ -38,3 +40,6 @@ async def pdf_turn(user: CurrentUser, db: Database) -> AsyncIterator[None]:
     _turns.set(turns)
     async with turns.take(user_id):
         yield
+
+
+PdfTurn = Annotated[None, Depends(pdf_turn, scope="function")]

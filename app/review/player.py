@@ -40,16 +40,7 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
         "first": timeline.first_ms,
         "language": timeline.language,
         "recordings": [
-            {
-                "id": recording.id,
-                "url": f"/lectures/{recording.lecture_id}/recordings/{recording.id}",
-                "start": place.start_ms,
-                "end": place.start_ms + place.duration_ms,
-                "aspect": place.aspect,
-                "hasPicture": recording.has_picture,
-                "tracks": place.tracks,
-            }
-            for recording, place in placed.items()
+            recording_data(recording, place) | {"tracks": place.tracks} for recording, place in placed.items()
         ],
         "previews": {"step": previews.STEP_MS, "columns": previews.COLUMNS, "rows": previews.ROWS},
         "cameraMove": CAMERA_MOVE_MS,
@@ -58,6 +49,17 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
             key: [segment(track, span) for span in timeline.tracks.get(key, [])] for key, track in TRACKS.items()
         },
         "band": timeline.band and _band(timeline.band),
+    }
+
+
+def recording_data(recording: Recording, place: Placement) -> dict[str, Any]:
+    return {
+        "id": recording.id,
+        "url": f"/lectures/{recording.lecture_id}/recordings/{recording.id}",
+        "start": place.start_ms,
+        "end": place.start_ms + place.duration_ms,
+        "aspect": place.aspect,
+        "hasPicture": recording.has_picture,
     }
 
 

@@ -31,7 +31,7 @@ def share(
     if colleague.id == lecture.owner_id:
         raise HTTPException(422, _("That is your own address."))
     lock_lecture(db, lecture.id)
-    db.merge(Share(lecture_id=lecture.id, user_id=colleague.id, role=Role(role)))
+    db.merge(Share(lecture_id=lecture.id, user_id=colleague.id, role=Role(role), is_for_observation=False))
     db.commit()
     return page(request, "review/shares.html", lecture=lecture)
 

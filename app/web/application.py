@@ -15,11 +15,14 @@ from app.admin import routes as admin
 from app.api import docs as api_docs
 from app.api import routes as api
 from app.exports import routes as exports
+from app.forms import routes as forms
 from app.imports import routes as imports
 from app.learning import routes as learning
 from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
 from app.notes import routes as notes
+from app.observations import asking, conversation, drafting
+from app.observations import pages as observations
 from app.reports import editing_routes as report_editing
 from app.reports import routes as reports
 from app.review import corrections
@@ -40,6 +43,7 @@ from app.web.security import MAX_FORM_BYTES, NO_TELEMETRY, SecurityMiddleware, c
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
     learning,
+    *(forms, observations, asking, drafting, conversation),
     *(notes, sharing, search, reports, report_editing, exports, imports, sample, api_docs),
 )
 ROUTERS = [feature.router for feature in FEATURES]

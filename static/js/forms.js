@@ -32,6 +32,15 @@ on("submit", "[data-saves]", async (form, event) => {
   if (await submit(form, event)) showSaved(form);
 });
 
+// A form whose answer is a page: this one anew, or another.
+on("submit", "[data-goes]", async (form, event) => {
+  const response = await submit(form, event);
+  if (!response) return;
+  form.reset();
+  if (new URL(response.url).pathname === location.pathname) showSaved(form);
+  else location.assign(response.url);
+});
+
 on("change", "[data-sends]", async (picker) => {
   const [file] = picker.files;
   if (!file) return;

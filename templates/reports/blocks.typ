@@ -72,7 +72,7 @@
 // A remark in small type stays on one page, unless it is far longer than Lectern's own.
 #let paragraph(it, ..options) = block(
   breakable: not it.is_small or it.text.len() > 2000, ..options,
-  if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else { it.text },
+  if it.is_small { text(size: 8.5pt, fill: soft, it.text) } else if it.is_strong { strong(it.text) } else { it.text },
 )
 #let blocks = (
   lanes: it => block(breakable: false, lanes(it.strips, it.ticks)),
