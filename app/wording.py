@@ -117,3 +117,8 @@ def one_line(text: str) -> str:
 def folded(text: str) -> str:
     """For comparing: one case, one width, single spaces and straight apostrophes."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+def course_key(course: str) -> str:
+    """The same for "CS 101", "cs101" and their full-width forms. Empty for no course. Lectures store it."""
+    return folded(course).replace(" ", "")

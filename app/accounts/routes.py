@@ -10,6 +10,7 @@ from app.accounts.access import CurrentUser
 from app.accounts.invitations import find_invitation
 from app.accounts.quota import quota_bytes, used_bytes
 from app.accounts.service import MIN_PASSWORD, AccountError
+from app.sharing.colleagues import uploaders_of
 from app.store.tables import Invitation, User, new_id
 from app.translation import Language, _
 from app.web.dependencies import Database, Line
@@ -117,6 +118,7 @@ def account_page(request: Request, db: Database, user: User, status: int = 200, 
         min_password=MIN_PASSWORD,
         used_bytes=used_bytes(db, user),
         quota_bytes=quota_bytes(db, user),
+        uploaders=uploaders_of(db, user),
         form_key=new_id(),
         **values,
     )

@@ -13,6 +13,7 @@ from app.admin.overview import GIGABYTE, overview_page
 from app.store import Store
 from app.store.erasure import erase_lectures
 from app.store.tables import Installation, Lecture, Upload, User
+from app.store.uploads import remove_upload_files
 from app.translation import _
 from app.web.dependencies import Database, Line, SiteAddress, Storage
 from app.web.pages import go_to
@@ -113,8 +114,8 @@ def _erase(db: Session, store: Store, user: User) -> None:
     still_suspended = update(User).filter_by(id=user.id, is_suspended=True).values(is_suspended=True)
     if db.scalar(still_suspended.returning(User.id)) is None:
         raise HTTPException(409, _("Suspend an account before erasing it."))
-    for upload in db.scalars(select(Upload).filter_by(owner_id=user.id)):
-        store.media.upload(upload).unlink(missing_ok=True)
+    for upload in db.scalars(select(Upload).where((Upload.owner_id == user.id) | (Upload.sender_id == user.id))):
+        remove_upload_files(store, upload.id)
     # The row goes with the commit. Any sooner, it would take its lectures' rows along, and leave their files.
     with db.no_autoflush:
         db.delete(user)

@@ -1,26 +1,48 @@
-"""A lecture exists for its owner, and for those they share it with. Others, administrators too, are told of none."""
+"""A lecture exists for its owner, and for those with whom they share it or its course.
+
+Others, administrators too, are told of none.
+"""
 
 from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import ColumnElement, or_, select, tuple_
+from sqlalchemy.orm import Session
 
 from app.accounts.access import CurrentUser
-from app.store.tables import Analysis, Lecture, Recording, Role, Share, User
+from app.store.tables import Analysis, CourseShare, Lecture, Recording, Role, Share, User
 from app.translation import N_, _
 from app.web.dependencies import Database
 
 
+def _has_role(user: User, role: Role) -> ColumnElement[bool]:
+    """The one rule of access, as a condition on lectures."""
+    if role == Role.OWNER:
+        return Lecture.owner_id == user.id
+    lectures = select(Share.lecture_id).filter_by(user_id=user.id, role=role)
+    courses = select(CourseShare.owner_id, CourseShare.course_key).filter_by(user_id=user.id, role=role)
+    return or_(Lecture.id.in_(lectures), tuple_(Lecture.owner_id, Lecture.course_key).in_(courses))
+
+
 def is_visible_to(user: User) -> ColumnElement[bool]:
-    return or_(Lecture.owner_id == user.id, Lecture.id.in_(select(Share.lecture_id).filter_by(user_id=user.id)))
+    return or_(*(_has_role(user, role) for role in Role))
+
+
+def role_in(db: Session, user: User, lecture: Lecture) -> Role | None:
+    """The highest that they have, where a lecture is shared both by itself and with its course."""
+    if lecture.owner_id == user.id:
+        return Role.OWNER
+    for role in (Role.CODER, Role.VIEWER):
+        if db.scalar(select(Lecture.id).where(Lecture.id == lecture.id, _has_role(user, role))):
+            return role
+    return None
 
 
 def _seen_lecture(request: Request, lecture_id: str, user: CurrentUser, db: Database) -> Lecture:
     lecture = db.get(Lecture, lecture_id) if lecture_id.isalnum() else None
     if lecture:
-        shared = select(Share.role).filter_by(lecture_id=lecture.id, user_id=user.id)
-        request.state.role = Role.OWNER if lecture.owner_id == user.id else db.scalar(shared)
+        request.state.role = role_in(db, user, lecture)
     if lecture is None or request.state.role is None:
         raise HTTPException(404, _("There is no such lecture in your account."))
     return lecture

@@ -1,5 +1,6 @@
 """An instructor's lectures as the list shows them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, selectinload
 
 from app.lectures.progress import Progress, progress_of
-from app.store.tables import Analysis, Lecture, State
-from app.wording import folded
+from app.store.tables import Analysis, CourseShare, Lecture, State, User
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def list_entries(db: Session, condition: ColumnElement[bool]) -> list[Entry]:
     parts = (selectinload(Lecture.analyses).undefer(Analysis.digest), selectinload(Lecture.recordings))
     return [
         Entry(lecture, progress_of(db, lecture.latest) if lecture.latest.state == State.PENDING else None)
-        for lecture in db.scalars(query.options(*parts)).all()
+        for lecture in db.scalars(query.options(*parts, selectinload(Lecture.sent))).all()
     ]
 
 
@@ -45,19 +45,25 @@ def by_course(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     names: dict[str, str] = {}
     courses: dict[str, list[Entry]] = {}
     for entry in sorted(entries, key=lambda entry: not entry.lecture.course):
-        name = names.setdefault(course_key(entry.lecture.course), entry.lecture.course)
+        name = names.setdefault(entry.lecture.course_key, entry.lecture.course)
         courses.setdefault(name, []).append(entry)
     return courses
 
 
-def course_key(course: str) -> str:
-    """The same for "CS 101", "cs101" and their full-width forms. Empty for no course."""
-    return folded(course).replace(" ", "")
+@dataclass(frozen=True)
+class SharedCourse:
+    owner: User
+    name: str
+    entries: list[Entry]
 
 
-def course_spellings(db: Session, owner_id: str, course: str) -> list[str]:
-    """Each way in which an instructor has written a course's name. Lectures of no course belong to none."""
-    if not (key := course_key(course)):
-        return []
-    names = db.scalars(select(Lecture.course).filter_by(owner_id=owner_id).distinct())
-    return [name for name in names if course_key(name) == key]
+def shared_courses(db: Session, user: User, entries: Sequence[Entry]) -> list[SharedCourse]:
+    """The courses that are shared with a colleague as a whole, also empty ones, each with those of `entries` in it."""
+    in_course = defaultdict(list)
+    for entry in entries:
+        in_course[entry.lecture.owner_id, entry.lecture.course_key].append(entry)
+    courses = [
+        SharedCourse(share.owner, share.course, in_course[share.owner_id, share.course_key])
+        for share in db.scalars(select(CourseShare).filter_by(user_id=user.id))
+    ]
+    return sorted(courses, key=lambda course: (course.owner.name, course.name))

@@ -6,13 +6,15 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Response
 from pydantic import AfterValidator
 from sqlalchemy import delete
 
-from app.captions import CUES, MAX_BYTES, NotCaptions, read_captions
+from app.captions import MAX_BYTES
 from app.languages import SPOKEN_LANGUAGES
 from app.lectures.access import OwnLecture, SeenRecording, still_there
+from app.lectures.captions import CaptionsFile
 from app.lectures.forgetting import forget
 from app.lectures.reanalysis import changing, reanalysing
 from app.settings import MAX_HOURS
 from app.store.erasure import erase_with_commit
+from app.store.known_files import refuse_captions
 from app.store.tables import Recording
 from app.timeline.clocks import FirstRecordingMs
 from app.timeline.labels import SPEAKER, TRANSCRIPT
@@ -61,13 +63,9 @@ def change_recording(
 def set_captions(
     db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, filename: Filename, content: Captions
 ) -> None:
-    try:
-        cues = read_captions(content, filename)
-    except NotCaptions as error:
-        raise HTTPException(422, str(error)) from None
+    captions = CaptionsFile.read(content, filename)
     with reanalysing(db, store, lecture):
-        still_there(lecture, recording)
-        recording.captions, recording.captions_name = CUES.dump_python(cues), filename
+        captions.give_to(still_there(lecture, recording))
 
 
 @router.post("/captions/delete")
@@ -78,6 +76,7 @@ def remove_captions(
         require_unchanged(seen, _("this recording’s captions"), still_there(lecture, recording).captions_name)
         recording.captions, recording.captions_name, recording.is_measured = None, None, False
         forget(db, store, recording, (SPEAKER.key, TRANSCRIPT.key))
+        refuse_captions(db, recording)
     return go_to(f"/lectures/{lecture.id}")
 
 

@@ -8,9 +8,10 @@ from sqlalchemy import delete
 
 from app.accounts.access import CurrentUser
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
-from app.lectures.library import by_course, list_entries
+from app.lectures.library import by_course, list_entries, shared_courses
 from app.lectures.reanalysis import changing, reanalysing, require_real
 from app.sample.timeline import sample_strips
+from app.sharing.colleagues import owners_served_by
 from app.store.carrying import carry_anew
 from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
@@ -28,12 +29,16 @@ def library(request: Request, db: Database, user: CurrentUser) -> Response:
     samples = list_entries(db, (Lecture.owner_id == user.id) & Lecture.is_sample)
     last_course = max(entries, key=lambda entry: entry.lecture.created_at).lecture.course if entries else ""
     shared = list_entries(db, is_visible_to(user) & (Lecture.owner_id != user.id))
+    whole_courses = shared_courses(db, user, shared)
+    in_whole_course = {entry.lecture.id for course in whole_courses for entry in course.entries}
     return page(
         request,
         "lectures/library.html",
         courses=by_course(entries),
         last_course=last_course,
-        shared=shared,
+        shared=[entry for entry in shared if entry.lecture.id not in in_whole_course],
+        shared_courses=whole_courses,
+        served=owners_served_by(db, user),
         samples=samples,
         sample_strips=sample_strips(),
     )

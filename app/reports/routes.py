@@ -12,7 +12,6 @@ from app.accounts.access import CurrentUser
 from app.findings.digest import DIGEST
 from app.lectures.access import ShownAnalysis, is_visible_to
 from app.lectures.downloads import attachment
-from app.lectures.library import course_spellings
 from app.notes.service import load_notes
 from app.reports.blocks import Cell
 from app.reports.comparison import Compared, compare
@@ -60,16 +59,21 @@ def report_pdf(
 
 
 @router.get("/course")
-def course_page(request: Request, db: Database, user: CurrentUser, name: Line = "") -> Response:
+def course_page(request: Request, db: Database, user: CurrentUser, name: Line = "", owner: Line = "") -> Response:
+    """`owner` is the id of the colleague whose course it is. Only lectures that the reader may see are compared."""
     if not name:
         raise HTTPException(404, _("Only lectures of one course are compared. Give these lectures a course first."))
-    if not (lectures := db.execute(_latest(db, user.id, name).limit(COURSE_LECTURES)).all()):
-        raise HTTPException(404, _("None of your lectures in that course has been analysed."))
+    visible = _latest(owner or user.id, name).where(is_visible_to(user))
+    if not (lectures := db.execute(visible.limit(COURSE_LECTURES)).all()):
+        if owner in ("", user.id):
+            raise HTTPException(404, _("None of your lectures in that course has been analysed."))
+        raise HTTPException(404, _("No analysed lecture of that course is shared with you."))
     sections = compare(_compared([(lecture, analysis) for lecture, analysis in lectures], ""))
     return page(
         request,
         "reports/course.html",
         name=lectures[0][0].course,
+        newest=lectures[0][0],
         count=len(lectures),
         is_cut=len(lectures) == COURSE_LECTURES,
         sections=sections,
@@ -79,7 +83,7 @@ def course_page(request: Request, db: Database, user: CurrentUser, name: Line = 
 def _about(db: Session, reader: User, lecture: Lecture, timeline: Timeline, site: str) -> About:
     """Earlier lectures count only if the reader may see them."""
     is_earlier = tuple_(Lecture.date, Lecture.created_at) < (lecture.date, lecture.created_at)
-    in_course = _latest(db, lecture.owner_id, lecture.course)
+    in_course = _latest(lecture.owner_id, lecture.course)
     found = db.execute(in_course.where(is_earlier, is_visible_to(reader)).limit(EARLIER_LECTURES))
     earlier = [(other, analysis) for other, analysis in found]
     previous = earlier[0][0] if earlier else None
@@ -97,9 +101,13 @@ def _about(db: Session, reader: User, lecture: Lecture, timeline: Timeline, site
     )
 
 
-def _latest(db: Session, owner_id: str, course: str) -> Select[Lecture, Analysis]:
-    """The analysed lectures of an instructor's course, the newest first."""
-    is_in_course = (Lecture.owner_id == owner_id, Lecture.course.in_(course_spellings(db, owner_id, course)))
+def _latest(owner_id: str, course: str) -> Select[Lecture, Analysis]:
+    """The analysed lectures of an instructor's course, the newest first. Lectures of no course belong to none."""
+    is_in_course = (
+        Lecture.owner_id == owner_id,
+        Lecture.course_key == wording.course_key(course),
+        Lecture.course_key != "",
+    )
     is_ready = (Analysis.state == State.DONE, Analysis.words.is_not(None))
     analysed = select(Lecture, Analysis).join(Analysis).where(*is_in_course, *is_ready)
     return analysed.options(undefer(Analysis.digest)).order_by(Lecture.date.desc(), Lecture.created_at.desc())

@@ -1,15 +1,15 @@
 """The owner lets a named colleague in, and out again. There are no public links."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response
+from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import delete
 
 from app.accounts.service import find_user
 from app.lectures.access import OwnLecture
+from app.sharing.colleagues import SharedRole, find_colleague
 from app.store.jobs import lock_lecture
 from app.store.tables import Role, Share
-from app.translation import _
 from app.web.dependencies import Database, Line
 from app.web.pages import page
 
@@ -22,14 +22,9 @@ def share(
     db: Database,
     lecture: OwnLecture,
     email: Annotated[Line, Form()],
-    role: Annotated[Literal["viewer", "coder"], Form()],
+    role: SharedRole,
 ) -> Response:
-    if (colleague := find_user(db, email)) is None:
-        raise HTTPException(
-            422, _("Nobody here has the address {email}. An administrator can invite them.", email=email)
-        )
-    if colleague.id == lecture.owner_id:
-        raise HTTPException(422, _("That is your own address."))
+    colleague = find_colleague(db, lecture.owner_id, email)
     lock_lecture(db, lecture.id)
     db.merge(Share(lecture_id=lecture.id, user_id=colleague.id, role=Role(role)))
     db.commit()

@@ -11,6 +11,7 @@ from app.store import Store
 from app.store.erasure import empty_log, finish_erasures
 from app.store.files import remove
 from app.store.jobs import count_ready, lock_lecture
+from app.store.known_files import remember_stored
 from app.store.queue import wake_workers
 from app.store.results import refresh_digest
 from app.store.retention import expire_recordings
@@ -42,6 +43,7 @@ def tidy(store: Store, keep_days: float | None) -> None:
     tidy_uploads(store)
     _remove_orphans(store)
     _fill_digests(store)
+    remember_stored(store)
     if keep_days:
         expire_recordings(store, keep_days)
 

@@ -6,10 +6,12 @@ from fastapi import HTTPException
 from sqlalchemy import delete, inspect
 from sqlalchemy.orm import Session
 
+from app.lectures.captions import CaptionsFile
 from app.lectures.reanalysis import reanalysing, require_real
 from app.settings import Settings
 from app.store import Store
-from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, Upload, User, new_id
+from app.store.known_files import recognise, remember
+from app.store.tables import TEXT_LIMIT, Lecture, Recording, RecordingFile, SentLecture, Upload, User, new_id
 from app.store.uploads import lock_uploads, placing
 from app.translation import _
 from app.uploads import receiving
@@ -18,16 +20,31 @@ from app.uploads.limits import server_limit
 MAX_RECORDINGS = 4
 
 
+class AddedBefore(Exception):
+    """The owner has, or once had, one of the files."""
+
+
 def finish(
-    db: Session, store: Store, settings: Settings, user: User, lecture: Lecture, upload_ids: list[str]
+    db: Session,
+    store: Store,
+    settings: Settings,
+    user: User,
+    lecture: Lecture,
+    upload_ids: list[str],
+    captions: CaptionsFile | None = None,
+    must_be_new: bool = False,
 ) -> tuple[str, str]:
-    """Adds the uploads, in order, to a stored or a new lecture. Gives the ids of the lecture and the recording."""
+    """Adds the uploads, in order, to a stored or a new lecture. Gives the ids of the lecture and the recording.
+
+    `user` has sent them, and is the lecture's owner or uploads on their behalf.
+    """
     stored_lecture_id = None if inspect(lecture).transient else lecture.id
     try:
         uploads = _whole_uploads(db, store, settings, user, upload_ids)
-        return _add_recording(db, store, lecture, uploads)
+        _require_owner(lecture, uploads)
+        return _add_recording(db, store, lecture, uploads, captions, must_be_new)
     except (receiving.NoSuchUpload, FileNotFoundError):
-        recording = _made_earlier(db, user, stored_lecture_id, upload_ids)
+        recording = _made_earlier(db, user, lecture.owner_id, stored_lecture_id, upload_ids)
         return recording.lecture_id, recording.id
 
 
@@ -48,25 +65,48 @@ def _whole_uploads(db: Session, store: Store, settings: Settings, user: User, up
     return uploads
 
 
-def _add_recording(db: Session, store: Store, lecture: Lecture, uploads: list[Upload]) -> tuple[str, str]:
+def _require_owner(lecture: Lecture, uploads: list[Upload]) -> None:
+    """An upload has claimed room in one account, and can become a recording only there."""
+    for upload in uploads:
+        if upload.owner_id != lecture.owner_id:
+            raise _meant_for_another(upload.name)
+
+
+def _meant_for_another(name: str) -> HTTPException:
+    return HTTPException(410, _("{name} was uploaded for another lecture. Upload it again to use it here.", name=name))
+
+
+def _add_recording(
+    db: Session, store: Store, lecture: Lecture, uploads: list[Upload], captions: CaptionsFile | None, must_be_new: bool
+) -> tuple[str, str]:
     lecture_id, recording_id = lecture.id, new_id()
     files = [
         RecordingFile(id=upload.id, position=position, name=upload.name, size=upload.size)
         for position, upload in enumerate(uploads)
     ]
     recording = Recording(id=recording_id, lecture_id=lecture_id, files=files)
+    if captions:
+        captions.give_to(recording)
+    owner_id, sender_id = uploads[0].owner_id, uploads[0].sender_id
     with placing(db, store, recording):
         lock_uploads(db)
+        originals = store.media.originals(recording)
+        if must_be_new and any(recognise(db, owner_id, original) for original in originals):
+            raise AddedBefore
         _take(db, uploads)
         if inspect(lecture).transient:
             lecture.title = lecture.title or PurePosixPath(files[0].name).stem[:TEXT_LIMIT] or "Lecture"
             db.add(lecture)
             db.flush()
+            if sender_id:
+                db.add(SentLecture(lecture_id=lecture_id, sender_id=sender_id))
         with reanalysing(db, store, lecture):
             require_place(lecture)
             recording.position = max((other.position + 1 for other in lecture.recordings), default=0)
             lecture.recordings.append(recording)
             db.flush()
+            for file, original in zip(files, originals, strict=True):
+                remember(db, owner_id, file, original)
     return lecture_id, recording_id
 
 
@@ -78,14 +118,17 @@ def _take(db: Session, uploads: list[Upload]) -> None:
         raise receiving.NoSuchUpload
 
 
-def _made_earlier(db: Session, user: User, lecture_id: str | None, upload_ids: list[str]) -> Recording:
+def _made_earlier(db: Session, user: User, owner_id: str, lecture_id: str | None, upload_ids: list[str]) -> Recording:
     """The recording that the same request has made before. `lecture_id` is None if it asked for a new lecture."""
     used = receiving.find_used(db, user, upload_ids)
     if used is None:
         raise receiving.NoSuchUpload
     recording = db.get_one(Recording, used.recording_id)
     is_in_same_place = recording.position == 0 if lecture_id is None else recording.lecture_id == lecture_id
-    if not is_in_same_place or [file.id for file in recording.files] != upload_ids:
+    is_same = is_in_same_place and [file.id for file in recording.files] == upload_ids
+    if not is_same or recording.lecture.owner_id != owner_id:
+        if recording.lecture.owner_id != user.id:  # its title is not the sender's to know
+            raise _meant_for_another(used.name)
         title = recording.lecture.title
         raise HTTPException(
             410,

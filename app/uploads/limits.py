@@ -54,6 +54,8 @@ def _quota_limit(db: Session, upload: Upload) -> Limit | None:
         quota=amount(quota),
         used=amount(used_by_others),
     )
+    if upload.sender_id:  # how much the owner stores is not the sender's to know
+        message = _("{name} does not fit in the storage limit of {owner}.", name=upload.name, owner=owner.name)
     return Limit(quota - used_by_others, HTTPException(413, message))
 
 

@@ -7,13 +7,14 @@ from typing import BinaryIO
 
 from anyio import to_thread
 from fastapi import HTTPException, Request
-from sqlalchemy import delete, func, select
+from sqlalchemy import ColumnElement, delete, func, or_, select
 from sqlalchemy.orm import Session
 from starlette.requests import ClientDisconnect
 
 from app.settings import Settings
+from app.sharing.colleagues import owner_of_upload
 from app.store import Store
-from app.store.tables import Lecture, Recording, RecordingFile, Upload, User
+from app.store.tables import Lecture, Recording, RecordingFile, SentLecture, Upload, User
 from app.store.uploads import lock_uploads, remove_upload_files
 from app.translation import _
 from app.uploads.limits import limits_of
@@ -28,21 +29,31 @@ class NoSuchUpload(HTTPException):
         super().__init__(404, _("There is no such upload. It may have expired."))
 
 
-def begin(db: Session, store: Store, settings: Settings, user: User, name: str, size: int) -> Upload:
-    """Claims room for `size` bytes, and so refuses at once what would be refused at the end."""
+def begin(
+    db: Session, store: Store, settings: Settings, user: User, name: str, size: int, owner_email: str = ""
+) -> Upload:
+    """Claims room for `size` bytes, and so refuses at once what would be refused at the end.
+
+    With `owner_email`, the user sends it on that colleague's behalf, and the room is the colleague's.
+    """
     lock_uploads(db)
-    if (db.scalar(select(func.count()).where(Upload.owner_id == user.id)) or 0) >= MAX_OPEN:
+    owner = owner_of_upload(db, user, owner_email)
+    if (db.scalar(select(func.count()).where(_is_sent_by(user))) or 0) >= MAX_OPEN:
         raise HTTPException(
             429,
             _("You have {limit} unfinished uploads. Finish some, or wait a day for them to expire.", limit=MAX_OPEN),
         )
-    upload = Upload(owner_id=user.id, name=name, size=0)
+    upload = Upload(owner_id=owner.id, sender_id=None if owner.id == user.id else user.id, name=name, size=0)
     db.add(upload)
     db.flush()
     _claim(db, store, settings, upload, size, size)
     store.media.upload(upload).touch()
     db.commit()  # also frees the connection for as long as the upload takes
     return upload
+
+
+def _is_sent_by(user: User) -> ColumnElement[bool]:
+    return func.coalesce(Upload.sender_id, Upload.owner_id) == user.id
 
 
 def _claim(db: Session, store: Store, settings: Settings, upload: Upload, needed: int, wanted: int) -> None:
@@ -61,14 +72,15 @@ def _claim_more(db: Session, store: Store, settings: Settings, upload: Upload, n
 
 def find(db: Session, store: Store, user: User, upload_id: str) -> Upload:
     upload = db.get(Upload, upload_id) if upload_id.isalnum() else None
-    if upload is None or upload.owner_id != user.id or not store.media.upload(upload).exists():
+    if upload is None or (upload.sender_id or upload.owner_id) != user.id or not store.media.upload(upload).exists():
         raise NoSuchUpload
     return upload
 
 
 def find_used(db: Session, user: User, upload_ids: Sequence[str]) -> RecordingFile | None:
-    """A file of the user's recordings that one of these uploads has become. It keeps the upload's id."""
-    own_files = select(RecordingFile).join(Recording).join(Lecture).where(Lecture.owner_id == user.id)
+    """The file that one of these uploads has become, in a lecture that the user owns or sent. It keeps the id."""
+    is_theirs = or_(Lecture.owner_id == user.id, Lecture.sent.has(SentLecture.sender_id == user.id))
+    own_files = select(RecordingFile).join(Recording).join(Lecture).where(is_theirs)
     return db.scalar(own_files.where(RecordingFile.id.in_(filter(str.isalnum, upload_ids))))
 
 

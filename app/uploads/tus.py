@@ -73,10 +73,10 @@ def begin_upload(
     upload_length: Size,
     upload_metadata: Annotated[str, Header()] = "",
 ) -> Response:
-    name = _filename(upload_metadata)
+    name = _text_in(upload_metadata, "filename") or "Recording"
     if not upload_length:
         raise HTTPException(422, _("{name}: the file is empty.", name=name))
-    upload = receiving.begin(db, store, settings, user, name, upload_length)
+    upload = receiving.begin(db, store, settings, user, name, upload_length, _text_in(upload_metadata, "owner"))
     if upload_metadata:
         metadata_file(store, upload.id).write_text(upload_metadata, "latin-1")
     return Response(None, 201, _state(store, upload) | {"Location": f"{request.url.path}/{upload.id}"})
@@ -138,14 +138,14 @@ def give_up_upload(db: Database, store: Storage, upload: OwnUpload) -> None:
     receiving.discard(db, store, upload.id)
 
 
-def _filename(metadata: str) -> str:
+def _text_in(metadata: str, wanted: str) -> str:
     pairs = (pair.strip().partition(" ") for pair in metadata.split(","))
     values = {key: value for key, _space, value in pairs}
     try:
-        name = base64.b64decode(values.get("filename", ""), validate=True).decode()
+        text = base64.b64decode(values.get(wanted, ""), validate=True).decode()
     except ValueError:
-        raise HTTPException(400, "The filename in Upload-Metadata is not UTF-8 in Base64.") from None
-    return one_line(name)[:TEXT_LIMIT] or "Recording"
+        raise HTTPException(400, f"The {wanted} in Upload-Metadata is not UTF-8 in Base64.") from None
+    return one_line(text)[:TEXT_LIMIT]
 
 
 def _state(store: Store, upload: Upload) -> dict[str, str]:

@@ -27,6 +27,7 @@ from app.review import routes as review
 from app.sample import routes as sample
 from app.search import routes as search
 from app.settings import Settings
+from app.sharing import courses, uploaders
 from app.sharing import routes as sharing
 from app.store import Store
 from app.store.sweep import sweep_until
@@ -40,6 +41,7 @@ from app.web.security import MAX_FORM_BYTES, NO_TELEMETRY, SecurityMiddleware, c
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
     learning,
+    *(courses, uploaders),
     *(notes, sharing, search, reports, report_editing, exports, imports, sample, api_docs),
 )
 ROUTERS = [feature.router for feature in FEATURES]

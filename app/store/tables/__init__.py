@@ -2,6 +2,7 @@
 
 from app.store.tables.accounts import ApiToken, Installation, Invitation, Login, LoginAttempt, SentForm, User
 from app.store.tables.base import TEXT_LIMIT, Table, new_id
+from app.store.tables.courses import CourseShare, KnownFile, SentLecture, Uploader
 from app.store.tables.imports import Import
 from app.store.tables.jobs import Erasure, Job, Step
 from app.store.tables.learning import CarriedChange, Offer
@@ -37,11 +38,13 @@ __all__ = [
     "Analysis",
     "ApiToken",
     "CarriedChange",
+    "CourseShare",
     "Erasure",
     "Import",
     "Installation",
     "Invitation",
     "Job",
+    "KnownFile",
     "Lecture",
     "Login",
     "LoginAttempt",
@@ -57,6 +60,7 @@ __all__ = [
     "ReportEdit",
     "Role",
     "SentForm",
+    "SentLecture",
     "Share",
     "SituationName",
     "State",
@@ -66,6 +70,7 @@ __all__ = [
     "StoredNote",
     "Table",
     "Upload",
+    "Uploader",
     "User",
     "new_id",
 ]

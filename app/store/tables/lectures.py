@@ -3,10 +3,10 @@
 import datetime
 import enum
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import JSON, BigInteger, ForeignKey, false
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship, validates
 
 from app.store.tables.accounts import User
 from app.store.tables.base import Table, part_of, random_key
@@ -14,6 +14,10 @@ from app.store.tables.imports import Import
 from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.messages import Message
 from app.translation import _
+from app.wording import course_key
+
+if TYPE_CHECKING:
+    from app.store.tables.courses import CourseShare, SentLecture
 
 CANCELLED = Message("cancelled")
 
@@ -24,6 +28,7 @@ class Upload(Table):
     __tablename__ = "uploads"
     id: Mapped[str] = random_key()
     owner_id: Mapped[str] = part_of("users")
+    sender_id: Mapped[str | None] = part_of("users")  # None unless it is sent on the owner's behalf
     name: Mapped[str]
     size: Mapped[int] = mapped_column(BigInteger)
     created_at: Mapped[float] = mapped_column(default=time.time)
@@ -35,6 +40,7 @@ class Lecture(Table):
     owner_id: Mapped[str] = part_of("users")
     title: Mapped[str]
     course: Mapped[str]
+    course_key: Mapped[str] = mapped_column(server_default="")  # follows `course`
     date: Mapped[datetime.date]
     created_at: Mapped[float] = mapped_column(default=time.time)
     situation_count: Mapped[int | None]  # as the instructor asked; None leaves it to the analysis
@@ -46,6 +52,12 @@ class Lecture(Table):
     is_sample: Mapped[bool] = mapped_column(default=False, server_default=false())  # simulated: leave it out of figures
     owner: Mapped[User] = relationship()
     shares: Mapped[list["Share"]] = relationship(viewonly=True)
+    course_shares: Mapped[list["CourseShare"]] = relationship(
+        primaryjoin="and_(foreign(CourseShare.owner_id) == Lecture.owner_id, "
+        "foreign(CourseShare.course_key) == Lecture.course_key)",
+        viewonly=True,
+    )
+    sent: Mapped["SentLecture | None"] = relationship(viewonly=True)
     imports: Mapped[list["Import"]] = relationship(viewonly=True)
     recordings: Mapped[list["Recording"]] = relationship(
         back_populates="lecture", order_by="Recording.position", passive_deletes="all"
@@ -53,6 +65,11 @@ class Lecture(Table):
     analyses: Mapped[list["Analysis"]] = relationship(
         back_populates="lecture", order_by="Analysis.created_at", passive_deletes="all"
     )
+
+    @validates("course")
+    def _set_course_key(self, _column: str, course: str) -> str:
+        self.course_key = course_key(course)
+        return course
 
     @property
     def usable_recordings(self) -> list["Recording"]:
