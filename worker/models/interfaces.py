@@ -21,7 +21,9 @@ class PeopleDetector(Protocol):
     def find(self, picture: np.ndarray, tiles: list[np.ndarray]) -> np.ndarray:
         """Boxes (people, 4)."""
 
-    def find_within(self, picture: np.ndarray, area: np.ndarray, pixels: int = ...) -> np.ndarray:
+    def find_within(
+        self, picture: np.ndarray, area: np.ndarray, pixels: int = ..., min_score: float = ...
+    ) -> np.ndarray:
         """The people in one box of the picture, which is searched at about so many pixels."""
 
 

@@ -34,11 +34,13 @@ class PeopleFinder:
         pixels = WHOLE_PIXELS if len(tiles) == 1 else TILE_PIXELS
         return np.vstack([self._find_in(picture, tile, pixels) for tile in tiles])
 
-    def find_within(self, picture: np.ndarray, area: np.ndarray, pixels: int = WHOLE_PIXELS) -> np.ndarray:
+    def find_within(
+        self, picture: np.ndarray, area: np.ndarray, pixels: int = WHOLE_PIXELS, min_score: float = MIN_SCORE
+    ) -> np.ndarray:
         """The people in one box of the picture, which is scaled to about `pixels` pixels."""
         area = np.clip(area, 0, np.tile(picture.shape[1::-1], 2))
         if sizes(area).min() >= MIN_SIDE:
-            return self._find_in(picture, np.array([area, area]), pixels)
+            return self._find_in(picture, np.array([area, area]), pixels, min_score)
         return np.zeros((0, 4))
 
     def plan_tiles(self, *pictures: np.ndarray) -> list[np.ndarray]:
@@ -69,7 +71,7 @@ class PeopleFinder:
             return [part for parts, _ in halves for part in parts], found
         return [tile], len(people)
 
-    def _find_in(self, picture: np.ndarray, tile: np.ndarray, pixels: int) -> np.ndarray:
+    def _find_in(self, picture: np.ndarray, tile: np.ndarray, pixels: int, min_score: float = MIN_SCORE) -> np.ndarray:
         """Pixel boxes (people, 4) of those whose middle is in the area that a tile reports."""
         reported, (x0, y0, x1, y1) = tile[0], tile[1].astype(int)
         size = np.array([x1 - x0, y1 - y0])
@@ -79,7 +81,7 @@ class PeopleFinder:
         interpolation = cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC
         scaled = cv2.resize(picture[y0:y1, x0:x1], (width, height), interpolation=interpolation)
         probabilities, found = self._network(scaled[None], detr.positions(height, width))
-        found = found[0, probabilities[0, :, PERSON] > MIN_SCORE]
+        found = found[0, probabilities[0, :, PERSON] > min_score]
         # DETR gives a box's middle and size, as fractions of what it saw.
         middle = found[:, :2] * size + (x0, y0)
         half = found[:, 2:] * size / 2
