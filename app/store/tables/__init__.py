@@ -2,6 +2,7 @@
 
 from app.store.tables.accounts import ApiToken, Installation, Invitation, Login, LoginAttempt, SentForm, User
 from app.store.tables.base import TEXT_LIMIT, Table, new_id
+from app.store.tables.clips import Blur, Clip, ClipShare
 from app.store.tables.imports import Import
 from app.store.tables.jobs import Erasure, Job, Step
 from app.store.tables.learning import CarriedChange, Offer
@@ -12,6 +13,7 @@ from app.store.tables.lectures import (
     MachineSpan,
     Recording,
     RecordingFile,
+    Removal,
     Role,
     Share,
     State,
@@ -36,7 +38,10 @@ __all__ = [
     "TEXT_LIMIT",
     "Analysis",
     "ApiToken",
+    "Blur",
     "CarriedChange",
+    "Clip",
+    "ClipShare",
     "Erasure",
     "Import",
     "Installation",
@@ -53,6 +58,7 @@ __all__ = [
     "Phase",
     "Recording",
     "RecordingFile",
+    "Removal",
     "Reply",
     "ReportEdit",
     "Role",

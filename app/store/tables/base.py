@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Dialect, Double, Enum, ForeignKey, Integer, MetaData, String, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from app.timeline.clocks import FirstRecordingMs, LectureMs
+from app.timeline.clocks import FirstRecordingMs, LectureMs, RecordingMs
 from app.timeline.messages import Message
 
 TEXT_LIMIT = 200
@@ -46,6 +46,7 @@ class Table(DeclarativeBase):
         float: Double,
         FirstRecordingMs: Integer,
         LectureMs: Integer,
+        RecordingMs: Integer,
         enum.Enum: Enum(enum.Enum, native_enum=False, length=20),
     }
 

@@ -20,6 +20,8 @@ class Step(enum.StrEnum):
     TRANSCODE = "transcode"
     FALLBACK = "fallback"  # H.264, for a browser that cannot play the first copy
     RENDER = "render"
+    CLIP = "clip"
+    CUT = "cut"  # removed stretches, out of all of a lecture's media
 
 
 class Job(Table):
@@ -32,6 +34,7 @@ class Job(Table):
     step: Mapped[Step]
     piece: Mapped[int] = mapped_column(default=0)
     model: Mapped[str | None]  # that it fetches, or waits for
+    clip_id: Mapped[str | None]  # that it makes
     state: Mapped[State] = mapped_column(default=State.PENDING, index=True)
     tries: Mapped[int] = mapped_column(default=0)
     failures: Mapped[int] = mapped_column(default=0, server_default="0")  # the tries that ended in an error or a crash

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from app.store.tables.accounts import User
 from app.store.tables.base import Table, part_of, random_key
 from app.store.tables.imports import Import
-from app.timeline.clocks import FirstRecordingMs, LectureMs
+from app.timeline.clocks import FirstRecordingMs, LectureMs, RecordingMs
 from app.timeline.messages import Message
 from app.translation import _
 
@@ -47,6 +47,7 @@ class Lecture(Table):
     owner: Mapped[User] = relationship()
     shares: Mapped[list["Share"]] = relationship(viewonly=True)
     imports: Mapped[list["Import"]] = relationship(viewonly=True)
+    removals: Mapped[list["Removal"]] = relationship(order_by="Removal.start_ms", viewonly=True)
     recordings: Mapped[list["Recording"]] = relationship(
         back_populates="lecture", order_by="Recording.position", passive_deletes="all"
     )
@@ -59,6 +60,11 @@ class Lecture(Table):
         return [recording for recording in self.recordings if recording.refusal is None]
 
     @property
+    def is_being_cut(self) -> bool:
+        """Whether its media still hold a stretch that has been removed. Nothing may read them until they do not."""
+        return any(not removal.is_done for removal in self.removals)
+
+    @property
     def shown(self) -> "Analysis | None":
         """The finished analysis. It stays in view while another runs, and if that one fails."""
         return next((analysis for analysis in self.analyses if analysis.state == State.DONE), None)
@@ -66,6 +72,19 @@ class Lecture(Table):
     @property
     def latest(self) -> "Analysis":
         return self.analyses[-1]
+
+
+class Removal(Table):
+    """A stretch that the owner has removed for good."""
+
+    __tablename__ = "removals"
+    id: Mapped[str] = random_key()
+    lecture_id: Mapped[str] = part_of("lectures")
+    start_ms: Mapped[FirstRecordingMs]
+    end_ms: Mapped[FirstRecordingMs]
+    # By the id of each recording that is on the lecture's clock. They may reach beyond its start or end.
+    stretches: Mapped[dict[str, tuple[RecordingMs, RecordingMs]]] = mapped_column(JSON)
+    is_done: Mapped[bool] = mapped_column(default=False)  # it is out of the media files too
 
 
 class Role(enum.StrEnum):
