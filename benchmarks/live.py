@@ -62,7 +62,7 @@ def write_camera_loop(clip: Path, path: Path, height: int) -> None:
         video.bit_rate = int(BITS_PER_PIXEL * size[0] * height * RATE)
         audio = file.add_stream("aac", SAMPLE_RATE, layout="mono")
         for number, (_, picture) in enumerate(read_pictures(probe([clip], [clip.name]), times, slack_ms=1)):
-            noisy = cv2.add(cv2.resize(picture, size), next(noises))
+            noisy: np.ndarray = cv2.add(cv2.resize(picture, size), next(noises))
             if is_flash(number):
                 noisy[:] = 255
             file.mux(video.encode(av.VideoFrame.from_ndarray(noisy, "rgb24")))
@@ -114,7 +114,7 @@ def run_broadcast(loop: Path, minutes: float, scratch: Path) -> Figures:
     flashes_at: list[float] = []
 
     def note(frame: av.VideoFrame | av.AudioFrame) -> None:
-        if isinstance(frame, av.VideoFrame) and np.frombuffer(frame.planes[0], np.uint8)[::999].mean() > FLASH_LEVEL:
+        if isinstance(frame, av.VideoFrame) and frame.to_ndarray()[: frame.height : 16, ::16].mean() > FLASH_LEVEL:
             flashes_at.append(time.monotonic())
 
     camera = threading.Thread(target=play_as_camera, args=(loop, source, sent_at, stopping))

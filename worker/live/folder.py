@@ -97,8 +97,9 @@ class BroadcastFolder:
     def new_part(self, extension: str) -> Path:
         """Under a name that no file has, and that no earlier broadcast had."""
         names = [name for other in self._ledger.broadcasts for name in other.parts]
+        taken = {Path(name).stem for name in names} | {path.stem for path in self.path.glob("wide-*")}
         number = len(names) + 1
-        while any(Path(name).stem == f"wide-{number:04}" for name in [*names, *self.path.glob("wide-*")]):
+        while f"wide-{number:04}" in taken:
             number += 1
         return self.path / f"wide-{number:04}.{extension}"
 

@@ -22,7 +22,8 @@ pytestmark = on_sqlite
 
 
 @pytest.fixture
-def server(settings, site, owner):
+def server(settings, site, owner, monkeypatch):
+    monkeypatch.setattr(handover, "CHECK_SECONDS", 120)
     with serving_pages(settings) as address:
         yield "--server", address, "--token", token_of(owner)
 
@@ -51,7 +52,6 @@ def test_a_broadcast_becomes_a_lecture_when_it_ends_though_an_answer_is_lost(
     monkeypatch.setattr(httpx2.Client, "request", losing_answers)
     monkeypatch.setattr(handover, "FIRST_WAIT_SECONDS", 0)
     monkeypatch.setattr(handover, "CHUNK_BYTES", 5000)
-    monkeypatch.setattr(handover, "CHECK_SECONDS", 120)
     refused = run(settings, "live", film, "--out", out, *server[:3], "lectern_wrong")
     assert refused.exit_code == 2 and "refuses" in refused.stderr and not out.exists()
 

@@ -10,8 +10,9 @@ from app.timeline.model import Box
 from worker.models.boxes import overlaps
 from worker.models.loading import Models
 from worker.pipeline.survey import Quad, RoomLayout
-from worker.pipeline.surveying import survey_framing, take_snapshot
+from worker.pipeline.surveying import survey_framing
 from worker.room.quads import bounds
+from worker.room.sighting import take_snapshot
 from worker.room.snapshots import Snapshot
 
 # For each survey: how many new snapshots it waits for, and the milliseconds between them. The last repeats.

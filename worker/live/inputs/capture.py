@@ -73,8 +73,9 @@ class Capture:
         origin_ms, sound_ms = None, 0.0
         with suppress(queue.Empty):
             for frame in iter(partial(frames.get, timeout=SILENT_SECONDS), None):
-                origin_ms = 1000 * frame.time if origin_ms is None else origin_ms
-                time_ms = 1000 * frame.time - origin_ms
+                taken_ms = 1000 * (frame.time or 0)
+                origin_ms = taken_ms if origin_ms is None else origin_ms
+                time_ms = taken_ms - origin_ms
                 if isinstance(frame, av.AudioFrame):
                     programme.add_sound(frame, sound_ms := time_ms)
                 elif round(time_ms) > programme.picture_ms:

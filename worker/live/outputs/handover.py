@@ -122,6 +122,7 @@ def hand_over(
     paths, copy = list(parts.values()), folder.path / COPY
     try:
         if entry.blanks or len(paths) > MAX_PARTS:
+            _with_retries(server.check)  # before the long work
             _write_blanked(parts, entry, copy, partial(on_progress, "Preparing the recording"))
             paths = [copy]
         entry.lecture = server.add_lecture(paths, details, partial(on_progress, "Sending the recording"))

@@ -137,7 +137,7 @@ class Subscription:
         self._origin_ms: float | None = None
         self._written = _Pipe()
         self._muxer = av.open(self._written, "w", container, container_options=INTERLEAVING | MUXER_OPTIONS[container])
-        self._streams = {
+        self._streams: dict[str, Stream] = {
             stream.type: self._muxer.add_stream_from_template(stream, opaque=True)
             for stream in (programme.video, programme.audio)
         }

@@ -51,7 +51,8 @@ class ViscaCamera:
             found = socket.getaddrinfo(address.host, address.port or PORTS[address.scheme], type=socket.SOCK_DGRAM)
         except OSError as error:
             raise CameraLost(cause_of(error)) from None
-        family, kind, _, _, self._peer = found[0]
+        family, kind, _, _, peer = found[0]
+        self._peer: tuple = peer
         self._socket = socket.socket(family, kind)
         if self._has_header and self._peer[1] == PORTS["visca"]:
             with suppress(OSError):  # some cameras answer to this port, whichever port has asked
