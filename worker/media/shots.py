@@ -14,7 +14,7 @@ from worker.media.source import Source
 
 SAMPLE_MS = 2000  # between the pictures that are measured, and so how exactly a shot's ends are found
 SCAN_MS = 8000  # a shorter cutaway is not a shot; measuring notices it and reads nothing there
-FIXED_SCAN_MS, FIXED_AFTER = 24_000, 20  # a camera that is in one place so often, and at every such scan, is fixed
+FIXED_SCAN_MS, FIXED_AFTER = 24_000, 20  # between keyframes that tell a fixed camera, if there are so many
 FIXED_SCAN_SHARE = 0.25  # of the progress: that scan reads one picture for every three of the full one
 MIN_FRAMING_MS = 6000  # the camera is passing through any position that it holds for less
 SHORT_CLIP_PARTS = 3  # in a very short recording, a position that is held for a third of it counts
@@ -35,11 +35,10 @@ def find_shots(
     """The steady shots, to within `step_ms`, and each framing's outline. Time while the camera moves is in no shot."""
     duration_ms = source.media.duration_ms
     reader = _OutlineReader(source, on_progress)
-    if duration_ms > FIXED_AFTER * FIXED_SCAN_MS:
-        fixed = _fixed_framing(reader.read_roughly(_scan_times(duration_ms, FIXED_SCAN_MS, step_ms)))
-        if fixed:
-            on_progress(1)
-            return [Shot(0, duration_ms, 0)], [fixed.outline]
+    every_ms = FIXED_SCAN_MS if duration_ms > FIXED_AFTER * FIXED_SCAN_MS else SCAN_MS
+    if fixed := _fixed_framing(reader.read_roughly(_scan_times(duration_ms, every_ms, step_ms))):
+        on_progress(1)
+        return [Shot(0, duration_ms, 0)], [fixed.outline]
 
     matcher = _FramingMatcher()
     times = _scan_times(duration_ms, SCAN_MS, step_ms)

@@ -7,17 +7,18 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from app.timeline.model import Box, View
-from worker.media.homography import is_in_picture, moved_boxes
+from worker.media.homography import is_in_picture, moved_boxes, moved_points
 from worker.media.shots import SAMPLE_MS, Shot, middle_of_longest
 from worker.media.vantages import Vantage, find_vantages, read_landmarks
 from worker.pipeline.snapshot_plan import (
     MIN_SNAPSHOTS,
     SnapshotTaker,
+    count_for_seats,
     evenly_spaced,
     sample_times,
     snapshot_count,
 )
-from worker.pipeline.survey import RoomLayout
+from worker.pipeline.survey import Quad, RoomLayout
 from worker.room import views
 from worker.room.seats import find_seats, share_in_seats
 from worker.room.snapshots import Snapshot
@@ -34,10 +35,17 @@ class ClassVantage:
     times_ms: set[int]  # of the scanned pictures that were taken from it
     framings: dict[int, np.ndarray]  # the placement of each steady framing that it holds
 
-    def layout_of(self, framing: int) -> RoomLayout:
-        """The seats that one of its steady framings shows."""
-        seats = moved_boxes(np.reshape(self.layout.seats, (-1, 4)), self.framings[framing])
-        return RoomLayout(_as_boxes(np.clip(seats[is_in_picture(seats)], 0, 1)))
+    def layout_of(self, framing: int, surveyed: int, known: RoomLayout) -> RoomLayout:
+        """The seats that one of its steady framings shows, with the surfaces that are `known` of another."""
+        placement = self.framings[framing]
+        seats = moved_boxes(np.reshape(self.layout.seats, (-1, 4)), placement)
+        move = placement @ np.linalg.inv(self.framings[surveyed])
+        return RoomLayout(
+            _as_boxes(np.clip(seats[is_in_picture(seats)], 0, 1)),
+            screens=_quads_in_picture(known.screens, move),
+            boards=_quads_in_picture(known.boards, move),
+            teacher_colour=known.teacher_colour,
+        )
 
 
 @dataclass(frozen=True)
@@ -81,7 +89,9 @@ def survey_moving_camera(
             continue
         unsurveyed -= placements.keys()
         shown_ms = duration_ms * len(placements.keys() & set(even_times)) / len(even_times)
-        snapshots = _snapshots_of_class(taker, placements, min(snapshot_count(shown_ms, len(found)), max_snapshots))
+        snapshots = _snapshots_of_class(
+            taker, placements, shown_ms, min(snapshot_count(shown_ms, len(found)), max_snapshots)
+        )
         taken = list(snapshots.values())
         is_from_behind |= views.is_from_behind(taken, views.MIN_CLASS) and views.shows_crowd(taken)
         if not views.shows_class(taken):
@@ -111,11 +121,13 @@ def _one_time_for_each_framing(shots: list[Shot], preferred_ms: list[int]) -> di
     return {time: framing for framing, time in time_of.items()}
 
 
-def _snapshots_of_class(taker: SnapshotTaker, placements: dict[int, np.ndarray], count: int) -> dict[int, Snapshot]:
-    """Up to `count` of a vantage's pictures by time, or only a few where those show no crowd."""
+def _snapshots_of_class(
+    taker: SnapshotTaker, placements: dict[int, np.ndarray], shown_ms: float, count: int
+) -> dict[int, Snapshot]:
+    """Up to `count` of a vantage's pictures by time, or only a few where those show no class."""
     widest_ms = min(placements, key=lambda time: abs(np.linalg.det(placements[time])))
     tiles = taker.plan_tiles([widest_ms])
-    times = evenly_spaced(sorted(placements), count)
+    times = evenly_spaced(sorted(placements), count_for_seats(count, shown_ms, tiles))
     first = evenly_spaced(times, MIN_SNAPSHOTS)
     snapshots = taker.at(first, tiles)
     if any(views.shows_class([snapshot]) for snapshot in snapshots.values()):
@@ -137,3 +149,9 @@ def _followed_layout(
 
 def _as_boxes(boxes: np.ndarray) -> list[Box]:
     return [tuple(box) for box in boxes.round(4).tolist()]
+
+
+def _quads_in_picture(quads: list[Quad], move: np.ndarray) -> list[Quad]:
+    """Those that are still whole after a move."""
+    moved = [moved_points(np.array(quad), move) for quad in quads]
+    return [quad.round(4).tolist() for quad in moved if quad.min() >= 0 and quad.max() <= 1]

@@ -12,7 +12,7 @@ from app.timeline.clocks import LectureMs
 from app.timeline.model import Placement, Span, Timeline, View
 from app.timeline.spans import clipped, stretches_by_label, time_by_label
 from worker.media.frames import ANY_KEYFRAME_MS, read_pictures
-from worker.media.shots import find_shots
+from worker.media.shots import find_shots, time_shown
 from worker.media.source import Source
 from worker.models.loading import Models
 from worker.pipeline.framings import FramingCheck
@@ -21,7 +21,7 @@ from worker.pipeline.measurements import Measurements
 from worker.pipeline.measuring import Extractors
 from worker.pipeline.stage import AnalysisOptions, Frame, Inputs, OnProgress, Stage, Watching
 from worker.pipeline.stages import STAGES, listening_stages, watching_stages
-from worker.pipeline.survey import Survey, time_shown
+from worker.pipeline.survey import Survey
 from worker.pipeline.surveying import survey_room
 
 SHORTEST_MS = 10 * 60_000  # a shorter recording's own timeline comes about as soon

@@ -11,8 +11,7 @@ from app.timeline import previews
 from app.timeline.messages import AS_STORED
 from app.timeline.model import Box, View
 from worker.media.homography import is_in_picture
-from worker.media.shots import Shot
-from worker.media.shots import time_shown as time_shown
+from worker.media.shots import Shot, time_shown
 from worker.media.source import Media
 
 Quad = list[list[float]]  # four corners as fractions of the picture, clockwise from the top left

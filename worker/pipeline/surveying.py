@@ -16,10 +16,10 @@ from app.timeline.model import Box, View
 from worker.media.exclusion import share_all_blank
 from worker.media.frames import read_pictures
 from worker.media.pictures import save_cover
-from worker.media.shots import SAMPLE_MS, Shot, find_shots, middle_of_longest
+from worker.media.shots import SAMPLE_MS, Shot, find_shots, middle_of_longest, time_shown
 from worker.media.source import Source
 from worker.models.loading import Models
-from worker.pipeline.moving_camera import MovingCamera, survey_moving_camera
+from worker.pipeline.moving_camera import ClassVantage, MovingCamera, survey_moving_camera
 from worker.pipeline.snapshot_plan import (
     MAX_SNAPSHOTS,
     MIN_SNAPSHOTS,
@@ -31,7 +31,7 @@ from worker.pipeline.snapshot_plan import (
 )
 from worker.pipeline.stage import AnalysisOptions
 from worker.pipeline.stages import measuring_versions
-from worker.pipeline.survey import RoomLayout, SoundSurvey, Survey, time_shown
+from worker.pipeline.survey import RoomLayout, SoundSurvey, Survey
 from worker.room import views
 from worker.room.redrawing import redrawn
 from worker.room.seats import find_seats
@@ -45,7 +45,9 @@ SCREEN_TEST_PICTURES, SCREEN_TEST_WIDTH = 7, 1280  # how many pictures tell a sc
 SCAN_SHARE = 0.3  # of the survey's time, for finding the shots
 EXPECTED_PROGRESS = 2  # the expected number of snapshots leaves exp(-2) of their share
 FIXED_SHARE = 0.95  # of a recording in one framing, for its camera to count as fixed
+OWN_SURVEY_MS = 60_000  # a framing that is shown for less takes the screens and boards of its vantage's longest
 WHOLE_PICTURE = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]]
+Surveyed = tuple[View, RoomLayout]  # of one framing
 log = logging.getLogger(__name__)
 
 
@@ -120,10 +122,8 @@ def _shows_only_screen(source: Source, given_view: View | None, models: Models) 
     if given_view:
         return given_view == "screen"
     whole = [Shot(0, source.media.duration_ms, 0)]
-    times, slack_ms = (
-        evenly_spaced(sample_times(whole), SCREEN_TEST_PICTURES),
-        slack_within(whole, SCREEN_TEST_PICTURES),
-    )
+    times = evenly_spaced(sample_times(whole), SCREEN_TEST_PICTURES)
+    slack_ms = slack_within(whole, SCREEN_TEST_PICTURES)
     pictures = [picture for _, picture in read_pictures(source, times, slack_ms, SCREEN_TEST_WIDTH)]
     pages = [picture for picture in pictures if views.has_page_colour(picture, source.excluded)]
     if 2 * len(pages) <= len(pictures):
@@ -148,29 +148,41 @@ def survey_room(
     if not is_fixed and options.view != "teacher":
         moving = survey_moving_camera(taker, shots, options.areas.seats, max_snapshots)
 
-    def survey_steady(framing: int, limit: int = max_snapshots) -> tuple[View, RoomLayout]:
+    def survey_steady(framing: int, limit: int = max_snapshots) -> Surveyed:
         wanted = min(snapshot_count(shown_ms[framing], len(shown_ms)), limit)
         snapshots = taker.of_shots([shot for shot in shots if shot.framing == framing], wanted)
         return survey_framing(snapshots, options.view, source.excluded) if snapshots else ("teacher", RoomLayout())
 
-    steady: dict[int, tuple[View, RoomLayout]] = {}
+    steady: dict[int, Surveyed] = {}
     for vantage in moving.vantages:
-        # Where it shows only the class, its framings have nothing of their own to be found.
-        held = sorted(vantage.framings, key=shown_ms.__getitem__)
-        if held and (options.view or survey_steady(held[-1], MIN_SNAPSHOTS)[0]) != "both":
-            steady |= {framing: ("students", vantage.layout_of(framing)) for framing in held}
+        steady |= _framings_of_vantage(vantage, shown_ms, options.view, survey_steady)
     steady |= {framing: survey_steady(framing) for framing in sorted(shown_ms) if framing not in steady}
 
     view_ms = moving.view_ms(shots, duration_ms)
     for framing, (view, _) in steady.items():
         view_ms[view] += shown_ms[framing]
+    scenery = [*(steady[framing][1] for framing in sorted(steady)), *moving.layouts()]
     return Survey(
         source.media,
-        options.view or views.overall_view(view_ms),
+        options.view or views.overall_view(view_ms, any(layout.class_seats for layout in scenery)),
         shots=shots,
-        scenery=[*(steady[framing][1] for framing in sorted(steady)), *moving.layouts()],
+        scenery=scenery,
         has_unseated_class=bool(moving.unseated_ms),
     )
+
+
+def _framings_of_vantage(
+    vantage: ClassVantage, shown_ms: Counter[int], given_view: View | None, survey_steady: Callable[..., Surveyed]
+) -> dict[int, Surveyed]:
+    """The longest tells whether the front of the room shows too. If so, the other long ones are left to be surveyed."""
+    if not vantage.framings:
+        return {}
+    main = max(vantage.framings, key=shown_ms.__getitem__)
+    if (given_view or survey_steady(main, MIN_SNAPSHOTS)[0]) != "both":
+        return {framing: ("students", vantage.layout_of(framing, main, RoomLayout())) for framing in vantage.framings}
+    view, known = survey_steady(main)
+    brief = [framing for framing in vantage.framings if shown_ms[framing] < OWN_SURVEY_MS]
+    return {framing: (view, vantage.layout_of(framing, main, known)) for framing in brief} | {main: (view, known)}
 
 
 def _progress_by_snapshot(on_progress: Callable[[float], None], expected: int) -> Callable[[], None]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from app.timeline.areas import DrawnAreas
 from app.timeline.model import Box
-from worker.pipeline.survey import Quad, RoomLayout, Survey, time_shown
+from worker.media.shots import time_shown
+from worker.pipeline.survey import Quad, RoomLayout, Survey
 from worker.room.quads import bounds
 from worker.room.seats import is_hidden
 

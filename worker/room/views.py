@@ -75,11 +75,11 @@ def view_of(snapshots: Sequence[Snapshot], seats: int, surfaces: Sequence[np.nda
     return "both" if np.mean([shows_teacher(snapshot) for snapshot in snapshots]) >= TEACHER_PRESENT else "students"
 
 
-def overall_view(shown_ms: Counter[View]) -> View:
-    """The view of a recording, from how long its framings show each."""
+def overall_view(shown_ms: Counter[View], has_class_seats: bool) -> View:
+    """The view of a recording, from how long it shows each. A seated class counts, however briefly it is shown."""
     if not shown_ms.total():
         return "teacher"
     sole_subject_ms = (1 - SECOND_SUBJECT) * shown_ms.total()
     if shown_ms["teacher"] > sole_subject_ms:
-        return "teacher"
+        return "both" if has_class_seats else "teacher"
     return "students" if shown_ms["students"] > sole_subject_ms else "both"

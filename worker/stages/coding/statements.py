@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 from scipy.special import softmax
-from sklearn.feature_extraction.text import HashingVectorizer
 
 from app.timeline.labels import CHATTING, DEMONSTRATION, EMPHASIS, EXPLANATION, INSTRUCTION, PRAISE
 from app.timeline.sentences import tokens
@@ -24,15 +23,26 @@ WEIGHTS = WeightsFile(
     1,
     f"a sentence's vector, and its words and pairs of words hashed to {WORD_COLUMNS}, to {STATEMENTS}",
 )
-HASHER = HashingVectorizer(
-    n_features=WORD_COLUMNS, tokenizer=tokens, token_pattern=None, ngram_range=(1, 2), binary=True, alternate_sign=False
-)
+
+
+def _hashed_words(texts: Sequence[str]) -> sparse.csr_matrix:
+    from sklearn.feature_extraction.text import HashingVectorizer  # importing it takes half a second
+
+    hasher = HashingVectorizer(
+        n_features=WORD_COLUMNS,
+        tokenizer=tokens,
+        token_pattern=None,
+        ngram_range=(1, 2),
+        binary=True,
+        alternate_sign=False,
+    )
+    return hasher.transform(texts)
 
 
 def statement_features(texts: Sequence[str], vectors: np.ndarray) -> sparse.csr_matrix:
     """(sentences, features), from the sentences and their vectors (sentences, width)."""
     unit_vectors = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    return sparse.hstack([VECTOR_SCALE * unit_vectors, WORD_SCALE * HASHER.transform(texts)], format="csr")
+    return sparse.hstack([VECTOR_SCALE * unit_vectors, WORD_SCALE * _hashed_words(texts)], format="csr")
 
 
 def read_statements(texts: Sequence[str], vectors: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Takes a room's late echo out of one channel, by weighted prediction error (Nakatani et al., 2010)."""
 
 import numpy as np
-from scipy.signal import ShortTimeFFT, get_window
+import scipy  # its `signal` loads on first use
 
 from worker.media.sound import RATE
 
@@ -16,7 +16,7 @@ def dereverberated(sound: np.ndarray) -> np.ndarray:
     """In each band, what the frames before predict of a frame is echo, and is subtracted."""
     if len(sound) < (TAPS + DELAY) * HOP_SAMPLES * TAPS:  # too few frames to tell echo from speech
         return sound
-    transform = ShortTimeFFT(get_window("hann", FRAME_SAMPLES), HOP_SAMPLES, RATE)
+    transform = scipy.signal.ShortTimeFFT(scipy.signal.get_window("hann", FRAME_SAMPLES), HOP_SAMPLES, RATE)
     spectrum = transform.stft(sound).astype(np.complex64)
     for band in spectrum:
         band -= _echo(band)
