@@ -1,6 +1,7 @@
 """The first phase: a recording's view, steady shots, seats, screens, boards and what its sound holds."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
