@@ -56,6 +56,24 @@ def analyze(
     analyze_files(load_settings(), files, out, view, captions, language, report_language)
 
 
+@cli.command()
+def add(
+    paths: Annotated[list[Path], typer.Argument(help="Recordings, or folders of them.", readable=False)],
+    owner: Annotated[str, typer.Option(metavar="EMAIL", help="The account whose lectures they become.")],
+    course: Annotated[str, typer.Option(metavar="NAME", help="The course to put them in.")] = "",
+    watch: Annotated[bool, typer.Option("--watch", help="Keep running, and add each new recording.")] = False,
+    parts: Annotated[
+        bool | None, typer.Option("--parts/--each", help="The files are parts of one lecture, or a lecture each.")
+    ] = None,
+    data: Data = None,
+) -> None:
+    """Make a lecture of each recording that has not been added before. The server may be running."""
+    from lectern.adding.command import add_recordings
+    from lectern.terminal import load_settings
+
+    add_recordings(load_settings(data=data), paths, owner, course, watch, parts)
+
+
 ServerAddress = typer.Option(help="A Lectern server, on which the recording becomes a lecture.")
 Token = typer.Option(envvar="LECTERN_TOKEN", help="From that server’s Account page.")
 Title = Annotated[str | None, typer.Option(help="Of the lecture; its date and time unless set.")]

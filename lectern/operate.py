@@ -19,7 +19,7 @@ from lectern.terminal import BAD_SURROUNDINGS, fail, open_store
 
 
 @contextmanager
-def _explaining() -> Iterator[None]:
+def explaining() -> Iterator[None]:
     try:
         yield
     except (copying.CannotCopy, AccountError) as error:
@@ -33,25 +33,25 @@ def _explaining() -> Iterator[None]:
 
 
 def back_up(settings: Settings, folder: Path) -> None:
-    with _explaining():
-        count = backups.back_up(_open_existing(settings), folder)
+    with explaining():
+        count = backups.back_up(open_existing(settings), folder)
     typer.echo(f"Backed up {_lectures(count)} in {folder}")
 
 
 def restore(settings: Settings, folder: Path) -> None:
-    with _explaining():
+    with explaining():
         count = backups.restore(folder, settings, open_store(settings))
     typer.echo(f"Restored {_lectures(count)}")
 
 
 def move_database(settings: Settings, url: str) -> None:
-    with _explaining():
-        count = copying.move_database(settings, _open_existing(settings), connect(url))
+    with explaining():
+        count = copying.move_database(settings, open_existing(settings), connect(url))
     typer.echo(f"Copied {_lectures(count)}. Set LECTERN_DATABASE_URL to the new database, and start Lectern.")
 
 
 def reset_password(settings: Settings, email: str) -> None:
-    with _explaining(), _open_existing(settings).session() as db, db.begin():
+    with explaining(), open_existing(settings).session() as db, db.begin():
         if (user := find_user(db, email)) is None:
             fail(f"There is no account for {email}.")
         set_password(db, user, typer.prompt("New password", hide_input=True, confirmation_prompt=True))
@@ -60,11 +60,11 @@ def reset_password(settings: Settings, email: str) -> None:
 
 def check(settings: Settings) -> None:
     store = open_store(settings)
-    with _explaining(), tempfile.TemporaryFile(dir=store.media.root), reach_queue(store.queue):
+    with explaining(), tempfile.TemporaryFile(dir=store.media.root), reach_queue(store.queue):
         typer.echo("The database, the queue and the data folder can be used.")
 
 
-def _open_existing(settings: Settings) -> Store:
+def open_existing(settings: Settings) -> Store:
     """A mistyped folder or a forgotten database would otherwise give an empty copy, and no error."""
     if not (settings.data / "media").is_dir():
         fail(f"{settings.data} is not a Lectern data folder. Name it with --data.")

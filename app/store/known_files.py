@@ -17,10 +17,19 @@ OPENING_BYTES = 4096  # less than any recording has, so that they stay the same 
 SAMPLES, SAMPLE_BYTES = 64, 16 * 1024
 
 
-def remember(db: Session, owner_id: str, file: RecordingFile, path: Path) -> None:
+def remember(db: Session, owner_id: str, file: RecordingFile, path: Path, takes_captions: bool = True) -> None:
     size = path.stat().st_size
     opening, whole = fingerprint(owner_id, path, OPENING_BYTES), fingerprint(owner_id, path, size)
-    db.add(KnownFile(owner_id=owner_id, file_id=file.id, size=size, opening=opening, fingerprint=whole))
+    db.add(
+        KnownFile(
+            owner_id=owner_id,
+            file_id=file.id,
+            size=size,
+            opening=opening,
+            fingerprint=whole,
+            takes_captions=takes_captions,
+        )
+    )
 
 
 def recognise(db: Session, owner_id: str, path: Path) -> KnownFile | None:

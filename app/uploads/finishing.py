@@ -45,6 +45,9 @@ def finish(
         return _add_recording(db, store, lecture, uploads, captions, must_be_new)
     except (receiving.NoSuchUpload, FileNotFoundError):
         recording = _made_earlier(db, user, lecture.owner_id, stored_lecture_id, upload_ids)
+        if captions and recording.captions_name is None:
+            late = _("The recording had arrived before {name} was chosen.", name=captions.name)
+            raise HTTPException(422, late) from None
         return recording.lecture_id, recording.id
 
 

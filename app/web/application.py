@@ -16,6 +16,7 @@ from app.api import docs as api_docs
 from app.api import routes as api
 from app.exports import routes as exports
 from app.imports import routes as imports
+from app.intake import routes as intake
 from app.learning import routes as learning
 from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
@@ -41,7 +42,7 @@ from app.web.security import MAX_FORM_BYTES, NO_TELEMETRY, SecurityMiddleware, c
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
     learning,
-    *(courses, uploaders),
+    *(courses, uploaders, intake),
     *(notes, sharing, search, reports, report_editing, exports, imports, sample, api_docs),
 )
 ROUTERS = [feature.router for feature in FEATURES]

@@ -1,7 +1,7 @@
 // Sends one file with tus-js-client. It goes on from the last byte after a lost connection, a restart or a reload.
 // The retries are ours: the library's give up in the end, and begin the file anew if a restarting server answers 502.
 import "../vendor/tus-js-client/tus.min.js";
-import { csrfHeader, detailOf } from "./dom.js";
+import { csrfHeader, detailOf, one } from "./dom.js";
 import { _ } from "./translation.js";
 
 const { Upload } = window.tus;
@@ -12,7 +12,9 @@ const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 10_000;
 const STALLED_MS = 120_000; // without a byte sent or an answer, the connection is taken for dead
 
-export const keyOf = (file) => `upload ${file.name} ${file.size} ${file.lastModified}`;
+// The address of the colleague for whom this page uploads, if any. An upload takes room in that account alone.
+export const owner = one("#upload").dataset.owner ?? "";
+export const keyOf = (file) => `upload ${file.name} ${file.size} ${file.lastModified} ${owner}`.trim();
 const urlOf = (file) => localStorage.getItem(keyOf(file));
 export const forget = (file) => localStorage.removeItem(keyOf(file));
 export const wasBegun = (file) => urlOf(file) !== null;
@@ -52,7 +54,7 @@ function attempt(file, chunkSize, { onSent, onArrived }, signal) {
     };
     const transfer = new Upload(file, {
       ...(wasBegun(file) ? { uploadUrl: urlOf(file) } : { endpoint: "/uploads" }),
-      metadata: { filename: file.name },
+      metadata: { filename: file.name, ...(owner && { owner }) },
       headers: csrfHeader(),
       chunkSize,
       fileReader,

@@ -141,3 +141,28 @@ def test_only_a_named_course_is_compared_over_time(site, owner):
     for course in ("", "", "Optics", "Optics"):
         site.lecture_with(owner, talk(), course=course)
     assert owner.get("/").text.count("Compare over time") == 1
+
+
+def test_several_files_become_a_lecture_each_also_for_a_colleague(site, owner, page, tmp_path):
+    site.new_user("instructor@example.edu").submit("/account/uploaders", email="owner@example.edu")
+    page.reload()
+    page.get_by_role("link", name="Upload for").click()
+    files = [written(tmp_path / name, name) for name in ("b 2026-03-11.mp4", "a_20260304.mp4", "stray.vtt")]
+    files.append(written(tmp_path / "b 2026-03-11.en.vtt", "WEBVTT\n\n00:01.000 --> 00:03.000\nGood morning.\n"))
+    page.get_by_label("Choose a recording").set_input_files([*files, written(tmp_path / "empty.mp4", "")])
+    send(page)  # which waits for an answer to the question
+    page.get_by_label("A lecture each").check()
+    expect(page.get_by_text("Left out: stray.vtt.")).to_be_visible()
+    page.get_by_label("Title of a_20260304.mp4").fill("Lenses")
+    page.get_by_label("Course").fill("Optics")
+    send(page)
+    expect(page.get_by_role("alert")).to_contain_text("empty.mp4: the file is empty")
+    expect(page.locator("[data-done] p")).to_have_count(2)
+    expect(page.locator("[data-each] li")).to_have_count(1)
+    with site.store.session() as db:
+        lectures = db.scalars(select(Lecture).order_by(Lecture.created_at)).all()
+        assert {(lecture.owner.email, lecture.course) for lecture in lectures} == {("instructor@example.edu", "Optics")}
+        assert [(each.title, str(each.date), each.recordings[0].captions_name) for each in lectures] == [
+            ("Lenses", "2026-03-04", None),
+            ("b 2026-03-11", "2026-03-11", "b 2026-03-11.en.vtt"),
+        ]

@@ -1,0 +1,1 @@
+"""What the names of files say of the lectures in them, for the upload form and `lectern add` alike."""

@@ -1,0 +1,1 @@
+"""`lectern add`: makes lectures of the recordings in files and folders, which it only reads."""
