@@ -1,4 +1,4 @@
-"""Labelled classroom stills: each folder of DATA/classrooms holds one fixed camera's pictures and a labels.json."""
+"""Labelled classroom stills: each folder of DATA/classrooms holds one camera's pictures and a labels.json."""
 
 import json
 import random
@@ -16,7 +16,9 @@ from worker.stages.students.classifier import AHEAD, AWAY, DOWN, HAND
 
 # The data set's own labels. A box of DISCUSSING holds a whole group; any other holds one pupil.
 LOOKING_UP, READING, WRITING, DISCUSSING = "lookup", "read", "write", "discuss"
-POSTURE_OF = {LOOKING_UP: AHEAD, READING: DOWN, WRITING: DOWN, "turn_head": AWAY, "raise_hand": HAND}
+TURNING_HEAD, RAISING_HAND = "turn_head", "raise_hand"
+POSTURE_OF = {LOOKING_UP: AHEAD, READING: DOWN, WRITING: DOWN, TURNING_HEAD: AWAY, RAISING_HAND: HAND}
+NO_PUPIL = -1
 
 # What makes a still's situation clear enough to score.
 MIN_GROUPS = 3  # for group work
@@ -61,13 +63,13 @@ class Still:
             return MIXED.key
         return None
 
-    def labels_of(self, seats: np.ndarray, min_overlap: float) -> list[str]:
-        """Pairs pupils with (seats, 4) boxes one to one, the closest first. A seat without a pupil gets ""."""
-        found = [""] * len(seats)
+    def pupils_of(self, seats: np.ndarray, min_overlap: float) -> np.ndarray:
+        """Pairs pupils with (seats, 4) boxes one to one, the closest first: the number of each one's, or NO_PUPIL."""
+        found = np.full(len(seats), NO_PUPIL)
         overlap = np.where(self.is_pupil, overlaps(seats, self.boxes), 0)
         while overlap.size and overlap.max() >= min_overlap:
             seat, pupil = np.unravel_index(overlap.argmax(), overlap.shape)
-            found[seat] = self.labels[pupil]
+            found[seat] = pupil
             overlap[seat], overlap[:, pupil] = 0, 0
         return found
 
@@ -76,6 +78,7 @@ class Still:
 class Room:
     name: str
     stills: list[Still]
+    is_fixed: bool  # whether its camera is
 
     def write_film(self, path: Path) -> None:
         """A video that shows each still for HOLD_SECONDS."""
@@ -87,12 +90,12 @@ def load_room(data: Path, name: str) -> Room:
     path = data / "classrooms" / name / "labels.json"
     if not path.exists():
         raise SystemExit(f"{path} is missing")
-    stills = []
-    for file_name, rows in sorted(json.loads(path.read_bytes())["frames"].items()):
+    content, stills = json.loads(path.read_bytes()), []
+    for file_name, rows in sorted(content["frames"].items()):
         labels = [label for label, *_ in rows]
         boxes = np.array([box for _, *box in rows]).reshape(-1, 4)
         stills.append(Still(path.with_name(file_name), labels, boxes))
-    return Room(name, _in_scenes(stills))
+    return Room(name, _in_scenes(stills), content["fixed_camera"])
 
 
 def _in_scenes(stills: list[Still]) -> list[Still]:

@@ -36,6 +36,11 @@ FACE = ModelFile(
     MediaPipeFile("face_detection/face_detection_short_range.tflite"),
     "bbff11cebd1eb27a1e004cae0b0e63ec8c551cbf34a4451148b4908b8db3eca8",
 )
+PATCHES = ModelFile(
+    "dinov2-small.safetensors",
+    HubFile("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056"),
+    "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+)
 VOICES = ModelFile(
     "pyannote-segmentation-3.0.onnx",
     HubFile("onnx-community/pyannote-segmentation-3.0", "733a93b6473d019a773298e08cefa686894b1854", "onnx/model.onnx"),
@@ -123,7 +128,7 @@ def recogniser_for(language: str, speech_model: SpeechModel) -> ConvertedModel:
 
 def starting_models(speech_model: SpeechModel) -> list[Model]:
     """Those that most lectures need. The rest are fetched at their first use."""
-    usual: list[Model] = [PEOPLE, POSE, FACE, VOICES, SENTENCES, SENTENCE_TOKENS, PARAKEET, LANGUAGE_DETECTOR]
+    usual: list[Model] = [PEOPLE, POSE, FACE, PATCHES, VOICES, SENTENCES, SENTENCE_TOKENS, PARAKEET, LANGUAGE_DETECTOR]
     return _once_each([*usual, recogniser_for("en", speech_model)])
 
 

@@ -43,6 +43,11 @@ class HeadEncoder(Protocol):
         """Features (heads, channels) of the square with each centre and side, which say how the head is turned."""
 
 
+class PatchEncoder(Protocol):
+    def read(self, pictures: list[np.ndarray]) -> np.ndarray:
+        """Features (pictures, rows, columns, channels) that say what each patch of some small pictures shows."""
+
+
 class TextRecogniser(Protocol):
     def read(self, picture: np.ndarray) -> list[tuple[str, np.ndarray]]:
         """The printed lines from the top down, each with its four corners."""

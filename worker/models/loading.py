@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from app.settings import Settings
 from worker.models import interfaces
 from worker.models.catalogue import LANGUAGE_DETECTOR, PARAKEET, WHISPERS, recogniser_for, starting_models
+from worker.models.dino import PatchReader
 from worker.models.face import FaceReader
 from worker.models.files import Model, fetch_models
 from worker.models.parakeet.models import ParakeetRecogniser, ParakeetVoiceEncoder
@@ -26,7 +27,7 @@ from worker.models.text import TextReader
 from worker.models.voices import VoiceFinder
 from worker.models.whisper import WhisperLanguageDetector, WhisperRecogniser
 
-OF_PICTURE, OF_SOUND = ("people", "pose", "seated", "face"), ("voices", "voice_encoder", "languages")
+OF_PICTURE, OF_SOUND = ("people", "pose", "seated", "face", "patches"), ("voices", "voice_encoder", "languages")
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -70,6 +71,10 @@ class Models:
     @cached_property
     def face(self) -> interfaces.HeadEncoder:
         return FaceReader(self.folder, self.threads)
+
+    @cached_property
+    def patches(self) -> interfaces.PatchEncoder:
+        return PatchReader(self.folder, self.threads)
 
     def new_text_reader(self) -> interfaces.TextRecogniser:
         """Not kept, since it holds 200 MB and is needed for a few seconds of each piece."""

@@ -31,6 +31,7 @@ class SeatFeatures(NamedTuple):
     skeletons: np.ndarray  # (seats, POINTS, 2) in body widths from each seat's usual head place
     cues: np.ndarray  # (seats, cues)
     shows_hands: np.ndarray  # (seats,)
+    heads: np.ndarray  # (seats, 2) in pixels
 
 
 def extract_seat_features(picture: np.ndarray, seats: np.ndarray, models: Models) -> SeatFeatures:
@@ -43,16 +44,17 @@ def extract_seat_features(picture: np.ndarray, seats: np.ndarray, models: Models
     heat_points = (poses.heat_points - origins[:, None]) * REGION_SIDE
     heads = poses.heat_points[:, HEAD].mean(1)
     head_sizes = (_head_sizes(heat_points) + _head_sizes(points)) / 2 + HEAD_SIZE_FLOOR
+    heads_in_picture = corners + heads * sides[:, None]
     cues = [
         _geometry(heat_points, head_sizes),
         _geometry(points, head_sizes),
         _certainties(poses, heads),
         _inner_layers(poses, heads),
-        models.face.read(picture, corners + heads * sides[:, None], FACE_SIDE * body_unit(seats)),
+        models.face.read(picture, heads_in_picture, FACE_SIDE * body_unit(seats)),
     ]
     skeletons = np.hstack([heat_points[:, FACE_POINTS], points[:, ARM_POINTS]])
     shows_hands = poses.visibility[:, WRISTS].max(1) > 0
-    return SeatFeatures(skeletons, np.hstack(cues, dtype=np.float32), shows_hands)
+    return SeatFeatures(skeletons, np.hstack(cues, dtype=np.float32), shows_hands, heads_in_picture)
 
 
 def sideways(skeletons: np.ndarray) -> np.ndarray:
@@ -64,13 +66,14 @@ def sideways(skeletons: np.ndarray) -> np.ndarray:
 
 
 def _geometry(points: np.ndarray, head_sizes: np.ndarray) -> np.ndarray:
-    """The nose's height in the seat, then heights and widths in head sizes, so that adults compare with children."""
+    """The nose's height in the seat, then lengths in head sizes, so that adults compare with children."""
     x, y = points.T
     nose, eyes, ears, mouth, shoulders = (y[joints].mean(0) for joints in ([Joint.NOSE], EYES, EARS, MOUTH, SHOULDERS))
     heights = [nose - ears, eyes - ears, mouth - eyes, shoulders - nose]
     widths = [x[left] - x[right] for left, right in (EYES, EARS, SHOULDERS)]
     arms = [shoulders - y[joints].min(0) for joints in (HANDS, ELBOWS)]
-    return np.column_stack([nose, *(length / head_sizes for length in heights + widths + arms)])
+    turns = [x[joints].mean(0) - x[EARS].mean(0) for joints in ([Joint.NOSE], EYES)]
+    return np.column_stack([nose, *(length / head_sizes for length in heights + widths + arms + turns)])
 
 
 def _head_sizes(points: np.ndarray) -> np.ndarray:
