@@ -1,7 +1,7 @@
 """Chooses what a first page says, its moments, and what to ask oneself. Descriptions, never verdicts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from app.findings.talk import knows_questions
 from app.findings.teaching import teacher_findings, teacher_moments, teacher_reflections
 from app.timeline.labels import GROUP_WORK, HANDS_RAISED
 from app.timeline.model import Span, Timeline
+from app.translation import current_language, in_language
 
 MAX_MOMENTS, MAX_REFLECTIONS = 5, 3  # for a first page that stands alone
 MIN_MOMENTS = 3  # lesser moments fill the page only up to this many
@@ -30,6 +31,16 @@ Item = TypeVar("Item")
 
 def find_all(timeline: Timeline) -> list[Finding]:
     """Everything that Lectern can say on a first page, the spare findings included."""
+    findings = _findings(timeline)
+    if current_language() == "en":
+        return findings
+    with in_language("en"):
+        english = [(finding.title, finding.text) for finding in _findings(timeline)]
+    return [replace(finding, in_english=words) for finding, words in zip(findings, english, strict=True)]
+
+
+def _findings(timeline: Timeline) -> list[Finding]:
+    """Which findings there are, and their order, must not depend on the reader's language."""
     chosen, spare = _choose_moments(timeline)
     return [
         *structure_findings(timeline),
@@ -41,24 +52,22 @@ def find_all(timeline: Timeline) -> list[Finding]:
     ]
 
 
-def main_findings(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[str]:
-    """The first page's sentences on the whole lecture, for an overview."""
-    return [finding.text for finding in _overview(timeline, edits) if finding.time_ms is None]
+@dataclass(frozen=True)
+class Overview:
+    findings: list[str]  # the sentences on the whole lecture
+    moments: list[Moment]  # in the order of time
 
 
-def moments_to_rewatch(timeline: Timeline, edits: Sequence[Edit] = ()) -> list[Moment]:
-    """The first page's, in the order of time, for an overview."""
-    return [
+def overview(timeline: Timeline, edits: Sequence[Edit] = ()) -> Overview:
+    """What is on the first page in Lectern's words. The instructor's own need the page, which says whose they are."""
+    entries = edited(_findings(timeline), edits, timeline)
+    shown = [entry.shown for entry in entries if entry.is_on_page and entry.found and not entry.is_instructors]
+    moments = [
         Moment(found.time_ms, found.evidence[0].end_ms, found.label, found.title, found.text, found.quotation)
-        for found in _overview(timeline, edits)
+        for found in shown
         if found.heading is Heading.MOMENTS and found.time_ms is not None and found.label
     ]
-
-
-def _overview(timeline: Timeline, edits: Sequence[Edit]) -> list[Finding]:
-    """What is on the first page in Lectern's words. The instructor's own need the page, which says whose they are."""
-    entries = edited(find_all(timeline), edits, timeline)
-    return [entry.shown for entry in entries if entry.is_on_page and entry.found and not entry.is_instructors]
+    return Overview([finding.text for finding in shown if finding.time_ms is None], moments)
 
 
 def reflections(timeline: Timeline) -> list[str]:

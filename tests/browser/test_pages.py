@@ -52,6 +52,7 @@ def test_upload_review_and_download(settings, page, lecture_video, tmp_path):
         page.keyboard.press("+")
         assert segments.first.bounding_box()["width"] == pytest.approx(2 * width, abs=2)
 
+        page.get_by_role("button", name="Scenes").click()
         card = page.locator(".scene-card").first
         card.get_by_role("button", name="Play only these").click()
         page.locator("video").evaluate("video => { video.currentTime = 19.5 }")
@@ -103,6 +104,19 @@ def test_a_second_view_and_the_auto_camera(settings, site, page, teacher_video, 
         shown = page.locator(".frame").bounding_box()["width"] / page.locator("video").bounding_box()["width"]
         assert shown == pytest.approx(x1 - x0, abs=0.005)
         assert shown < 0.97
+        page.get_by_role("button", name="Scenes").click()
         page.get_by_role("button", name="Slides").click()
         page.get_by_role("link", name="Waves").first.click()
-        wait_until(lambda: 5 <= player_time(page) < 8)
+        screen = page.get_by_role("button", name="Screen", exact=True)
+        expect(screen).to_have_attribute("aria-pressed", "true")
+
+        page.goto(page.url.partition("?")[0])
+        expect(screen).to_have_attribute("aria-pressed", "false")
+        page.keyboard.press("/")
+        page.keyboard.type("waves")
+        page.locator("[data-hits] li", has_text="Slide").get_by_role("link").first.click()
+        expect(screen).to_have_attribute("aria-pressed", "true")
+        page.goto(f"{address}/search?q=waves")
+        page.locator("li", has_text="Slide").get_by_role("link").first.click()
+        expect(screen).to_have_attribute("aria-pressed", "true")
+        expect(page.locator("[data-clock]")).to_have_text("0:05")
