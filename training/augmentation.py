@@ -6,8 +6,9 @@ import numpy as np
 from worker.models.pose import body_unit
 from worker.room.seats import head_places
 
-VARIANTS = 6  # the odd ones are mirrored
-AS_FILMED, FIRST_DISTORTED, FIRST_CROWDED = 0, 2, 4
+VARIANTS = 8  # the odd ones are mirrored
+AS_FILMED, FIRST_DISTORTED = 0, 2
+CROWDED, GROWN_UP = (4, 5), (6, 7)
 
 COLOUR_GAINS, GAMMAS = (0.8, 1.2), (0.6, 1.4)
 SCALES = (0.35, 0.9)
@@ -21,6 +22,11 @@ HIDING_HEAD = (0.3, 0.36)  # body widths from its middle to its side and to its 
 HIDING_ACROSS, HIDING_DOWN = (-0.5, 0.5), (0.5, 0.75)  # body widths from the hidden pupil's head
 HIDDEN_BOX_SCALES = (0.55, 1)
 
+# The pupils are small children. An adult's head is narrower against the shoulders, and longer against its width.
+ADULT_HEAD_WIDTHS, ADULT_HEAD_HEIGHTS = (0.62, 0.8), (0.75, 0.9)  # of the child's
+NECK_DEPTH = 0.25  # body widths below the middle of the head
+HEAD_REACH, WARP_REACH = 0.35, 0.8  # body widths from there: within the first all shrinks, and past the second nothing
+
 
 def augmented(picture: np.ndarray, boxes: np.ndarray, variant: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """The same variant and seed change stills alike, so that a seat can still be compared with itself."""
@@ -28,7 +34,9 @@ def augmented(picture: np.ndarray, boxes: np.ndarray, variant: int, seed: int) -
     if variant >= FIRST_DISTORTED:
         picture, boxes = _warped(picture, boxes, random)
         picture = _tinted(picture, random)
-    if variant >= FIRST_CROWDED:
+    if variant in GROWN_UP:
+        picture, boxes = _grown_up(picture, boxes, random)
+    if variant in CROWDED:
         picture, boxes = _crowded(picture, boxes, random)
     if variant >= FIRST_DISTORTED:
         boxes = _misplaced(boxes, random)
@@ -55,6 +63,24 @@ def _tinted(picture: np.ndarray, random: np.random.Generator) -> np.ndarray:
     tinted = np.clip(np.arange(256)[:, None] / 255 * random.uniform(*COLOUR_GAINS, 3), 0, 1)
     tone_curve = tinted ** random.uniform(*GAMMAS)
     return cv2.LUT(picture, (255 * tone_curve[None]).astype(np.uint8))
+
+
+def _grown_up(picture: np.ndarray, boxes: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """With each head shrunk towards its neck."""
+    height, width = picture.shape[:2]
+    pixels = np.dstack(np.meshgrid(np.arange(width, dtype=np.float32), np.arange(height, dtype=np.float32)))
+    sources, boxes = pixels.copy(), boxes.copy()
+    for box, head, unit in zip(boxes, head_places(boxes), body_unit(boxes), strict=True):
+        scale = np.array([random.uniform(*ADULT_HEAD_WIDTHS), random.uniform(*ADULT_HEAD_HEIGHTS)])
+        left, top = np.maximum(head - WARP_REACH * unit, 0).astype(int)
+        right, bottom = np.maximum(head + WARP_REACH * unit, 0).astype(int)
+        area, neck = np.s_[top:bottom, left:right], head + np.array([0, NECK_DEPTH * unit])
+        from_neck = pixels[area] - neck
+        near_head = np.interp(np.linalg.norm(pixels[area] - head, axis=-1) / unit, [HEAD_REACH, WARP_REACH], [1, 0])
+        above_neck = np.interp(from_neck[..., 1] / unit, [-NECK_DEPTH / 2, NECK_DEPTH / 2], [1, 0])
+        sources[area] += (near_head * above_neck)[..., None] * from_neck * (1 / scale - 1)
+        box[1] += (1 - scale[1]) * (neck[1] - box[1])
+    return cv2.remap(picture, sources[..., 0], sources[..., 1], cv2.INTER_LINEAR), boxes
 
 
 def _crowded(picture: np.ndarray, boxes: np.ndarray, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -18,10 +18,10 @@ MAX_HANDS, LOOK_ALIKES, OTHERS = 1200, 900, 400
 LOOK_ALIKE_PENALTY = 0.0002  # scikit-learn's C, of the rough model that picks the look-alikes
 READ_AT_ONCE = 64
 
-STEPS, BATCH = 600, 64
+STEPS, BATCH = 400, 64
 HAND_SHARE = 0.3  # of a batch
 ROOM_BALANCE = 0.6  # an example is drawn by the count of its kind in its room, to the minus this
-WEIGHT_PENALTY, PLACE_PENALTY = 0.2, 0.002
+WEIGHT_PENALTY, PLACE_PENALTY = 0.1, 0.002
 WEIGHT_RATE, PLACE_RATE, BIAS_RATE = 0.007, 0.03, 0.05  # Adam's, which fall to zero over the steps
 MOMENTUM, VARIANCE_DECAY = 0.9, 0.99
 SIDE_REACH = 3  # patches from the head's middle, at which a hand is e times less likely to be this student's

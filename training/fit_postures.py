@@ -24,6 +24,8 @@ GEOMETRIC_CUES = 34  # these come first, and the networks' inner layers after th
 # A cue's gain scales it before the fit, so a lower gain is a stronger penalty on its weight.
 INNER_LAYER_GAIN = 0.3  # inner layers can learn a room by heart
 SEAT_HEIGHT_CUES = [0, 12]  # these mean nothing without an anchor
+# Adults hold their arms, and fill their seats, otherwise than children. Only these cues may say that a head is down.
+HEAD_CUES = np.r_[1:7, 13:19, 24:27, 34:354, 530:714]
 TURN_GAIN = np.array([3, 14, 10, 6])  # one over the usual spread of each of `turns`
 INVERSE_PENALTY = 0.002  # scikit-learn's C
 TURN_PENALTY = 1000  # scikit-learn's alpha
@@ -63,7 +65,7 @@ def fit_classifier(rooms: Sequence[RoomExamples]) -> PostureClassifier:
 
     is_lowered = _two_classes(np.isin(postures, [AHEAD, AWAY]), postures == DOWN)
     columns = [
-        _fit(cues, is_lowered, in_room, unanchored_gain),
+        _fit(cues, is_lowered, in_room, gain * np.isin(np.arange(len(gain)), HEAD_CUES)),
         (turn[:, None], np.zeros(1)),
         (relative, np.zeros(HEAD_POSTURES)),
         *(_fit(cues, classes, in_room, unanchored_gain) for classes in hand_classes(examples).T),

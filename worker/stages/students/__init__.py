@@ -11,13 +11,13 @@
 | Their interpretation, there by a person   | `situations.name_cluster`             |
 | Their pictures (figure 6)                 | `groupings.to_grouping`               |
 
-`class_postures` runs the steps up to situations. The names rest on `classifier`, `anchoring` and `group_work`, which
-the paper does not have.
+`class_postures` runs the steps up to situations. The names rest on `classifier`, `facing`, `anchoring` and
+`group_work`, and raised hands on `hand_search` and `raised_hands`. The paper has none of these.
 """
 
 from math import ceil
 
-from app.timeline.labels import SITUATION
+from app.timeline.labels import HANDS, SITUATION
 from app.timeline.messages import Message
 from app.timeline.model import Area
 from worker.media.shots import SAMPLE_MS
@@ -25,10 +25,11 @@ from worker.pipeline.stage import Inputs, Output, Stage, Watching
 from worker.pipeline.survey import Survey
 from worker.room.class_moments import ClassMoments
 from worker.stages.students.class_postures import ClassPostures
-from worker.stages.students.classifier import PostureClassifier
+from worker.stages.students.classifier import HAND, PostureClassifier
 from worker.stages.students.extraction import SeatExtractor, SeatMeasurements, gather_poses
 from worker.stages.students.groupings import class_band, to_grouping
 from worker.stages.students.moments import describe_moments
+from worker.stages.students.raised_hands import hands_track
 from worker.stages.students.situations import find_situations
 
 NAME = "situations"
@@ -46,8 +47,9 @@ def label_students(inputs: Inputs, classifier: PostureClassifier | None = None) 
     clusterings, best = find_situations(postures)
     groupings = [to_grouping(clustering, postures, inputs.duration_ms, survey.aspect) for clustering in clusterings]
     seats = [Area(box) for box in survey.cover_seats()]
+    hands = hands_track(postures.counts[:, HAND], inputs.duration_ms)
     return Output(
-        tracks={SITUATION.key: groupings[best].spans},
+        tracks={SITUATION.key: groupings[best].spans, HANDS.key: hands},
         fields={"seats": seats, "situations": groupings[best].situations, "band": class_band(postures)},
         groupings=groupings,
         results=[describe_moments(postures)],
@@ -66,7 +68,7 @@ STUDENTS = Stage(
     NAME,
     label_students,
     measures=Watching(SeatMeasurements, SAMPLE_MS, SeatExtractor, sketches=True),
-    tracks=(SITUATION.key,),
+    tracks=(SITUATION.key, HANDS.key),
     fields=("seats", "situations", "band"),
     results=(ClassMoments,),
     views=("students", "both"),

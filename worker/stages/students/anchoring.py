@@ -1,21 +1,25 @@
 """What each student does, and so the class: the part that has to hold in a room never seen before.
 
 A camera's angle changes how every posture looks, so each student is compared with their own looking-ahead pose, the
-anchor. That pose is taken from the moments when they, and the class around them, sit most upright.
+anchor. That pose is taken from the moments when they, and the class around them, sit most upright and face
+one way. Which way that is, is found from the recording: the camera's place has no say in it.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import uniform_filter1d
-from scipy.special import expit, softmax
+from scipy.special import expit, log_softmax, softmax
 
 from app.timeline.segmentation import ramp
 from worker.media.shots import SAMPLE_MS
-from worker.stages.students.classifier import ABSOLUTE, AHEAD, AWAY, DOWN, HAND, RELATIVE, WRITING, PostureClassifier
+from worker.stages.students.class_context import in_class_context
+from worker.stages.students.classifier import AHEAD, AWAY, DOWN, LOWERED, RELATIVE, TURN, WRITING, PostureClassifier
 from worker.stages.students.extraction import SeatPoses
+from worker.stages.students.facing import class_direction
 from worker.stages.students.features import sideways
 from worker.stages.students.group_work import group_work_score
+from worker.stages.students.raised_hands import raised_hands
 
 # The first anchors weigh a moment by exp(sharpness * uprightness), of the student and of the class.
 STUDENT_SHARPNESS, CLASS_SHARPNESS = 0.5, 2.0
@@ -24,14 +28,12 @@ ANCHOR_REFINEMENTS = 2  # times that the anchors are taken again, from the postu
 MIN_ANCHOR_WEIGHT = 1e-4  # so that a student who never looks ahead still has an anchor
 ANCHOR_WINDOW = 20 * 60_000 // SAMPLE_MS  # samples: people settle in their seats over a lecture
 OVERALL_MEAN_WEIGHT = 0.2  # against 1 for a window with the seat's average weight
-ABSOLUTE_WEIGHT = 0.3  # a student who never looks up has no true anchor, so the picture alone keeps a say
+UNANCHORED_WEIGHT = 0.3  # a student who never looks up has no true anchor, so the picture alone keeps a say
 # Trust in the anchors grows from none to full between each pair.
 TRUSTED_AFTER_MS = (20_000, 120_000)  # a shorter shot may hold no looking ahead at all
 TRUSTED_HEADS_UP = (0.3, 0.55)  # share of the class, by the picture alone, at the anchors' moments
-PRIOR_LOG_ODDS = np.array([0, -0.3, -0.6, -0.9], np.float32)  # without anchors, a near tie goes to the commoner posture
-# Each posture's count starts from these, which keeps a few doubtful readings from deciding a moment.
-PRIOR_SHARE, PRIOR_STUDENTS = 0.03, 0.05
-EM_ITERATIONS = 15
+HEADS_UP_SHARPNESS = 4  # the power of the share of raised heads, by which a moment counts towards the class's direction
+CLEAR_PROBABILITY = 0.5  # of a student's likeliest posture, before the class has a say
 MAX_DOWN_PER_READABLE = 3  # writing is judged only where over a third of the heads-down students show a hand
 
 
@@ -40,69 +42,68 @@ class Behaviour:
     """What the students of one framing do."""
 
     postures: np.ndarray  # (moments, seats, postures) probabilities, zero for a student who is not seen
+    is_clear: np.ndarray  # (moments, seats) whether the student's own reading favours one posture
     in_groups: np.ndarray  # (moments,) 0 to 1
     writing: np.ndarray  # (moments,) share of the heads-down students; NaN where too few of their hands show
     anchors: np.ndarray  # (moments, seats, POINTS, 2) each student's looking-ahead skeleton, in body widths
 
 
-def read_behaviour(poses: SeatPoses, classifier: PostureClassifier) -> Behaviour:
-    """Finds anchors and postures in turn, each from the other, starting with the most upright moments."""
-    absolute = poses.scores[..., ABSOLUTE]
-    weights = _upright_weights(poses)
-    trust = _trust_in_anchors(in_class_context(absolute, poses.is_seen), weights)
-    absolute = absolute + (1 - trust) * PRIOR_LOG_ODDS
-    relative_share = trust * (1 - ABSOLUTE_WEIGHT)
+def read_behaviour(poses: SeatPoses, classifier: PostureClassifier, level_head: float) -> Behaviour:
+    """Finds anchors and postures in turn, each from the other, starting with the most upright moments.
+
+    `level_head` is the recording's, as `facing.find_level_head` gives it.
+    """
+    has_hand_up = raised_hands(poses)
+    unanchored = _unanchored_log_odds(poses, classifier, level_head)
+    weights = _upright_weights(poses, unanchored, has_hand_up)
+    trust = _trust_in_anchors(in_class_context(unanchored, poses.is_seen), weights)
+    relative_share = trust * (1 - UNANCHORED_WEIGHT)
     for _ in range(ANCHOR_REFINEMENTS + 1):
         anchors = _local_mean(poses.skeletons, weights)
         relative = _relative_log_odds(poses, anchors, weights, classifier)
-        log_odds = relative_share * relative + (1 - relative_share) * absolute
-        postures = in_class_context(log_odds, poses.is_seen)
+        log_odds = relative_share * relative + (1 - relative_share) * unanchored
+        heads = in_class_context(log_odds, poses.is_seen)
+        postures = np.dstack([heads * ~has_hand_up[..., None], has_hand_up])
         weights = (postures[..., AHEAD] ** 2 + MIN_ANCHOR_WEIGHT) * poses.is_seen
+    is_clear = (softmax(log_odds, -1).max(-1) >= CLEAR_PROBABILITY) & poses.is_seen
     in_groups = group_work_score(poses, anchors, postures, trust)
-    return Behaviour(postures, in_groups, _writing_share(poses, postures), anchors)
+    return Behaviour(postures, is_clear | has_hand_up, in_groups, _writing_share(poses, postures), anchors)
 
 
-def in_class_context(log_odds: np.ndarray, is_seen: np.ndarray) -> np.ndarray:
-    """Probabilities (moments, seats, postures) of each student's posture, given the others' at that moment.
-
-    This is expectation-maximisation of the class's shares. Plain averages of uncertain readings drift towards even
-    shares, and so would call every moment mixed.
-    """
-    likelihood = softmax(log_odds, -1) + np.float32(1e-6)
-    seen = is_seen[..., None].astype(np.float32)
-    prior_counts = PRIOR_SHARE * seen.sum(1, keepdims=True) + PRIOR_STUDENTS
-    postures = likelihood * seen
-    for _ in range(EM_ITERATIONS):
-        counts = postures.sum(1, keepdims=True) + prior_counts
-        postures = likelihood * counts
-        postures *= seen / postures.sum(-1, keepdims=True)
-    return postures
+def _unanchored_log_odds(poses: SeatPoses, classifier: PostureClassifier, level_head: float) -> np.ndarray:
+    """(moments, seats, HEAD_POSTURES), from each picture and the direction in which the class faces."""
+    lowered, turns = poses.scores[..., LOWERED] - level_head, poses.scores[..., TURN]
+    # A class at work is heads down nearly throughout, and the few heads that are up then look anywhere.
+    heads_up = expit(-lowered) * poses.is_seen
+    weights = heads_up * poses.class_mean(heads_up)[:, None] ** HEADS_UP_SHARPNESS
+    off_class = np.abs(turns - class_direction(turns, weights, poses.boxes))
+    slope, bias = classifier.away
+    away = slope * off_class + bias
+    heads_raised = log_softmax(np.stack([np.zeros_like(away), away], -1), -1) + np.log(2)
+    return np.stack([heads_raised[..., 0], lowered, heads_raised[..., 1]], -1, dtype=np.float32)
 
 
 def _relative_log_odds(
     poses: SeatPoses, anchors: np.ndarray, weights: np.ndarray, classifier: PostureClassifier
 ) -> np.ndarray:
-    """Log odds (moments, seats, postures) from how each student differs from their own anchor."""
-    scores = poses.scores[..., RELATIVE]
-    turn = np.abs(sideways(poses.skeletons) - sideways(anchors))
-    log_odds = scores - _local_mean(scores, weights)
-    log_odds += turn @ classifier.turn_weights + classifier.relative_bias
-    return log_odds
+    """(moments, seats, HEAD_POSTURES), from how each student differs from their own anchor."""
+    changes = poses.scores - _local_mean(poses.scores, weights)
+    turns = np.dstack([changes[..., TURN], sideways(poses.skeletons) - sideways(anchors)])
+    return changes[..., RELATIVE] + np.abs(turns) @ classifier.turn_weights + classifier.relative_bias
 
 
-def _upright_weights(poses: SeatPoses) -> np.ndarray:
+def _upright_weights(poses: SeatPoses, unanchored: np.ndarray, has_hand_up: np.ndarray) -> np.ndarray:
     """How much each reading (moments, seats) counts towards the first anchors."""
-    absolute = poses.scores[..., ABSOLUTE]
-    best_other = absolute[..., [DOWN, AWAY, HAND]].max(-1)
-    uprightness = np.clip(absolute[..., AHEAD] - best_other, -MAX_UPRIGHTNESS, MAX_UPRIGHTNESS)
+    best_other = unanchored[..., [DOWN, AWAY]].max(-1)
+    uprightness = np.clip(unanchored[..., AHEAD] - best_other, -MAX_UPRIGHTNESS, MAX_UPRIGHTNESS) * ~has_hand_up
     of_class = poses.class_mean(uprightness)[:, None]
     return np.exp(STUDENT_SHARPNESS * uprightness + CLASS_SHARPNESS * (of_class - of_class.max())) * poses.is_seen
 
 
-def _trust_in_anchors(postures: np.ndarray, weights: np.ndarray) -> float:
+def _trust_in_anchors(heads: np.ndarray, weights: np.ndarray) -> float:
     """From 0 to 1: whether the moments that `weights` prefers can be taken to show looking ahead."""
-    heads_up = np.average(postures[..., AHEAD] + postures[..., AWAY], weights=weights)
-    shown_ms = len(postures) * SAMPLE_MS
+    heads_up = np.average(heads[..., AHEAD] + heads[..., AWAY], weights=weights)
+    shown_ms = len(heads) * SAMPLE_MS
     return float(ramp(heads_up, TRUSTED_HEADS_UP) * ramp(shown_ms, TRUSTED_AFTER_MS))
 
 

@@ -1,7 +1,6 @@
 """Reads every seat every two seconds, and gathers the readings of a whole recording."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -15,9 +14,10 @@ from worker.pipeline.stage import Frame
 from worker.pipeline.survey import Survey
 from worker.room.seats import is_hidden
 from worker.room.views import MIN_CLASS
-from worker.stages.students.classifier import OCCUPIED, SCORES, PostureClassifier
-from worker.stages.students.features import POINTS, extract_seat_features
+from worker.stages.students.classifier import OCCUPIED, SCORES
+from worker.stages.students.features import POINTS
 from worker.stages.students.locating import UNSEATED, Located, SeatLocator, UnseatedLocator
+from worker.stages.students.reading import Reading, SeatReader
 
 THUMBNAIL_SIZE = (20, 20)  # pixels: a cell is about a quarter of a face wide
 STILL_CHANGE = 0.16  # of the seat's contrast, in any one cell; less is noise, and the last reading still holds
@@ -38,7 +38,7 @@ ROW = np.dtype(
 
 @dataclass(frozen=True)
 class SeatMeasurements(Measurements):
-    KEY, VERSION = "students", 1
+    KEY, VERSION = "students", 2
 
     rows: np.ndarray = array_of(ROW)  # one for each occupied seat in each sample
     # The people found without seats, in the order of their seat numbers. An UNSEATED row is of the latest found.
@@ -102,14 +102,6 @@ def _fitted_into_picture(seats: np.ndarray) -> np.ndarray:
     return (seats - np.tile((low + high) / 2, 2)) / (high - low).max() + 0.5
 
 
-class _Reading(NamedTuple):
-    """The last fields of a ROW."""
-
-    skeleton: np.ndarray
-    scores: np.ndarray
-    shows_hands: bool
-
-
 class SeatExtractor:
     """Takes frames, and gives a ROW for each occupied seat in each. Only seats that have changed are read again."""
 
@@ -117,11 +109,11 @@ class SeatExtractor:
         self._seated, self._unseated = SeatLocator(survey), UnseatedLocator(survey, models)
         self._followed = {number for number, layout in enumerate(survey.scenery) if layout.landmarks}
         self._blanks = survey.excluded
-        self._models, self._classifier = models, PostureClassifier.load()
+        self._reader = SeatReader(models)
         self._rows: list[tuple] = []
         # By framing and seat, from when the seat was last read.
         self._thumbnails: dict[tuple[int, int], np.ndarray] = {}
-        self._readings: dict[tuple[int, int], _Reading] = {}
+        self._readings: dict[tuple[int, int], Reading] = {}
 
     def add(self, frame: Frame) -> None:
         located = self._seated.locate(frame)
@@ -141,15 +133,10 @@ class SeatExtractor:
         boxes = located.boxes[is_shown] * np.tile(picture.shape[1::-1], 2)
         changed = [index for index, key in enumerate(keys) if self._has_changed(picture, boxes[index], key)]
         if changed:
-            for index, reading in zip(changed, self._read(picture, boxes[changed]), strict=True):
+            for index, reading in zip(changed, self._reader.read(picture, boxes[changed]), strict=True):
                 self._readings[keys[index]] = reading
         occupied = [key for key in keys if self._readings[key].scores[OCCUPIED] > 0]
         return [(frame.time_ms // SAMPLE_MS, *key, *self._readings[key]) for key in occupied]
-
-    def _read(self, picture: np.ndarray, boxes: np.ndarray) -> list[_Reading]:
-        features = extract_seat_features(picture, boxes, self._models)
-        scores = self._classifier.scores(features.cues)
-        return [_Reading(*fields) for fields in zip(features.skeletons, scores, features.shows_hands, strict=True)]
 
     def _has_changed(self, picture: np.ndarray, box: np.ndarray, key: tuple[int, int]) -> bool:
         """Whether a seat looks different from when it was last read. If so, its new look is remembered."""

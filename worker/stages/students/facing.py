@@ -1,13 +1,29 @@
-"""Which way the class faces. It is where the raised heads mostly point, wherever the camera stands."""
+"""Which way the class faces, across and up, wherever the camera stands: where its raised heads mostly point."""
 
 import numpy as np
 
 from worker.room.seats import head_places
+from worker.stages.students.classifier import LOWERED
+from worker.stages.students.extraction import SeatPoses
 
 SPREAD = 0.35  # in TURN: a head so far from the class's direction counts half towards it
 REWEIGHINGS = 8
 # Seats at the two ends of a row see the teacher, and are seen, from different sides. A few students cannot show that.
 SLOPE_PENALTY = 0.15  # in students, for a difference of 1 in TURN across the picture's width
+
+# In LOWERED. A high camera sees level heads from above. A low one sees them from below, and even lowered ones look up.
+HIGH_CAMERA_LEVEL = 0.6  # above which a head is down
+UPRIGHT_TO_LEVEL = 2.0  # from the class's mean when it looks ahead
+UPRIGHT_QUANTILE = 0.15  # of the recording's moments
+
+
+def find_level_head(framings: list[SeatPoses]) -> float:
+    """The LOWERED between a raised and a lowered head, from all the shots of a recording, however short each is.
+
+    It only ever falls below that of a high camera, so a class that never looks up is not taken to look ahead.
+    """
+    by_moment = np.concatenate([poses.class_mean(poses.scores[..., LOWERED]) for poses in framings])
+    return min(HIGH_CAMERA_LEVEL, float(np.quantile(by_moment, UPRIGHT_QUANTILE)) + UPRIGHT_TO_LEVEL)
 
 
 def class_direction(turns: np.ndarray, weights: np.ndarray, boxes: np.ndarray) -> np.ndarray:

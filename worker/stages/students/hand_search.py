@@ -4,6 +4,7 @@ The pose model sees little above the head, and takes a chin on a hand for a rais
 apart, at five times the cost, so it is given only the likeliest few seats.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,19 +14,33 @@ from scipy.special import logsumexp
 from app.weights import WeightsFile
 from worker.models.crops import cut_out
 from worker.models.dino import COLUMNS, DEPTHS, PATCH, ROWS
+from worker.models.runtime import Network
 
 PATCH_SIDE = 0.2  # body widths: about a hand
 ROWS_ABOVE_HEAD = 6  # of the patches, above the middle of the head
+SIDES = 2  # of the head: the left and the right half of the patches
+ANYWHERE, HIGH = range(2)  # the kinds of hand
 WEIGHTS = WeightsFile(
     Path(__file__).with_name("hand_search.npz"),
     1,
     f"DINOv2 layers {DEPTHS} of {ROWS} by {COLUMNS} patches of {PATCH_SIDE} body widths, to any and to a high hand",
 )
 
+# All in log odds.
+WORTH_A_LOOK = -1.5  # by the pose alone
+POSE_WEIGHT = 0.5  # against 1 for the closer look
+FOUND = 0.5
+ALIKE_ARMS = 2.0  # between the two of someone who stretches
+NO_HAND = -6.0
+
+FRUITLESS_LOOKS = 2 * Network.BATCH  # in a row, after which the less likely seats are left
+SAME_ARM = np.array([0.3, 0.6])  # body widths across and down between two finds of one arm, from neighbouring seats
+TWO_ARMS = 0.5  # body widths between them, at least
+
 
 @dataclass(frozen=True)
 class HandSearch:
-    """Scores each patch by its look and its place. The last axis of each array is a hand anywhere, and one held high."""
+    """Scores each patch by its look and its place. The last axis of each array is the kind of hand."""
 
     weights: np.ndarray  # (CHANNELS, 2)
     places: np.ndarray  # (ROWS, COLUMNS, 2), the same on the left and the right
@@ -34,10 +49,30 @@ class HandSearch:
     def load(cls) -> "HandSearch":
         return cls(**WEIGHTS.load())
 
-    def by_side(self, patches: np.ndarray) -> np.ndarray:
-        """Log odds (students, 2 sides, 2) from features (students, ROWS, COLUMNS, CHANNELS): of the best patches."""
-        by_patch = patches @ self.weights + self.places
-        return logsumexp(by_patch.reshape(len(patches), ROWS, 2, COLUMNS // 2, 2), (1, 3))
+    def log_odds(
+        self, by_pose: np.ndarray, heads: np.ndarray, units: np.ndarray, look: Callable[[np.ndarray], np.ndarray]
+    ) -> np.ndarray:
+        """Of each kind of hand (students, 2), given the same from the pose alone.
+
+        `heads` (students, 2) and the body widths `units` are in one unit. `look` takes some students' numbers, and
+        gives the features (students, ROWS, COLUMNS, CHANNELS) of what is `around_head`.
+        """
+        by_side, hands = np.full((len(heads), SIDES, 2), NO_HAND), np.zeros((len(heads), SIDES, 2))
+        likeliest_first = np.argsort(-by_pose.max(1))[: np.sum(by_pose.max(1) > WORTH_A_LOOK)]
+        fruitless = 0
+        for start in range(0, len(likeliest_first), Network.BATCH):
+            students = likeliest_first[start : start + Network.BATCH]
+            by_patch = look(students) @ self.weights + self.places + POSE_WEIGHT * by_pose[students, None, None]
+            by_patch = np.stack(np.split(by_patch, SIDES, 2), 1)
+            by_side[students] = logsumexp(by_patch, (2, 3))
+            hands[students] = heads[students, None] + units[students, None, None] * _best_places(by_patch[..., HIGH])
+            fruitless = 0 if by_side[students].max() > FOUND else fruitless + len(students)
+            if fruitless >= FRUITLESS_LOOKS:
+                break
+        by_side[_is_anothers(by_side[..., HIGH], hands, units)] = NO_HAND
+        log_odds = logsumexp(by_side, 1)
+        log_odds[_is_stretching(by_side[..., HIGH], hands, units), HIGH] = NO_HAND
+        return np.maximum(log_odds, NO_HAND)
 
 
 def around_head(picture: np.ndarray, head: np.ndarray, unit: float) -> np.ndarray:
@@ -46,3 +81,25 @@ def around_head(picture: np.ndarray, head: np.ndarray, unit: float) -> np.ndarra
     size = PATCH_SIDE * unit * np.array([COLUMNS, ROWS])
     [square] = cut_out(picture, np.r_[corner, corner + size], corner, size[1], ROWS * PATCH)
     return np.rint(255 * square[:, : COLUMNS * PATCH]).astype(np.uint8)
+
+
+def _best_places(by_patch: np.ndarray) -> np.ndarray:
+    """x and y (students, SIDES, 2) of the best of each side's patches (rows, columns), in body widths from the head."""
+    width = by_patch.shape[-1]
+    rows, columns = np.divmod(by_patch.reshape(*by_patch.shape[:2], -1).argmax(-1), width)
+    return PATCH_SIDE * (np.stack([columns + np.array([-width, 0]), rows - ROWS_ABOVE_HEAD], -1) + 0.5)
+
+
+def _is_anothers(by_side: np.ndarray, hands: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Whether each hand (students, SIDES) was found more surely from another seat."""
+    owners = np.repeat(np.arange(len(units)), SIDES)
+    log_odds, places = by_side.ravel(), hands.reshape(-1, 2)
+    is_same = (np.abs(places[:, None] - places) < units[owners, None, None] * SAME_ARM).all(-1)
+    is_surer = log_odds > np.maximum(log_odds[:, None], FOUND)
+    return (is_same & is_surer & (owners[:, None] != owners)).any(1).reshape(-1, SIDES)
+
+
+def _is_stretching(by_side: np.ndarray, hands: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Whether each student has both arms up."""
+    are_apart = hands[:, 1, 0] - hands[:, 0, 0] > TWO_ARMS * units
+    return are_apart & (by_side.min(1) > np.maximum(FOUND, by_side.max(1) - ALIKE_ARMS))
