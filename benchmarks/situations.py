@@ -1,7 +1,7 @@
-"""Accuracy of seats, postures and situations: python -m benchmarks.situations DATA"""
+"""Accuracy of seats, postures, situations and raised hands: python -m benchmarks.situations DATA"""
 
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,78 +9,100 @@ import typer
 from sklearn.cluster import KMeans
 from sklearn.metrics import normalized_mutual_info_score
 
-from app.timeline.labels import POSTURES, SITUATION
-from benchmarks.figures import Figures, show
+from app.timeline.labels import HANDS_RAISED, HEADS_DOWN, LOOKING_AHEAD, SITUATION
+from app.timeline.spans import span_at
+from benchmarks.figures import Figures, precision_and_recall, show
 from benchmarks.pipeline import load_models
+from benchmarks.room_readings import RoomReadings, Weights
 from training import rooms
-from training.fit_postures import FITTED_ROOMS, NO_CLASS, fit_classifier
-from training.posture_examples import AS_FILMED, EMPTY, EMPTY_PLACES, RoomExamples, read_examples
-from worker.media.shots import SAMPLE_MS
-from worker.pipeline.stage import Inputs
-from worker.pipeline.survey import Survey
-from worker.stages.students import label_students
-from worker.stages.students.anchoring import read_behaviour
-from worker.stages.students.classifier import OCCUPIED, WRITING, PostureClassifier
-from worker.stages.students.extraction import ROW, SeatMeasurements, gather_poses
+from training.fit_hands import HandExamples, fit_hand_search, hand_examples
+from training.fit_postures import FITTED_ROOMS, fit_classifier
+from training.posture_examples import RoomExamples, read_examples
+from worker.models.loading import Models
+from worker.stages.students.classifier import PostureClassifier
+from worker.stages.students.hand_search import HandSearch
 from worker.stages.students.postures import representative_postures
 
-STILL_MS = rooms.HOLD_SECONDS * 1000
-SAMPLES_PER_STILL = STILL_MS // SAMPLE_MS
 PAPER_SITUATIONS = 4
 NOMINAL_PICTURE_PIXELS = 1000  # the paper's coordinates are pixels, and Lectern's are fractions of the picture
 MIN_SEAT_OVERLAP = 0.25  # with a pupil's box, for the pupil to count as seated
 MIN_SUPPORT = 3  # stills of a situation, for its recall to count
+FEW_HANDS = 2  # labelled in a still, at most
 
 
-def seat_rows(examples: RoomExamples, classifier: PostureClassifier) -> np.ndarray:
-    """The rows that measuring the room's film would store, given these weights."""
-    scores = classifier.scores(examples.cues[AS_FILMED, :, :-EMPTY_PLACES])
-    skeletons, shows_hands = examples.skeletons[AS_FILMED], examples.shows_hands[AS_FILMED]
-    framing, rows = 0, []
-    for still, seat in np.argwhere(scores[..., OCCUPIED] > 0):
-        reading = (skeletons[still, seat], scores[still, seat], shows_hands[still, seat])
-        samples = range(still * SAMPLES_PER_STILL, (still + 1) * SAMPLES_PER_STILL)
-        rows += [(sample, framing, seat, *reading) for sample in samples]
-    return np.array(rows, ROW)
+@dataclass(frozen=True)
+class Found:
+    """What the stage gives in the middle of each still: arrays (stills,)."""
+
+    labels: np.ndarray
+    clusters: np.ndarray
+    hands: np.ndarray
+
+    @classmethod
+    def of(cls, readings: RoomReadings, stills: np.ndarray) -> "Found":
+        output, middles_ms = readings.label(stills)
+        spans = [span_at(output.tracks[SITUATION.key], time_ms) for time_ms in middles_ms]
+        band = output.fields["band"]
+        hands = np.array(band.counts[HANDS_RAISED.key])[middles_ms // band.step_ms]
+        return cls(np.array([span.label for span in spans if span]), np.array([s.cluster for s in spans if s]), hands)
 
 
-def lectern_figures(examples: RoomExamples, classifier: PostureClassifier) -> Figures:
-    values = {Survey: examples.survey, SeatMeasurements: SeatMeasurements(seat_rows(examples, classifier))}
-    track = label_students(Inputs(examples.survey.media.duration_ms, values), classifier).tracks[SITUATION.key]
-    middles_ms = (np.arange(len(examples.room.stills)) + 0.5) * STILL_MS
-    spans = [next(span for span in track if span.end_ms > time_ms) for time_ms in middles_ms]
-    return situation_figures(examples, [span.label for span in spans], np.array([span.cluster for span in spans]))
-
-
-def paper_figures(examples: RoomExamples) -> Figures:
-    """Raw coordinates, joined end to end, in four clusters. Each is given its best name, as the paper's authors do."""
-    seats = examples.seats
-    seat_sizes = np.sqrt(np.prod(seats[:, 2:] - seats[:, :2], axis=1))[:, None, None]
-    points = examples.skeletons[AS_FILMED, :, :-EMPTY_PLACES] * seat_sizes * NOMINAL_PICTURE_PIXELS
-    by_seat = points.reshape(len(points), len(seats), -1).swapaxes(0, 1)
-    students = [representative_postures(seat, np.ones(len(seat), bool)) for seat in by_seat]
-    combined = np.hstack([student.centres[student.held] for student in students])
-    clusters = KMeans(PAPER_SITUATIONS, n_init=10, random_state=0).fit_predict(combined)
-    truth = _true_situations(examples)
-    names = {cluster: _commonest(truth[clusters == cluster]) for cluster in set(clusters)}
-    return situation_figures(examples, [names[cluster] for cluster in clusters], clusters)
-
-
-def situation_figures(examples: RoomExamples, labels: list[str], clusters: np.ndarray) -> Figures:
+def situation_figures(room: rooms.Room, labels: np.ndarray, clusters: np.ndarray) -> Figures:
     """Scores a label and a cluster for each still, over the stills with a clear answer."""
-    truth = _true_situations(examples)
+    truth = _true_situations(room)
     is_clear, is_right = truth != "", truth == labels
-    supported = [key for key, count in Counter(truth[is_clear]).items() if count >= MIN_SUPPORT]
+    counts = Counter(truth[is_clear].tolist())
+    supported = sorted(key for key, count in counts.items() if count >= MIN_SUPPORT)
     return {
         "accuracy": is_right[is_clear].mean(),
         "mean recall": float(np.mean([is_right[truth == key].mean() for key in supported])),
         "NMI": normalized_mutual_info_score(truth[is_clear], clusters[is_clear]),
+    } | {key: f"{is_right[truth == key].sum()} of {counts[key]}" for key in supported}
+
+
+def hand_figures(room: rooms.Room, found: np.ndarray) -> Figures:
+    """From the number of hands (stills,) that were found."""
+    truth = np.array([still.labels.count(rooms.RAISING_HAND) for still in room.stills])
+    few, more = (truth > 0) & (truth <= FEW_HANDS), truth > FEW_HANDS
+    return {
+        "count F1": 2 * np.minimum(truth, found).sum() / (truth.sum() + found.sum()),
+        "stills with a hand": precision_and_recall(truth > 0, found > 0),
+        "with one or two": f"{np.sum(found[few] > 0)} of {few.sum()}",
+        "with more": f"{np.sum(found[more] > 0)} of {more.sum()}",
+        "with none labelled": f"{np.sum(found[truth == 0] > 0)} of {np.sum(truth == 0)}",
     }
 
 
-def _true_situations(examples: RoomExamples) -> np.ndarray:
+def working_class_figures(readings: RoomReadings) -> Figures:
+    """A recording of the heads-down stills alone has no looking ahead to compare with."""
+    labels = Found.of(readings, np.flatnonzero(_true_situations(readings.room) == HEADS_DOWN.key)).labels
+    return {label.key: f"{np.sum(labels == label.key)} of {len(labels)}" for label in (HEADS_DOWN, LOOKING_AHEAD)}
+
+
+def paper_figures(readings: RoomReadings) -> Figures:
+    """Raw coordinates, joined end to end, in four clusters. Each is given its best name, as the paper's authors do."""
+    seats = readings.seats[0]
+    seat_sizes = np.sqrt(np.prod(seats[:, 2:] - seats[:, :2], axis=1))[:, None, None]
+    points = np.array([rows["skeleton"] for rows in readings.rows]) * seat_sizes * NOMINAL_PICTURE_PIXELS
+    by_seat = points.reshape(len(points), len(seats), -1).swapaxes(0, 1)
+    students = [representative_postures(seat, np.ones(len(seat), bool)) for seat in by_seat]
+    combined = np.hstack([student.centres[student.held] for student in students])
+    clusters = KMeans(PAPER_SITUATIONS, n_init=10, random_state=0).fit_predict(combined)
+    truth = _true_situations(readings.room)
+    names = {cluster: _commonest(truth[clusters == cluster]) for cluster in set(clusters)}
+    return situation_figures(readings.room, np.array([names[cluster] for cluster in clusters]), clusters)
+
+
+def seat_figures(examples: RoomExamples) -> Figures:
+    pairs = zip(examples.room.stills, examples.seats, strict=True)
+    seated = sum(np.sum(still.pupils_of(seats, MIN_SEAT_OVERLAP) != rooms.NO_PUPIL) for still, seats in pairs)
+    pupils = sum(still.is_pupil.sum() for still in examples.room.stills)
+    return {"seats": int(np.median([len(seats) for seats in examples.seats])), "pupils seated": seated / pupils}
+
+
+def _true_situations(room: rooms.Room) -> np.ndarray:
     """(stills,) keys, or "" where there is no clear answer."""
-    return np.array([still.situation or "" for still in examples.room.stills])
+    return np.array([still.situation or "" for still in room.stills])
 
 
 def _commonest(situations: np.ndarray) -> str:
@@ -88,48 +110,33 @@ def _commonest(situations: np.ndarray) -> str:
     return counts.most_common(1)[0][0] if counts else ""
 
 
-def pupil_figures(examples: RoomExamples, classifier: PostureClassifier) -> Figures:
-    """The recall of each posture, of writing against reading, and of taken against empty places."""
-    [poses] = gather_poses(seat_rows(examples, classifier), examples.survey)
-    poses = replace(poses, samples=poses.samples // SAMPLES_PER_STILL)
-    found = np.where(poses.is_seen, read_behaviour(poses, classifier).postures.argmax(-1), NO_CLASS)
-    labels = examples.labels[poses.samples, :-EMPTY_PLACES]
-    truth = np.array([[rooms.POSTURE_OF.get(label, NO_CLASS) for label in still] for still in labels])
-    scores = classifier.scores(examples.cues[AS_FILMED])
-    postures = {posture.name.lower(): (found[truth == index] == index).mean() for index, posture in enumerate(POSTURES)}
-    return postures | {
-        "writing": (scores[examples.labels == rooms.WRITING, WRITING] > 0).mean(),
-        "reading": (scores[examples.labels == rooms.READING, WRITING] <= 0).mean(),
-        "present": poses.is_seen[truth != NO_CLASS].mean(),
-        "empty": (scores[examples.labels == EMPTY, OCCUPIED] <= 0).mean(),
-    }
+def fitted_without(name: str, examples: dict[str, RoomExamples], hands: dict[str, HandExamples]) -> Weights:
+    others = [other for other in examples if other != name]
+    return Weights(fit_classifier([examples[room] for room in others]), fit_hand_search([hands[room] for room in others]))
 
 
-def seat_figures(examples: RoomExamples) -> Figures:
-    seats, stills = examples.seats, examples.room.stills
-    seated = sum(label != "" for still in stills for label in still.labels_of(seats, MIN_SEAT_OVERLAP))
-    pupils = sum(still.is_pupil.sum() for still in stills)
-    return {"seats": len(seats), "pupils seated": seated / pupils}
-
-
-def report(all_rooms: list[RoomExamples]) -> None:
-    situations, pupils = {}, {}
-    for examples in all_rooms:
-        name = examples.room.name
-        others = [other for other in all_rooms if other is not examples]
-        classifiers = {"shipped weights": PostureClassifier.load(), "room left out": fit_classifier(others)}
-        situations[f"{name}, the paper's method"] = paper_figures(examples)
-        for fitting, classifier in classifiers.items():
-            situations[f"{name}, {fitting}"] = lectern_figures(examples, classifier)
-            pupils[f"{name}, {fitting}"] = pupil_figures(examples, classifier)
-    show("Seats", {examples.room.name: seat_figures(examples) for examples in all_rooms})
-    show("Situations (the shipped weights are in-sample)", situations)
-    show("Recall for single pupils", pupils)
+def report(examples: dict[str, RoomExamples], left_out: dict[str, Weights], models: Models) -> None:
+    situations, hands, working = {}, {}, {}
+    shipped = Weights(PostureClassifier.load(), HandSearch.load())
+    for name, own in examples.items():
+        for fitting, weights in {"left out": left_out[name], "in-sample": shipped}.items():
+            readings, row = RoomReadings(own, weights, models), f"{name}, {fitting}"
+            found = Found.of(readings, np.arange(len(own.room.stills)))
+            situations[row] = situation_figures(own.room, found.labels, found.clusters)
+            hands[row], working[row] = hand_figures(own.room, found.hands), working_class_figures(readings)
+        if own.room.is_fixed:
+            situations[f"{name}, the paper's method"] = paper_figures(readings)
+    show("Seats", {name: seat_figures(own) for name, own in examples.items()})
+    show("Situations", situations)
+    show("A class that never looks up", working)
+    show("Raised hands", hands)
 
 
 def main(data: Path) -> None:
     models = load_models()
-    report([read_examples(rooms.load_room(data, name), models) for name in FITTED_ROOMS])
+    examples = {name: read_examples(rooms.load_room(data, name), models) for name in FITTED_ROOMS}
+    hands = {name: hand_examples(own.examples, models) for name, own in examples.items()}
+    report(examples, {name: fitted_without(name, examples, hands) for name in examples}, models)
 
 
 if __name__ == "__main__":

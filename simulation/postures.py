@@ -8,11 +8,12 @@ from worker.media.shots import SAMPLE_MS, Shot
 from worker.media.source import Media, MediaFile
 from worker.pipeline.survey import RoomLayout, Survey
 from worker.stages.students import STUDENTS
-from worker.stages.students.classifier import ABSOLUTE, AWAY, DOWN, HAND, OCCUPIED, RELATIVE, WRITING
+from worker.stages.students.classifier import AHEAD, ANY_HAND, AWAY, DOWN, HAND, HEAD_POSTURES, HIGH_HAND, LOWERED, OCCUPIED, RELATIVE, TURN, WRITING
 from worker.stages.students.extraction import ROW, SeatMeasurements
 from worker.stages.students.features import ARMS, FACE, NOSE
 
 ABSENT = -1
+HAND_AT_FACE = 4  # a posture: looking ahead with a hand beside the face, which may be raised or may hold up the chin
 UPRIGHT = np.array(
     [(0, 0.03), (0.07, -0.04), (-0.07, -0.04), (0.16, 0), (-0.16, 0)]
     + [(side * x, y) for x, y in ((0.33, 0.38), (0.42, 0.7), (0.15, 0.75)) for side in (1, -1)]
@@ -24,8 +25,11 @@ def script(*scenes, seats=20):
     return np.vstack([np.broadcast_to(posture, (seconds // 2, seats)) for seconds, posture in scenes])
 
 
-def analyse(postures, turns=1, leans=0, writing=-2, shows_hands=True, seed=0):
-    """`turns` is the side to which a student looks away, and `leans` a sideways shift, in body widths."""
+def analyse(postures, turns=1, leans=0, writing=-2, shows_hands=True, seed=0, facing=0, lowered=0):
+    """`turns` is the side to which a student looks away, and `leans` a sideways shift, in body widths.
+
+    The camera's place adds `facing` to each head's turn, and `lowered` to how far down it looks.
+    """
     random = np.random.default_rng(seed)
     samples, seats = postures.shape
     skeletons = UPRIGHT + random.normal(0, 0.008, (samples, seats, *UPRIGHT.shape))
@@ -37,9 +41,13 @@ def analyse(postures, turns=1, leans=0, writing=-2, shows_hands=True, seed=0):
     rows = np.zeros(postures.shape, ROW)
     rows["sample"], rows["seat"] = np.indices(postures.shape)
     rows["skeleton"], rows["shows_hands"] = skeletons, shows_hands
-    evidence = 4 * np.eye(4)[postures] + random.normal(0, 0.8, (samples, seats, 4))
-    rows["scores"][..., ABSOLUTE] = evidence
-    rows["scores"][..., RELATIVE] = evidence + random.normal(0, 2, (seats, 4))  # each student looks different
+    heads = np.where(np.isin(postures, [DOWN, AWAY]), postures, AHEAD)
+    evidence = 4 * np.eye(HEAD_POSTURES)[heads] + random.normal(0, 0.8, (samples, seats, HEAD_POSTURES))
+    rows["scores"][..., RELATIVE] = evidence + random.normal(0, 2, (seats, HEAD_POSTURES))  # each looks different
+    rows["scores"][..., LOWERED] = np.where(postures == DOWN, 2.5, -1.5) + lowered + random.normal(0, 0.8, heads.shape)
+    rows["scores"][..., TURN] = (postures == AWAY) * turns + facing + random.normal(0, 0.1, heads.shape)
+    rows["scores"][..., ANY_HAND] = np.where(np.isin(postures, [HAND, HAND_AT_FACE]), 3, -5)
+    rows["scores"][..., HIGH_HAND] = np.where(postures == HAND, 5, -5)
     rows["scores"][..., OCCUPIED], rows["scores"][..., WRITING] = 5, writing
 
     duration_ms = samples * SAMPLE_MS
@@ -48,7 +56,7 @@ def analyse(postures, turns=1, leans=0, writing=-2, shows_hands=True, seed=0):
     scenery = RoomLayout([(x, y, x + 0.08, y + 0.09) for x, y in corners])
     survey = Survey(media, "students", 1, [Shot(0, duration_ms, 0)], [scenery])
     timeline = Timeline(
-        "students", duration_ms, 1, recordings=[Placement(0, duration_ms, 1, "students", tracks=["situation"])]
+        "students", duration_ms, 1, recordings=[Placement(0, duration_ms, 1, "students", tracks=["situation", "hands"])]
     )
     return result_of([STUDENTS], duration_ms, survey, SeatMeasurements(rows[postures != ABSENT]), timeline=timeline)
 

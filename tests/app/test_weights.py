@@ -10,9 +10,9 @@ from app.weights import WeightsFile, WrongWeights
 from worker.models.sentences import CHANGES
 from worker.stages.coding import behaviours, sentence_acts, statements
 from worker.stages.speech import boundaries
-from worker.stages.students import classifier
+from worker.stages.students import classifier, hand_search
 
-WITH_WEIGHTS = (links, behaviours, sentence_acts, statements, boundaries, classifier)
+WITH_WEIGHTS = (links, behaviours, sentence_acts, statements, boundaries, classifier, hand_search)
 SHIPPED = [CHANGES, links.FIRST_WEIGHTS, *(module.WEIGHTS for module in WITH_WEIGHTS)]
 
 

@@ -24,7 +24,7 @@ def test_a_class_that_does_one_thing_has_one_situation(posture, label):
 
 
 def test_a_divided_class_is_mixed():
-    result = analyse(script((200, AHEAD), (100, np.resize([AHEAD, DOWN, HAND], 20))))
+    result = analyse(script((200, AHEAD), (40, np.resize([AHEAD, DOWN, HAND], 20))))
     assert scenes(result) == [(0, "looking_ahead"), (200, "mixed")]
 
 
