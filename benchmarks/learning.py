@@ -23,14 +23,18 @@ from app.timeline.segmentation import best_path, runs
 from app.timeline.spans import clipped, span_at
 from benchmarks.figures import Figures, show
 from benchmarks.pipeline import analyse_recording, load_models
+from benchmarks.room_readings import Weights
+from benchmarks.situations import fitted_without
 from training import rooms
-from training.fit_postures import FITTED_ROOMS, fit_classifier
-from training.posture_examples import RoomExamples, read_examples
+from training.fit_hands import hand_examples
+from training.fit_postures import FITTED_ROOMS
+from training.posture_examples import read_examples
 from worker.media.shots import SAMPLE_MS
 from worker.models.loading import Models
 from worker.pipeline.stage import AnalysisOptions
 from worker.stages.places.fingerprint import edge_directions, fingerprint
 from worker.stages.students.classifier import AHEAD, AWAY, DOWN, PostureClassifier
+from worker.stages.students.hand_search import HandSearch
 from worker.stages.students.situations import CHANGE_COST, KINDS, MAJORITY, MIN_SCENE
 
 ROOMS = ("room-a", "room-b", "room-c")
@@ -165,10 +169,13 @@ def report(lessons: dict[str, Lesson]) -> None:
         show(f"Stills made right / made wrong in {title}", rows)
 
 
-def analyse_left_out(room: rooms.Room, others: list[RoomExamples], models: Models) -> Lesson:
+def analyse_left_out(room: rooms.Room, weights: Weights, models: Models) -> Lesson:
     """The whole analysis of the room's film, with weights that were fitted on the other rooms."""
-    with tempfile.TemporaryDirectory() as scratch, patch.object(PostureClassifier, "load") as load:
-        load.return_value = fit_classifier(others)
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        patch.object(PostureClassifier, "load", return_value=weights.classifier),
+        patch.object(HandSearch, "load", return_value=weights.search),
+    ):
         room.write_film(film := Path(scratch, "room.mp4"))
         timeline = analyse_recording(film, AnalysisOptions("students"), models)
     return Lesson(timeline, np.array([still.situation or "" for still in room.stills]))
@@ -177,9 +184,9 @@ def analyse_left_out(room: rooms.Room, others: list[RoomExamples], models: Model
 def main(data: Path) -> None:
     models, lessons = load_models(), {}
     fitted = {name: read_examples(rooms.load_room(data, name), models) for name in FITTED_ROOMS}
+    hands = {name: hand_examples(own.examples, models) for name, own in fitted.items()}
     for name in ROOMS:
-        others = [examples for other, examples in fitted.items() if other != name]
-        lessons[name] = analyse_left_out(rooms.load_room(data, name), others, models)
+        lessons[name] = analyse_left_out(rooms.load_room(data, name), fitted_without(name, fitted, hands), models)
     report(lessons)
     show("Places", place_figures(data))
 

@@ -58,7 +58,9 @@ class RoomReadings:
 
     def _read(self, still: int) -> np.ndarray:
         examples = self._examples
-        own = np.flatnonzero((examples.stills == still) & (examples.variants == AS_FILMED) & (examples.seats != NO_SEAT))
+        own = np.flatnonzero(
+            (examples.stills == still) & (examples.variants == AS_FILMED) & (examples.seats != NO_SEAT)
+        )
         boxes = self.seats[still] * [self._aspect, 1, self._aspect, 1]
         skeletons, units = examples.skeletons[own], body_unit(boxes)
         heads = head_places(boxes) + units[:, None] * skeletons[:, np.r_[NOSE, EAR_PAIR]].mean(1)

@@ -112,7 +112,9 @@ def _commonest(situations: np.ndarray) -> str:
 
 def fitted_without(name: str, examples: dict[str, RoomExamples], hands: dict[str, HandExamples]) -> Weights:
     others = [other for other in examples if other != name]
-    return Weights(fit_classifier([examples[room] for room in others]), fit_hand_search([hands[room] for room in others]))
+    return Weights(
+        fit_classifier([examples[room] for room in others]), fit_hand_search([hands[room] for room in others])
+    )
 
 
 def report(examples: dict[str, RoomExamples], left_out: dict[str, Weights], models: Models) -> None:

@@ -8,7 +8,20 @@ from worker.media.shots import SAMPLE_MS, Shot
 from worker.media.source import Media, MediaFile
 from worker.pipeline.survey import RoomLayout, Survey
 from worker.stages.students import STUDENTS
-from worker.stages.students.classifier import AHEAD, ANY_HAND, AWAY, DOWN, HAND, HEAD_POSTURES, HIGH_HAND, LOWERED, OCCUPIED, RELATIVE, TURN, WRITING
+from worker.stages.students.classifier import (
+    AHEAD,
+    ANY_HAND,
+    AWAY,
+    DOWN,
+    HAND,
+    HEAD_POSTURES,
+    HIGH_HAND,
+    LOWERED,
+    OCCUPIED,
+    RELATIVE,
+    TURN,
+    WRITING,
+)
 from worker.stages.students.extraction import ROW, SeatMeasurements
 from worker.stages.students.features import ARMS, FACE, NOSE
 

@@ -1,4 +1,4 @@
-"""Fits the search for hands. The labels say who raises a hand and not where it is, so each picture's best patch learns."""
+"""Fits the search for hands. The labels do not say where a hand is, so each picture's best patch learns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class HandExamples:
 
 
 def hand_classes(examples: Examples) -> np.ndarray:
-    """(examples, 2) 1, 0 or NO_CLASS, for a hand anywhere and for one held high. A low hand says nothing of the second."""
+    """(examples, 2) 1, 0 or NO_CLASS, for a hand anywhere and for one held high, of which a low one says nothing."""
     is_raised, is_known = examples.labels == RAISING_HAND, np.isin(examples.labels, list(POSTURE_OF))
     anywhere = np.where(is_known, is_raised, NO_CLASS)
     return np.column_stack([anywhere, np.where(is_raised & ~examples.is_high, NO_CLASS, anywhere)])

@@ -74,7 +74,9 @@ def find_room_seats(room: Room, models: Models) -> list[np.ndarray]:
         return [_surveyed_seats(room, models)] * len(room.stills)
     first = read_picture(room.stills[0].path)
     tiles, size = models.people.plan_tiles(first), np.tile(first.shape[1::-1], 2)
-    return models.map(lambda still: upper_bodies(models.people.find(read_picture(still.path), tiles)) / size, room.stills)
+    return models.map(
+        lambda still: upper_bodies(models.people.find(read_picture(still.path), tiles)) / size, room.stills
+    )
 
 
 def _surveyed_seats(room: Room, models: Models) -> np.ndarray:

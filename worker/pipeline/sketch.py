@@ -10,7 +10,7 @@ from functools import cache
 import numpy as np
 
 from app.timeline.clocks import LectureMs
-from app.timeline.labels import SILENCE, TEACHER
+from app.timeline.labels import HANDS, SILENCE, TEACHER
 from app.timeline.model import Placement, Span, Timeline, View
 from app.timeline.spans import clipped, stretches_by_label, time_by_label
 from worker.media.frames import ANY_KEYFRAME_MS, read_pictures
@@ -54,7 +54,8 @@ def sketch_recording(source: Source, view: View | None, models: Models, on_progr
     for stage, measurements in measured.items():
         values = {Survey: survey, AnalysisOptions: AnalysisOptions(view), type(measurements): measurements}
         output = run_stage(stage, Inputs(TIME_LAPSE_MS, values)).output
-        tracks |= {key: _spread_out(spans, edges) for key, spans in output.tracks.items() if spans}
+        lasting = {key: spans for key, spans in output.tracks.items() if key != HANDS.key}  # a hand is up for seconds
+        tracks |= {key: _spread_out(spans, edges) for key, spans in lasting.items() if spans}
     # Following the teacher costs more than all the rest, so it is done only where nothing else has been found.
     is_blank = all(span.label == SILENCE.key for spans in tracks.values() for span in spans)
     if is_blank and source.media.has_picture and view in (None, *TRACKING.views) and room()[0].view in TRACKING.views:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from dataclasses import replace
 
 import pytest
@@ -79,7 +80,7 @@ def test_a_count_goes_through_the_pages_and_the_exports(site, owner):
 
     exported = owner.timeline(url)["tracks"]["hands"][1]
     assert exported == {"start_ms": 202_000, "end_ms": 208_000, "label": "raised", "count": 3}
-    assert "3 hands up" in owner.get(url).text
+    assert re.search(r'class="outcome.*3 hands up</span>', owner.get(url).text, re.DOTALL), "beside its question"
     assert "3 hands were seen to go up after this question." in owner.get(f"{url}/report").text
     sheet = csv.DictReader(io.StringIO(owner.get(f"{url}/exports/timeline.csv").content.decode("utf-8-sig")))
     assert [row["count"] for row in sheet if row["track"] == "hands"] == ["1", "3", "1", "1"]

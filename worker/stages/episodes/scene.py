@@ -15,6 +15,7 @@ from app.timeline.spans import time_until, touching, with_label
 
 SECOND_MS = 1000
 LONGEST_REACH_S = 90 * 60  # a lunch break; it keeps the work linear in the lecture's length
+MIN_VOTING_HANDS = 3  # fewer may want to speak
 SHORTEST_LULL_S = 6  # lecturers stop for less to think, or to find their place
 
 
@@ -56,6 +57,8 @@ class Scene:
         is_unknown = (covered(timeline.sound, WORDS_LOST) & ~many_voices) | _is_unrecorded(timeline, edges_ms[:-1])
         lull = _long_runs(~(teacher | student | is_unknown | screen_moves), SHORTEST_LULL_S)
         keys = [label.key for label in teachers]
+        raised = timeline.tracks.get(labels.HANDS.key, [])
+        shows_of_hands = [span for span in raised if (span.count or 0) >= MIN_VOTING_HANDS]
         return cls(
             duration_ms=timeline.duration_ms,
             sentences=[span for span in timeline.tracks.get(labels.TRANSCRIPT.key, []) if span.label in keys],
@@ -66,7 +69,7 @@ class Scene:
             many_voices=many_voices,
             in_groups=holds(labels.SITUATION, labels.GROUP_WORK),
             heads_down=holds(labels.SITUATION, labels.HEADS_DOWN),
-            hands_up=holds(labels.SITUATION, labels.HANDS_RAISED),
+            hands_up=holds(labels.SITUATION, labels.HANDS_RAISED) | covered(shows_of_hands, labels.RAISED.key),
             writing=holds(labels.TEACHER, labels.WRITING),
             at_board=holds(labels.TEACHER, labels.WRITING, labels.POINTING),
             screen_moves=screen_moves,
