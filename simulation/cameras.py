@@ -15,7 +15,8 @@ def wide_room(seed=0):
     for _ in range(900):
         x, y = random.integers(0, 2 * WIDTH), random.integers(0, HEIGHT)
         room[y : y + random.integers(8, 40), x : x + random.integers(8, 50)] = random.integers(110, 250)
-    return room
+    # Lit unevenly, or it would pass for a slide.
+    return (room * np.linspace(1, 0.7, HEIGHT)[:, None, None]).astype(np.uint8)
 
 
 def filmed(room, x, y=HEIGHT / 2, zoom=1.0, roll=0.0):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import av
 import numpy as np
@@ -199,7 +199,7 @@ def _blank(frame: av.VideoFrame, boxes: Sequence[Box]) -> None:
     frame.make_writable()
     channels = len(frame.format.components) // len(frame.planes)
     for plane in frame.planes:
-        rows = np.frombuffer(plane, np.uint8).reshape(plane.height, plane.line_size)
+        rows = np.frombuffer(cast(memoryview, plane), np.uint8).reshape(plane.height, plane.line_size)
         paint_blanks(rows[:, : plane.width * channels].reshape(plane.height, plane.width, channels), boxes)
 
 

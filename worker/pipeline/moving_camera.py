@@ -82,7 +82,8 @@ def survey_moving_camera(
     pictures, size = read_landmarks(taker.source, sorted({cover_ms, *even_times, *framing_at}), SAMPLE_MS)
 
     found = find_vantages(pictures, cover_ms, size, MAX_VANTAGES)
-    vantages, unseated, is_from_behind = [], set(), False
+    vantages, is_from_behind = [], False
+    unseated: set[int] = set()
     unsurveyed = set(pictures)
     for vantage, placements in found:
         if len(placements) < MIN_SNAPSHOTS:
