@@ -66,7 +66,7 @@ function hint() {
 
 function showQuestion() {
   question.hidden = question.disabled = choice.lectures.length < 2;
-  one("[data-each]", form).hidden = !isEach();
+  choosing.listLectures(form, isEach() ? choice.lectures : []);
   for (const field of [form.elements.title, form.elements.date]) {
     field.closest("label").hidden = field.disabled = isEach() || isUndecided();
   }
@@ -119,7 +119,6 @@ function adopt(proposed) {
   choice = proposed;
   const isNew = choice.lectures.length !== typed.size || chosenParts().some((file) => !typed.has(keyOf(file)));
   for (const lecture of choice.lectures) Object.assign(lecture, typed.get(keyOf(lecture.file)));
-  if (question) choosing.listLectures(form, choice.lectures);
   if (question && isNew && choice.lectures.length) prefill(form.elements, choice.lectures[0]);
   show();
 }
@@ -183,7 +182,6 @@ async function sendAll(all) {
   }
   transfer = null;
   showProblem(form, [...problems].join(" "));
-  if (question) choosing.listLectures(form, choice.lectures);
   if (choice.lectures.length) return;
   clear();
   if (owner || made.some(({ captionsProblem }) => captionsProblem)) return;

@@ -147,6 +147,7 @@ def test_several_files_become_a_lecture_each_also_for_a_colleague(site, owner, p
     site.new_user("instructor@example.edu").submit("/account/uploaders", email="owner@example.edu")
     page.reload()
     page.get_by_role("link", name="Upload for").click()
+    page.wait_for_url("**/upload-for?*")
     files = [written(tmp_path / name, name) for name in ("b 2026-03-11.mp4", "a_20260304.mp4", "stray.vtt")]
     files.append(written(tmp_path / "b 2026-03-11.en.vtt", "WEBVTT\n\n00:01.000 --> 00:03.000\nGood morning.\n"))
     page.get_by_label("Choose a recording").set_input_files([*files, written(tmp_path / "empty.mp4", "")])

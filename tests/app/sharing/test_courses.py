@@ -11,6 +11,7 @@ from simulation.talks import talk
 from tests.helpers.storage import ROWS, store_as_released
 
 EMAIL = "consultant@example.edu"
+FULL_WIDTH = "\uff23\uff33101"  # CS101, as a Japanese keyboard types it
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def noted_lecture(site, person, **details):
 
 def test_a_shared_course_holds_what_its_owner_puts_in_it(site, owner, consultant):
     other = site.new_user("other@example.edu")
-    first = noted_lecture(site, owner, course="ｃｓ101", title="First week")
+    first = noted_lecture(site, owner, course=FULL_WIDTH, title="First week")
     second = noted_lecture(site, owner, title="Second week")
     namesake = noted_lecture(site, other, course="CS 101", title="Namesake")
     assert [sees(consultant, url) for url in (first, second, namesake)] == [True, False, False]
@@ -97,7 +98,7 @@ def test_a_share_goes_with_either_account(site, owner, consultant, email):
 
 
 def test_lectures_of_an_earlier_release_are_in_their_course(settings):
-    rows = [(table, row | {"course": "ＣＳ 101"} if table == "lectures" else row) for table, row in ROWS]
+    rows = [(table, row | {"course": FULL_WIDTH} if table == "lectures" else row) for table, row in ROWS]
     store_as_released(settings, rows)
     store = open_installation(settings, despite_doubt=True)
     with store.session() as db:
