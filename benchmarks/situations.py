@@ -15,11 +15,13 @@ from benchmarks.figures import Figures, precision_and_recall, show
 from benchmarks.pipeline import load_models
 from benchmarks.room_readings import RoomReadings, Weights
 from training import rooms
+from training.augmentation import AS_FILMED
 from training.fit_hands import HandExamples, fit_hand_search, hand_examples
 from training.fit_postures import FITTED_ROOMS, fit_classifier
-from training.posture_examples import RoomExamples, read_examples
+from training.posture_examples import EMPTY, Examples, RoomExamples, read_examples
 from worker.models.loading import Models
-from worker.stages.students.classifier import PostureClassifier
+from worker.stages.students.classifier import LOWERED, OCCUPIED, WRITING, PostureClassifier
+from worker.stages.students.facing import HIGH_CAMERA_LEVEL
 from worker.stages.students.hand_search import HandSearch
 from worker.stages.students.postures import representative_postures
 
@@ -93,6 +95,21 @@ def paper_figures(readings: RoomReadings) -> Figures:
     return situation_figures(readings.room, np.array([names[cluster] for cluster in clusters]), clusters)
 
 
+def pupil_figures(examples: Examples, classifier: PostureClassifier) -> Figures:
+    """The recall of each side of a score, from one picture of one pupil."""
+    scores = classifier.scores(examples.cues[examples.variants == AS_FILMED])
+    labels = examples.labels[examples.variants == AS_FILMED]
+    is_down = scores[:, LOWERED] > HIGH_CAMERA_LEVEL
+    return {
+        "head up": np.mean(~is_down[np.isin(labels, [rooms.LOOKING_UP, rooms.TURNING_HEAD])]),
+        "head down": np.mean(is_down[np.isin(labels, [rooms.READING, rooms.WRITING])]),
+        "writing": np.mean(scores[labels == rooms.WRITING, WRITING] > 0),
+        "reading": np.mean(scores[labels == rooms.READING, WRITING] <= 0),
+        "present": np.mean(scores[np.isin(labels, list(rooms.POSTURE_OF)), OCCUPIED] > 0),
+        "empty": np.mean(scores[labels == EMPTY, OCCUPIED] <= 0),
+    }
+
+
 def seat_figures(examples: RoomExamples) -> Figures:
     pairs = zip(examples.room.stills, examples.seats, strict=True)
     seated = sum(np.sum(still.pupils_of(seats, MIN_SEAT_OVERLAP) != rooms.NO_PUPIL) for still, seats in pairs)
@@ -132,6 +149,10 @@ def report(examples: dict[str, RoomExamples], left_out: dict[str, Weights], mode
     show("Situations", situations)
     show("A class that never looks up", working)
     show("Raised hands", hands)
+    show(
+        "Single pupils, left out",
+        {name: pupil_figures(examples[name].examples, left_out[name].classifier) for name in examples},
+    )
 
 
 def main(data: Path) -> None:

@@ -16,7 +16,7 @@ from worker.media.shots import SAMPLE_MS
 from worker.stages.students.class_context import in_class_context
 from worker.stages.students.classifier import AHEAD, AWAY, DOWN, LOWERED, RELATIVE, TURN, WRITING, PostureClassifier
 from worker.stages.students.extraction import SeatPoses
-from worker.stages.students.facing import class_direction
+from worker.stages.students.facing import off_class
 from worker.stages.students.features import sideways
 from worker.stages.students.group_work import group_work_score
 from worker.stages.students.raised_hands import raised_hands
@@ -32,6 +32,7 @@ UNANCHORED_WEIGHT = 0.3  # a student who never looks up has no true anchor, so t
 # Trust in the anchors grows from none to full between each pair.
 TRUSTED_AFTER_MS = (20_000, 120_000)  # a shorter shot may hold no looking ahead at all
 TRUSTED_HEADS_UP = (0.3, 0.55)  # share of the class, by the picture alone, at the anchors' moments
+ANCHORS_TO_LEVEL = 1.2  # in LOWERED: where even the anchors look lowered, as adults do from above, the level rises
 HEADS_UP_SHARPNESS = 4  # the power of the share of raised heads, by which a moment counts towards the class's direction
 CLEAR_PROBABILITY = 0.5  # of a student's likeliest posture, before the class has a say
 MAX_DOWN_PER_READABLE = 3  # writing is judged only where over a third of the heads-down students show a hand
@@ -57,6 +58,8 @@ def read_behaviour(poses: SeatPoses, classifier: PostureClassifier, level_head: 
     unanchored = _unanchored_log_odds(poses, classifier, level_head)
     weights = _upright_weights(poses, unanchored, has_hand_up)
     trust = _trust_in_anchors(in_class_context(unanchored, poses.is_seen), weights)
+    anchored_level = np.average(poses.scores[..., LOWERED], weights=weights) + ANCHORS_TO_LEVEL
+    unanchored = _unanchored_log_odds(poses, classifier, level_head + trust * max(0, anchored_level - level_head))
     relative_share = trust * (1 - UNANCHORED_WEIGHT)
     for _ in range(ANCHOR_REFINEMENTS + 1):
         anchors = _local_mean(poses.skeletons, weights)
@@ -76,9 +79,8 @@ def _unanchored_log_odds(poses: SeatPoses, classifier: PostureClassifier, level_
     # A class at work is heads down nearly throughout, and the few heads that are up then look anywhere.
     heads_up = expit(-lowered) * poses.is_seen
     weights = heads_up * poses.class_mean(heads_up)[:, None] ** HEADS_UP_SHARPNESS
-    off_class = np.abs(turns - class_direction(turns, weights, poses.boxes))
     slope, bias = classifier.away
-    away = slope * off_class + bias
+    away = slope * off_class(turns, weights, poses.boxes) + bias
     heads_raised = log_softmax(np.stack([np.zeros_like(away), away], -1), -1) + np.log(2)
     return np.stack([heads_raised[..., 0], lowered, heads_raised[..., 1]], -1, dtype=np.float32)
 

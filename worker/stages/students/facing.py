@@ -9,7 +9,8 @@ from worker.stages.students.extraction import SeatPoses
 SPREAD = 0.35  # in TURN: a head so far from the class's direction counts half towards it
 REWEIGHINGS = 8
 # Seats at the two ends of a row see the teacher, and are seen, from different sides. A few students cannot show that.
-SLOPE_PENALTY = 0.15  # in students, for a difference of 1 in TURN across the picture's width
+SLOPE_PENALTY = 0.03  # in students, for a difference of 1 in TURN across the picture's width
+SIDE_VIEW_ALLOWANCE = 0.5  # a half-hidden face reads as turned to the camera, which matters more the more side-on it is
 
 # In LOWERED. A high camera sees level heads from above. A low one sees them from below, and even lowered ones look up.
 HIGH_CAMERA_LEVEL = 0.6  # above which a head is down
@@ -26,7 +27,13 @@ def find_level_head(framings: list[SeatPoses]) -> float:
     return min(HIGH_CAMERA_LEVEL, float(np.quantile(by_moment, UPRIGHT_QUANTILE)) + UPRIGHT_TO_LEVEL)
 
 
-def class_direction(turns: np.ndarray, weights: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+def off_class(turns: np.ndarray, weights: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """How far each head (moments, seats) is turned from the class's direction, in TURN."""
+    direction = _class_direction(turns, weights, boxes)
+    return np.abs(turns - direction) / (1 + SIDE_VIEW_ALLOWANCE * np.abs(direction))
+
+
+def _class_direction(turns: np.ndarray, weights: np.ndarray, boxes: np.ndarray) -> np.ndarray:
     """The TURN (seats,) with which each seat would look where the class does: a robust plane over the picture.
 
     `turns` and their `weights` are (moments, seats), and `boxes` (seats, 4) are in picture widths.
