@@ -33,10 +33,6 @@ def is_party(user: User) -> ColumnElement[bool]:
     return or_(Lecture.owner_id == user.id, and_(Observation.observer_id == user.id, is_visible_to(user)))
 
 
-def can_see(db: Session, user: User, lecture: Lecture) -> bool:
-    return db.scalar(select(Lecture.id).filter_by(id=lecture.id).where(is_visible_to(user))) is not None
-
-
 def party_of(user: User, observation: Observation) -> Party:
     """Someone who observes their own lecture counts as its instructor."""
     return Party.INSTRUCTOR if observation.lecture.owner_id == user.id else Party.OBSERVER

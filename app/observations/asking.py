@@ -9,14 +9,13 @@ from sqlalchemy.orm import Session
 from app.accounts.service import find_user
 from app.forms.catalogue import offered_forms
 from app.forms.definition import FORM
-from app.lectures.access import OwnLecture, ShownAnalysis
+from app.lectures.access import OwnLecture, ShownAnalysis, role_in
 from app.lectures.reanalysis import changing
 from app.observations.access import (
     OBSERVATION,
     InstructorsObservation,
     ObserversObservation,
     address_of,
-    can_see,
     updating,
 )
 from app.store.erasure import empty_log
@@ -49,7 +48,7 @@ def ask(
         raise HTTPException(409, _("That form is no longer offered. Reload the page and choose another."))
     with changing(db, store, lecture):
         _require_room(db, lecture, observer, form_id)
-        if not can_see(db, observer, lecture):
+        if not role_in(db, observer, lecture):
             db.add(Share(lecture_id=lecture.id, user_id=observer.id, role=Role.VIEWER, is_for_observation=True))
         observation = Observation(
             lecture_id=lecture.id,

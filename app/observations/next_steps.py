@@ -4,7 +4,6 @@ from sqlalchemy import select, tuple_
 from sqlalchemy.orm import Session
 
 from app import wording
-from app.lectures.library import course_spellings
 from app.observations.access import is_party
 from app.observations.content import day_of, next_step_credit
 from app.reports.blocks import Cell
@@ -18,10 +17,9 @@ def next_steps_for(db: Session, reader: User, lecture: Lecture) -> list[Cell]:
     A step goes to the course's next lecture. If that was given before the step was agreed, it also goes to the first
     lecture afterwards, which is the first chance to try it. Lectures without a course count as one course.
     """
-    courses = course_spellings(db, lecture.owner_id, lecture.course) or [""]
     is_earlier = (
         Lecture.owner_id == lecture.owner_id,
-        Lecture.course.in_(courses),
+        Lecture.course_key == lecture.course_key,
         ~Lecture.is_sample,
         tuple_(Lecture.date, Lecture.created_at) < (lecture.date, lecture.created_at),
     )

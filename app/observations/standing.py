@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session, contains_eager, selectinload
 
-from app.observations.access import address_of, can_see, is_party, party_of
+from app.lectures.access import role_in
+from app.observations.access import address_of, is_party, party_of
 from app.store.tables import Lecture, Observation, Party, Phase, User
 from app.translation import N_, _
 
@@ -58,7 +59,7 @@ def why_observer_is_away(db: Session, observation: Observation) -> str | None:
         return _("The observer’s account has been erased.")
     if observer.is_suspended:
         return _("{name}’s account is suspended, so they cannot take part.", name=observer.name)
-    if not can_see(db, observer, observation.lecture):
+    if not role_in(db, observer, observation.lecture):
         return _("{name} cannot take part until you share this lecture with them again.", name=observer.name)
     return None
 

@@ -17,6 +17,7 @@ from app.api import routes as api
 from app.exports import routes as exports
 from app.forms import routes as forms
 from app.imports import routes as imports
+from app.intake import routes as intake
 from app.learning import routes as learning
 from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
@@ -30,6 +31,7 @@ from app.review import routes as review
 from app.sample import routes as sample
 from app.search import routes as search
 from app.settings import Settings
+from app.sharing import courses, uploaders
 from app.sharing import routes as sharing
 from app.store import Store
 from app.store.sweep import sweep_until
@@ -44,6 +46,7 @@ FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
     learning,
     *(forms, observations, asking, drafting, conversation),
+    *(courses, uploaders, intake),
     *(notes, sharing, search, reports, report_editing, exports, imports, sample, api_docs),
 )
 ROUTERS = [feature.router for feature in FEATURES]

@@ -85,7 +85,7 @@ def test_from_the_request_to_the_next_report(settings, site, owner, new_page):
         observer.get_by_role("button", name="Add this moment as evidence").last.click()
         expect(observer.locator('[data-evidence="3"] li')).to_have_count(1)
         check_layout(observer)
-        observer.get_by_label("What did you see and hear").fill("Six seconds, once")
+        observer.get_by_role("textbox", name="What did you see and hear").fill("Six seconds, once")
         observer.get_by_role("link", name="Review and release").click()
         expect(observer.locator(".pages")).to_contain_text("Six seconds, once")
         instructor.reload()

@@ -21,7 +21,9 @@ class PeopleDetector(Protocol):
     def find(self, picture: np.ndarray, tiles: list[np.ndarray]) -> np.ndarray:
         """Boxes (people, 4)."""
 
-    def find_within(self, picture: np.ndarray, area: np.ndarray, pixels: int = ...) -> np.ndarray:
+    def find_within(
+        self, picture: np.ndarray, area: np.ndarray, pixels: int = ..., min_score: float = ...
+    ) -> np.ndarray:
         """The people in one box of the picture, which is searched at about so many pixels."""
 
 
@@ -41,6 +43,11 @@ class SeatedPoseEstimator(Protocol):
 class HeadEncoder(Protocol):
     def read(self, picture: np.ndarray, heads: np.ndarray, sides: np.ndarray) -> np.ndarray:
         """Features (heads, channels) of the square with each centre and side, which say how the head is turned."""
+
+
+class PatchEncoder(Protocol):
+    def read(self, pictures: list[np.ndarray]) -> np.ndarray:
+        """Features (pictures, rows, columns, channels) that say what each patch of some small pictures shows."""
 
 
 class TextRecogniser(Protocol):

@@ -10,11 +10,11 @@ from functools import cache
 import numpy as np
 
 from app.timeline.clocks import LectureMs
-from app.timeline.labels import SILENCE, TEACHER
+from app.timeline.labels import HANDS, SILENCE, TEACHER
 from app.timeline.model import Placement, Span, Timeline, View
 from app.timeline.spans import clipped, stretches_by_label, time_by_label
 from worker.media.frames import ANY_KEYFRAME_MS, read_pictures
-from worker.media.shots import find_shots
+from worker.media.shots import find_shots, time_shown
 from worker.media.source import Source
 from worker.models.loading import Models
 from worker.pipeline.framings import FramingCheck
@@ -23,7 +23,7 @@ from worker.pipeline.measurements import Measurements
 from worker.pipeline.measuring import Extractors
 from worker.pipeline.stage import AnalysisOptions, Frame, Inputs, OnProgress, Stage, Watching
 from worker.pipeline.stages import STAGES, listening_stages, watching_stages
-from worker.pipeline.survey import Survey, time_shown
+from worker.pipeline.survey import Survey
 from worker.pipeline.surveying import survey_room
 from worker.room.teacher_path import STEP_MS
 from worker.stages.teacher import TRACKING
@@ -54,7 +54,8 @@ def sketch_recording(source: Source, view: View | None, models: Models, on_progr
     for stage, measurements in measured.items():
         values = {Survey: survey, AnalysisOptions: AnalysisOptions(view), type(measurements): measurements}
         output = run_stage(stage, Inputs(TIME_LAPSE_MS, values)).output
-        tracks |= {key: _spread_out(spans, edges) for key, spans in output.tracks.items() if spans}
+        lasting = {key: spans for key, spans in output.tracks.items() if key != HANDS.key}  # a hand is up for seconds
+        tracks |= {key: _spread_out(spans, edges) for key, spans in lasting.items() if spans}
     # Following the teacher costs more than all the rest, so it is done only where nothing else has been found.
     is_blank = all(span.label == SILENCE.key for spans in tracks.values() for span in spans)
     if is_blank and source.media.has_picture and view in (None, *TRACKING.views) and room()[0].view in TRACKING.views:

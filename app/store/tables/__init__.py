@@ -2,6 +2,8 @@
 
 from app.store.tables.accounts import ApiToken, Installation, Invitation, Login, LoginAttempt, SentForm, User
 from app.store.tables.base import TEXT_LIMIT, Table, new_id
+from app.store.tables.clips import Blur, Clip, ClipShare
+from app.store.tables.courses import CourseShare, KnownFile, SentLecture, Uploader
 from app.store.tables.imports import Import
 from app.store.tables.jobs import Erasure, Job, Step
 from app.store.tables.learning import CarriedChange, Offer
@@ -12,6 +14,7 @@ from app.store.tables.lectures import (
     MachineSpan,
     Recording,
     RecordingFile,
+    Removal,
     Role,
     Share,
     State,
@@ -36,12 +39,17 @@ __all__ = [
     "TEXT_LIMIT",
     "Analysis",
     "ApiToken",
+    "Blur",
     "CarriedChange",
+    "Clip",
+    "ClipShare",
+    "CourseShare",
     "Erasure",
     "Import",
     "Installation",
     "Invitation",
     "Job",
+    "KnownFile",
     "Lecture",
     "Login",
     "LoginAttempt",
@@ -53,10 +61,12 @@ __all__ = [
     "Phase",
     "Recording",
     "RecordingFile",
+    "Removal",
     "Reply",
     "ReportEdit",
     "Role",
     "SentForm",
+    "SentLecture",
     "Share",
     "SituationName",
     "State",
@@ -66,6 +76,7 @@ __all__ = [
     "StoredNote",
     "Table",
     "Upload",
+    "Uploader",
     "User",
     "new_id",
 ]
