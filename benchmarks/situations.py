@@ -62,15 +62,16 @@ def situation_figures(room: rooms.Room, labels: np.ndarray, clusters: np.ndarray
     } | {key: f"{is_right[truth == key].sum()} of {counts[key]}" for key in supported}
 
 
-def hand_figures(room: rooms.Room, found: np.ndarray) -> Figures:
+def hand_figures(own: RoomExamples, found: np.ndarray) -> Figures:
     """From the number of hands (stills,) that were found."""
-    truth = np.array([still.labels.count(rooms.RAISING_HAND) for still in room.stills])
-    few, more = (truth > 0) & (truth <= FEW_HANDS), truth > FEW_HANDS
+    truth = np.array([still.labels.count(rooms.RAISING_HAND) for still in own.room.stills])
+    has_high = np.isin(np.arange(len(truth)), own.examples.stills[own.examples.is_high])
+    few = (truth > 0) & (truth <= FEW_HANDS)
     return {
         "count F1": 2 * np.minimum(truth, found).sum() / (truth.sum() + found.sum()),
         "stills with a hand": precision_and_recall(truth > 0, found > 0),
         "with one or two": f"{np.sum(found[few] > 0)} of {few.sum()}",
-        "with more": f"{np.sum(found[more] > 0)} of {more.sum()}",
+        "with one above the head": f"{np.sum(found[has_high] > 0)} of {has_high.sum()}",
         "with none labelled": f"{np.sum(found[truth == 0] > 0)} of {np.sum(truth == 0)}",
     }
 
@@ -142,7 +143,7 @@ def report(examples: dict[str, RoomExamples], left_out: dict[str, Weights], mode
             readings, row = RoomReadings(own, weights, models), f"{name}, {fitting}"
             found = Found.of(readings, np.arange(len(own.room.stills)))
             situations[row] = situation_figures(own.room, found.labels, found.clusters)
-            hands[row], working[row] = hand_figures(own.room, found.hands), working_class_figures(readings)
+            hands[row], working[row] = hand_figures(own, found.hands), working_class_figures(readings)
         if own.room.is_fixed:
             situations[f"{name}, the paper's method"] = paper_figures(readings)
     show("Seats", {name: seat_figures(own) for name, own in examples.items()})
