@@ -19,7 +19,6 @@ MONTH_NAME = (
 MARK, SAME_MARK, GAP, ORDINAL = r"(?P<mark>[-._/: ])", r"(?P=mark)", r"[-._, ]*", r"(?:st|nd|rd|th)?"
 PACKED = rf"{YEAR}(?P<month>\d\d)(?P<day>\d\d)"
 MONTH_AND_DAY = rf"{MONTH} ?[月월] ?{DAY} ?[日号일]"
-# Wherever a name can be read by several of these, at one place, each reading is a candidate.
 DATES = [
     re.compile(rf"(?<!\d){pattern}")
     for pattern in (
@@ -42,7 +41,7 @@ DATES = [
 UTC_TIME = re.compile(r"(?:gmt|pxl_)(\d{8})[-_](\d{6})|(\d{8})_(\d{6})utc")
 # "Week 3 March 2026" names no day.
 COUNTER = re.compile(
-    r"(?<![a-z])(?:week|wk|lecture|lec|lesson|session|class|part|unit|day|no)[ ._#]*\d\d?(?!\d|[-._/]\d)"
+    r"(?<![a-z])(?:week|wk|lecture|lec|lesson|session|class|part|unit|day|no)[ ._#]*\d\d?(?![\da-z月]|[-._/]\d)"
 )
 VOICE_RECORDER = re.compile(r"^(\d\d)(\d\d)(\d\d)[-_]\d{3,6}(?!\d)")  # Sony's and Olympus's put the year first
 
@@ -77,12 +76,16 @@ def _digits(numeral: str) -> str:
 
 
 def _first_full_date(text: str) -> set[datetime.date]:
-    """The readings of the earliest one in the name: in 04-03-2026-10-12, the year is not the start of another."""
+    """With each reading that overlaps it: the year in 25-03-2026-10-12 may end one date or begin another."""
+    readings: set[datetime.date] = set()
+    end = len(text)
     for start in range(len(text)):
-        matches = filter(None, (pattern.match(text, start) for pattern in DATES))
-        if readings := {date for match in matches for date in _read(match.groupdict())}:
-            return readings
-    return set()
+        matches = filter(None, (pattern.match(text, start) for pattern in DATES if start < end))
+        for match in matches:
+            for date in _read(match.groupdict()):
+                readings.add(date)
+                end = min(end, match.end())
+    return readings
 
 
 def _read(parts: dict[str, str]) -> Iterator[datetime.date]:

@@ -36,7 +36,8 @@ SAVED = datetime.date(2026, 6, 20)
         "3月4号 高数.mp4",
         "Optics, 4th March 2026.mp4",
         "Lecture 12 Mar 4, 2026.mp4",
-        "04Mar2026.mp4",
+        "Class 04Mar2026.mp4",
+        "Lecture 3月4日.mp4",
     ],
 )
 def test_dates_as_recorders_and_people_write_them(name):
@@ -47,6 +48,7 @@ def test_dates_as_recorders_and_people_write_them(name):
     "name",
     [
         *("03-04-2026.mp4", "4.3.2026.mp4", "04032026.mp4", "04-03-2026-10-12.mp4", "03-04-26.mp4", "2026-02-30.mp4"),
+        "Room 21 3 2026-03-04.mp4",
         *("Week 3 March 2026.mp4", "CS2026 3-4.mp4", "video1720260304.mp4", "GH010123.MP4", "19700101_000012.mp4"),
     ],
 )

@@ -12,14 +12,19 @@ OWNERS_PAGES = ("/areas",)
 
 
 def test_every_route_as_everyone(site, owner):
-    url = site.lecture_with(owner, talk(), title="Private title")
+    url = site.lecture_with(owner, talk(), title="Private title", course="Optics")
     people = {
         name: site.new_user(f"{name}@example.edu", name == "admin")
-        for name in ("stranger", "admin", "viewer", "coder", "former")
+        for name in ("stranger", "admin", "viewer", "coder", "former", "course-viewer", "course-coder", "uploader")
     }
     for name, role in (("viewer", "viewer"), ("coder", "coder"), ("former", "coder")):
         owner.submit(f"{url}/shares", email=f"{name.upper()}@example.edu", role=role)
     owner.submit(f"{url}/shares/withdraw", email="former@example.edu")
+    for name, role in (("course-viewer", "viewer"), ("course-coder", "coder"), ("former", "coder")):
+        owner.submit("/course/shares", name="Optics", email=f"{name}@example.edu", role=role)
+    owner.submit("/course/shares/withdraw", name="Optics", email="former@example.edu")
+    owner.submit("/course/shares", name="Another course", email="stranger@example.edu", role="coder")
+    owner.submit("/account/uploaders", email="uploader@example.edu")
     people |= {"nobody": site.visitor(), "owner": owner}
     tokens = {name: token_of(person) for name, person in people.items() if name != "nobody"}
     values = {"lecture_id": url.rpartition("/")[2], "recording_id": owner.recordings(url)[0].rpartition("/")[2]}
@@ -37,7 +42,7 @@ def test_every_route_as_everyone(site, owner):
             response = person.request(
                 method, re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "0"), pattern), headers=headers
             )
-            wanted = expected(name, method, pattern.removeprefix("/api/v1"))
+            wanted = expected(name.removeprefix("course-"), method, pattern.removeprefix("/api/v1"))
             is_hidden = response.status_code == 404 and "no such lecture" in response.text
             found = (
                 "hidden"
@@ -45,7 +50,7 @@ def test_every_route_as_everyone(site, owner):
                 else {401: "sign in", 403: "refused", 500: "error"}.get(response.status_code, "let in")
             )
             assert found == wanted, (name, method, pattern)
-            assert name in ("owner", "viewer", "coder") or "Private title" not in response.text
+            assert name.endswith(("owner", "viewer", "coder")) or "Private title" not in response.text
 
 
 def expected(name, method, path):
