@@ -1,13 +1,12 @@
 """`lectern analyze`: the pipeline in one process, its pieces shared among the cores."""
 
-import gc
 import tempfile
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
-from itertools import groupby
+from importlib import import_module
 from pathlib import Path
 
 import typer
@@ -105,7 +104,7 @@ def run_pipeline(
     surveying, measuring, labelling = (bars.add_task(step.name, total=len(sources)) for step in STEPS.values())
     models = Models(settings)
     models.on_missing = cache(partial(_fetch, settings, bars))
-    recordings = []
+    recordings, has_words = [], False
     for track, source in enumerate(sources):
         own_folder = folder / str(track)
         own_folder.mkdir()
@@ -113,11 +112,12 @@ def run_pipeline(
         survey = survey_recording(source, own_options, models, own_folder, partial(_show, bars, surveying, track))
         _show(bars, surveying, track, 1)
         _measure(source, survey, models, own_folder, partial(_show, bars, measuring, track))
+        has_words |= _is_spoken(survey)
         recordings.append(MeasuredRecording(source.paths[0].name, source.paths, own_folder, own_options, holder=holder))
-    del models
-    gc.collect()  # those models go before the sentence model comes
-    joined = join_recordings(recordings)
-    result = label_lecture(joined.result, joined.labels, [Models(settings)]).result
+    for is_picture in (True, False):  # all those models go before the sentence model comes
+        models.make_room(for_picture=is_picture)
+    joined, _ = models.together(partial(join_recordings, recordings), lambda: has_words and models.sentences)
+    result = label_lecture(joined.result, joined.labels, [models]).result
     bars.update(labelling, completed=len(sources))
     return replace(result, timeline=corrected(result.timeline, []))
 
@@ -155,8 +155,17 @@ def _measure(
 
     with ThreadPoolExecutor(models.threads) as pool:
         try:
-            for _, of_one_kind in groupby(range(len(pieces)), key=lambda index: pieces[index].is_picture):
-                list(pool.map(measure, of_one_kind))  # the two kinds' models are not held at once
+            # The two kinds' models are not held at once.
+            list(pool.map(measure, [index for index, piece in enumerate(pieces) if not piece.is_picture]))
+            jobs: list[Future] = [pool.submit(measure, index) for index, piece in enumerate(pieces) if piece.is_picture]
+            if _is_spoken(survey):  # labelling needs it, and a core would idle while the last piece is measured
+                jobs.append(pool.submit(import_module, "sklearn.feature_extraction.text"))
+            for job in jobs:
+                job.result()
         finally:
             is_abandoned.set()  # Ctrl-C must not wait for the pieces in hand
     on_progress(1)
+
+
+def _is_spoken(survey: Survey) -> bool:
+    return bool(survey.hearing and survey.hearing.language)

@@ -18,6 +18,7 @@ from worker.models import files, loading
 from worker.models.catalogue import POSE
 from worker.models.loading import Models
 from worker.models.runtime import Network
+from worker.models.text import TextReader
 
 MAX_KEPT_BYTES = 100_000  # of one output: larger ones would fill the memory
 
@@ -65,21 +66,15 @@ def _shared(load):
 
 def read_each_text_once(patch):
     """One text reader serves every piece, in turn."""
-    load, lock, known = Models.new_text_reader, threading.Lock(), {}
-    reader = None
+    reader, lock, known = TextReader(), threading.Lock(), {}
 
-    def new_text_reader(models):
-        def read(picture):
-            nonlocal reader
-            with lock:
-                if (key := _digest(picture)) not in known:
-                    reader = reader or load(models)
-                    known[key] = reader.read(picture)
-                return deepcopy(known[key])
+    def read(picture):
+        with lock:
+            if (key := _digest(picture)) not in known:
+                known[key] = reader.read(picture)
+            return deepcopy(known[key])
 
-        return SimpleNamespace(read=read)
-
-    patch.setattr(Models, "new_text_reader", new_text_reader)
+    patch.setattr(Models, "text", SimpleNamespace(read=read))
 
 
 def run_each_network_once_per_input(patch):

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from worker.models.downloads import DownloadFailed, HubFile, MediaPipeFile, OnProgress
+from worker.models.stamps import is_stamped, save_stamp, stamp_of
 
 SEAL = "sha256"  # the file that holds a converted model's checksum
 DOWNLOADS = ".downloads"  # the folder in which unfinished ones wait for the next try
@@ -76,8 +77,8 @@ Model = ModelFile | ConvertedModel
 def fetch_models(
     folder: Path, models: Sequence[Model], on_progress: Callable[[str, float], None] = lambda name, done: None
 ) -> None:
-    """Downloads what `folder` lacks, and checks every file. A complete folder needs no network and may be read-only."""
-    if not (lacking := [model for model in models if not model.is_intact(folder / model.name)]):
+    """Downloads what `folder` lacks or has damaged. A complete folder needs no network and may be read-only."""
+    if not (lacking := [model for model in models if not _is_usable(model, folder / model.name)]):
         return
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
@@ -85,6 +86,15 @@ def fetch_models(
             if not model.is_intact(folder / model.name):  # another process may have fetched it meanwhile
                 _fetch(model, folder, partial(on_progress, model.name))
         shutil.rmtree(folder / DOWNLOADS / MEDIAPIPE, ignore_errors=True)
+
+
+def _is_usable(model: Model, path: Path) -> bool:
+    stamp = stamp_of(path, expected=str(model.sha256))
+    if is_stamped(path, stamp):
+        return True
+    if is_intact := model.is_intact(path):
+        save_stamp(path, stamp)
+    return is_intact
 
 
 def _fetch(model: Model, folder: Path, on_progress: OnProgress) -> None:

@@ -2,10 +2,9 @@
 
 import gc
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
-from itertools import islice
 from typing import TypeVar
 
 import cv2
@@ -17,7 +16,9 @@ from worker.models.catalogue import LANGUAGE_DETECTOR, PARAKEET, WHISPERS, recog
 from worker.models.dino import PatchReader
 from worker.models.face import FaceReader
 from worker.models.files import Model, fetch_models
+from worker.models.memory import return_freed_memory
 from worker.models.parakeet.models import ParakeetRecogniser, ParakeetVoiceEncoder
+from worker.models.parallel import made_ahead, map_on_threads
 from worker.models.people import PeopleFinder
 from worker.models.pose import PoseReader
 from worker.models.recent_vectors import RecentVectors
@@ -27,7 +28,8 @@ from worker.models.text import TextReader
 from worker.models.voices import VoiceFinder
 from worker.models.whisper import WhisperLanguageDetector, WhisperRecogniser
 
-OF_PICTURE, OF_SOUND = ("people", "pose", "seated", "face", "patches"), ("voices", "voice_encoder", "languages")
+OF_PICTURE = ("people", "pose", "seated", "face", "patches", "text")
+OF_SOUND = ("voices", "voice_encoder", "languages")
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
@@ -76,8 +78,8 @@ class Models:
     def patches(self) -> interfaces.PatchEncoder:
         return PatchReader(self.folder, self.threads)
 
-    def new_text_reader(self) -> interfaces.TextRecogniser:
-        """Not kept, since it holds 200 MB and is needed for a few seconds of each piece."""
+    @cached_property
+    def text(self) -> interfaces.TextRecogniser:
         return TextReader()
 
     @cached_property
@@ -121,6 +123,7 @@ class Models:
                 self._recogniser = None
             if held:
                 gc.collect()
+                return_freed_memory()
 
     def fetch(self) -> "Models":
         fetch_models(self.folder, starting_models(self._speech_model))
@@ -141,9 +144,8 @@ class Models:
 
     def map(self, function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
         """`function` of each item on this process's threads, holding only a few items at a time."""
-        outcomes: list[Outcome] = []
-        remaining = iter(items)
-        with ThreadPoolExecutor(self.threads) as pool:
-            while batch := list(islice(remaining, 2 * self.threads)):
-                outcomes += pool.map(function, batch)
-        return outcomes
+        return map_on_threads(function, items, self.threads)
+
+    def ahead(self, items: Iterator[Item]) -> Iterator[Item]:
+        """The same items, made on another of this process's threads if it has one."""
+        return made_ahead(items) if self.threads > 1 else items

@@ -7,6 +7,12 @@ from pathlib import Path
 import numpy as np
 import openvino as ov
 
+from worker.models.memory import return_freed_memory
+
+# Each size of input has kernels of its own. This many serve a few sizes; OpenVINO's 5,000 take up a lecture's
+# every size, so that memory grows with its length.
+KEPT_KERNELS = 200
+
 
 class Network:
     """A compiled model that any number of threads may call."""
@@ -15,6 +21,7 @@ class Network:
 
     def __init__(self, model: ov.Model, threads: int) -> None:
         options = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": threads, "ENABLE_CPU_PINNING": False}
+        options["CPU_RUNTIME_CACHE_CAPACITY"] = KEPT_KERNELS
         self._compiled = ov.Core().compile_model(model, "CPU", options)
         self._local = threading.local()
 
@@ -43,6 +50,7 @@ class LargeNetwork(Network):
     def __call__(self, *inputs: np.ndarray) -> tuple[np.ndarray, ...]:
         outputs = super().__call__(*inputs)
         self._weights.madvise(mmap.MADV_DONTNEED)
+        return_freed_memory()  # the workspace of a shorter input, above all
         return outputs
 
 

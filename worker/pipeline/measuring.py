@@ -105,7 +105,7 @@ def _watch(
     start_ms, end_ms = survey.picture_pieces[piece]
     times = range(start_ms, end_ms, extractors.every_ms)
     framing = None
-    for time_ms, picture in read_pictures(source, times, slack_ms=extractors.every_ms):
+    for time_ms, picture in models.ahead(read_pictures(source, times, slack_ms=extractors.every_ms)):
         on_progress((time_ms - start_ms) / (end_ms - start_ms))
         if time_ms % SAMPLE_MS == 0:
             small = halved(picture, *OUTLINE_SIZE)

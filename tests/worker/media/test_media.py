@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from simulation.footage import classroom, counter, write_video
 from tests.helpers.media import FORMS, SECONDS, assert_tells_the_time, source_of, write_form
-from worker.media.frames import read_pictures
+from worker.media.frames import read_pictures, read_timed_pictures
 from worker.media.framing import outline_of
 from worker.media.playback import needs_transcoding, write_playback_copy
 from worker.media.probe import NotARecording
@@ -125,3 +125,17 @@ def test_a_coarse_scan_decodes_no_frame_twice(tmp_path, monkeypatch, cut_second,
     shots, _ = find_shots(source_of(video), lambda done: None, step_ms=50_000)
     assert [(shot.start_ms // 1000, shot.framing) for shot in shots] == [(0, 0), (expected_second, 1)]
     assert len(decoded) == decodes
+
+
+@pytest.mark.parametrize("keyframes", ["60", "50", "250"])
+@pytest.mark.parametrize("rate", [25, 30])
+def test_in_a_costly_stream_a_whole_neighbouring_frame_stands_in(tmp_path, monkeypatch, keyframes, rate):
+    options = {"g": keyframes, "sc_threshold": "0", "x264-params": "b-adapt=0:no-deblock=1"}
+    source = source_of(write_video(tmp_path / "a.mp4", lambda t: counter(10 * t), 6, rate=rate, **options))
+    monkeypatch.setattr("worker.media.frame_reader._has_high_bit_rate", lambda stream: True)
+    rough = list(read_timed_pictures(source, range(0, 6000, 500), 500, 4096))
+    assert [each.asked_ms for each in rough] == list(range(0, 6000, 500))
+    assert all(-40 <= each.shown_ms - each.asked_ms < 500 for each in rough)
+    assert any(0 < abs(each.shown_ms - each.asked_ms) <= 40 for each in rough)
+    exact = read_pictures(source, [each.shown_ms for each in rough], slack_ms=1)
+    assert all(np.array_equal(each.picture, picture) for each, (_, picture) in zip(rough, exact, strict=True))

@@ -133,3 +133,15 @@ def test_every_language_is_offered_and_no_other_is_taken(site, owner, lesson):
     page, [action] = owner.get(url).text, owner.recordings(url)
     assert all(f">{name}</option>" in page for name in ("German", "Japanese", "Korean", "Ukrainian"))
     assert [owner.save(url, action, language=code).status_code for code in ("xx", "uk")] == [422, 303]
+
+
+def test_a_checked_model_is_read_again_only_once_it_has_changed(hub, tmp_path, monkeypatch):
+    hub.files = {"model.safetensors": WEIGHTS}
+    (tmp_path / MODEL.name).write_bytes(WEIGHTS)
+    fetch_models(tmp_path, [MODEL])
+    with monkeypatch.context() as patch:
+        patch.setattr(ModelFile, "is_intact", lambda *_: pytest.fail("it was read again"))
+        fetch_models(tmp_path, [MODEL])
+    (tmp_path / MODEL.name).write_bytes(WEIGHTS[:-1])
+    fetch_models(tmp_path, [MODEL])
+    assert (tmp_path / MODEL.name).read_bytes() == WEIGHTS

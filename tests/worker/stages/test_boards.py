@@ -39,7 +39,7 @@ def test_writing_is_told_from_pointing_at_old_writing(result):
 
 
 def test_each_board_is_kept_whole_and_clean_before_its_erasure(result, models):
-    states, reader = result.timeline.board_states, models.new_text_reader()
+    states, reader = result.timeline.board_states, models.text
     assert [state.time_ms / 1000 for state in states] == pytest.approx([45, SECONDS], abs=3)
     for state, (text, *_) in zip(states, LINES, strict=True):
         picture = cv2.imdecode(np.frombuffer(result.pictures[state.picture], np.uint8), cv2.IMREAD_COLOR_RGB)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 
 from worker.models.parakeet.layout import FRAME_MS
+from worker.models.parallel import map_on_threads
 
 SUBSAMPLING = 8  # frames of the spectrum to one of the encoder
 WINDOW = 30_000 // FRAME_MS  # frames: with longer ones the model skips more, and attention costs more
@@ -16,15 +17,22 @@ PAUSE = 3  # frames
 
 
 def encode_in_windows(
-    spectrum: np.ndarray, encode: Callable[[np.ndarray], np.ndarray], window: int = WINDOW, context: int = CONTEXT
+    spectrum: np.ndarray,
+    encode: Callable[[np.ndarray], np.ndarray],
+    threads: int = 1,
+    window: int = WINDOW,
+    context: int = CONTEXT,
 ) -> np.ndarray:
     """Each frame of the result comes from exactly one window, so no word at an edge is lost or doubled."""
     frames = len(spectrum) // SUBSAMPLING
-    encoded = []
-    for start, end in pairwise(_cuts(spectrum[: frames * SUBSAMPLING], window)):
+
+    def encode_between(cuts: tuple[int, int]) -> np.ndarray:
+        start, end = cuts
         first, last = max(0, start - context), min(frames, end + context)
-        encoded.append(encode(spectrum[first * SUBSAMPLING : last * SUBSAMPLING])[start - first : end - first])
-    return np.concatenate(encoded)
+        return encode(spectrum[first * SUBSAMPLING : last * SUBSAMPLING])[start - first : end - first]
+
+    windows = pairwise(_cuts(spectrum[: frames * SUBSAMPLING], window))
+    return np.concatenate(map_on_threads(encode_between, windows, threads))
 
 
 def _cuts(spectrum: np.ndarray, window: int) -> list[int]:

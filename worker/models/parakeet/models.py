@@ -28,6 +28,7 @@ class ParakeetRecogniser:
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._blocks, self._decoder = [_block(folder / name, threads) for name in BLOCKS], Decoder(folder)
+        self._threads = threads
 
     def words(self, sound: np.ndarray, speech: np.ndarray, language: str) -> list[Word]:
         """It passes over a faint voice beside a loud one, and the odd sentence, so it hears those again alone."""
@@ -44,7 +45,7 @@ class ParakeetRecogniser:
     def _words_in(self, sound: np.ndarray) -> list[Word]:
         if len(sound) < SHORTEST_MS * PER_MS:
             return []
-        return self._decoder.words(encode_in_windows(log_mel(sound), self._encode))
+        return self._decoder.words(encode_in_windows(log_mel(sound), self._encode, self._threads))
 
     def _encode(self, spectrum: np.ndarray) -> np.ndarray:
         states = normalised(spectrum)[None]
@@ -58,6 +59,7 @@ class ParakeetVoiceEncoder:
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._encoder = _block(folder / FIRST_BLOCK, threads)
+        self._threads = threads
 
     def states(self, sound: np.ndarray) -> np.ndarray:
         return self._encoder(normalised(log_mel(sound))[None])[0][0]
@@ -73,7 +75,8 @@ class ParakeetVoiceEncoder:
             return (others - own.mean(0)) / own.std(0)
 
         padded = np.pad(sound, (0, max(0, SHORTEST_MS * PER_MS - len(sound))))
-        return encode_in_windows(log_mel(padded), encode, window=MAX_FRAMES - frames - 2 * CUT_WITHIN - 1, context=0)
+        window = MAX_FRAMES - frames - 2 * CUT_WITHIN - 1
+        return encode_in_windows(log_mel(padded), encode, self._threads, window, context=0)
 
 
 def _is_sure(words: list[Word]) -> bool:

@@ -8,6 +8,7 @@ from worker.media.sound import RATE
 
 MELS = 128
 FFT_SAMPLES, WINDOW_SAMPLES, HOP_SAMPLES = 512, 400, 160
+BLOCK_FRAMES = 256  # transformed at once: they stay in the cache, where a whole piece's would take 100 MB
 PREEMPHASIS = 0.97
 LOG_GUARD = 2**-24
 SPREAD_GUARD = 1e-5
@@ -19,8 +20,9 @@ def log_mel(sound: np.ndarray) -> np.ndarray:
     padded = np.pad(emphasised, FFT_SAMPLES // 2)
     frames = np.lib.stride_tricks.sliding_window_view(padded, FFT_SAMPLES)[::HOP_SAMPLES][: len(sound) // HOP_SAMPLES]
     window = np.pad(np.hanning(WINDOW_SAMPLES), (FFT_SAMPLES - WINDOW_SAMPLES) // 2).astype(np.float32)
-    power = np.square(np.abs(np.fft.rfft(frames * window)))
-    return np.log(power @ _mel_filters().T + LOG_GUARD)
+    blocks = np.split(frames, range(BLOCK_FRAMES, len(frames), BLOCK_FRAMES))
+    mels = [np.square(np.abs(np.fft.rfft(block * window))) @ _mel_filters().T for block in blocks]
+    return np.log(np.concatenate(mels) + LOG_GUARD)
 
 
 def normalised(spectrum: np.ndarray) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Measures the screens: how much each moves, and each slide's picture and text."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import cv2
 import numpy as np
@@ -66,14 +65,13 @@ class SlideExtractor:
         slides = [(key, slide) for key, monitor in self._monitors.items() for slide in monitor.slides]
         lengths_ms = np.array([slide.last_ms - slide.start_ms for _, slide in slides])
         longest = set(np.argsort(-lengths_ms, kind="stable")[:MAX_SLIDES_READ])
-        text_reader = cache(self._models.new_text_reader)  # loaded only if there is something to read
         rows, files, texts = [], [], []
         for index, (key, slide) in enumerate(slides):
             blank = is_blank(slide.last_ink)
             encoded = [jpeg(slide.picture, JPEG_QUALITY), _png(slide.first_ink), _png(slide.last_ink)]
             rows.append((slide.start_ms, slide.last_ms, *key, blank, *map(len, encoded)))
             files += encoded
-            texts.append(_read_text(slide.picture, text_reader()) if index in longest and not blank else "")
+            texts.append(_read_text(slide.picture, self._models.text) if index in longest and not blank else "")
         return SlideMeasurements(
             slides=np.array(rows, SLIDE),
             files=np.frombuffer(b"".join(files), np.uint8),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -58,7 +59,7 @@ def language_stretches(
     """They cover the whole sound, and change in pauses. One foreign term is outweighed by the rest of its phrase."""
     edges = _phrase_edges(speech)
     phrases = [sound[a * STEP_SAMPLES : b * STEP_SAMPLES][speech[a:b].repeat(STEP_SAMPLES)] for a, b in pairwise(edges)]
-    odds = [_odds(phrase, models) for phrase in phrases]
+    odds = models.map(partial(_odds, models=models), phrases)
     likely = {code for phrase in odds for code, probability in phrase.items() if probability > CANDIDATE}
     sure = Counter(code for phrase in odds for code, probability in phrase.items() if probability > SURE)
     others = {code for code in likely - {main} if code in EUROPEAN or sure[code] >= SURE_PHRASES[is_reverberant]}
