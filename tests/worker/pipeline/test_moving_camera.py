@@ -15,7 +15,8 @@ from worker.pipeline.measuring import measure_piece
 from worker.pipeline.stage import AnalysisOptions
 from worker.pipeline.surveying import anchor_exclusions, survey_recording
 from worker.stages.students import STUDENTS
-from worker.stages.students.extraction import ROW, SeatMeasurements
+from worker.stages.students.classifier import OCCUPIED
+from worker.stages.students.extraction import ROW, SeatMeasurements, without_faint_seats
 from worker.stages.students.locating import UNSEATED
 
 
@@ -68,6 +69,12 @@ def test_a_class_is_read_without_seats_from_a_camera_that_is_carried_about(model
     assert np.bincount(rows["sample"]).min() >= 3
     assert len(output.fields["band"].seats) == 10_000 // SAMPLE_MS == len(set(rows["sample"]))
     assert all(situation.skeletons for situation in output.fields["situations"])
+
+
+def test_a_seat_that_is_always_faint_is_left_out_and_a_doubtful_reading_is_not():
+    rows = np.zeros(12, ROW)
+    rows["seat"], rows["scores"][:, OCCUPIED] = np.repeat([0, 1, 5, 7], 3), [5, 6, 1, 4, 5, 5, 1, 2, 1, 6, 5, 4]
+    assert np.bincount(without_faint_seats(rows)["seat"]).tolist() == [3, 3, 0, 0, 0, 0, 0, 3]
 
 
 def test_readings_from_before_there_were_unseated_ones_still_load(tmp_path):

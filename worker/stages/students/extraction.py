@@ -22,6 +22,7 @@ from worker.stages.students.reading import Reading, SeatReader
 THUMBNAIL_SIZE = (20, 20)  # pixels: a cell is about a quarter of a face wide
 STILL_CHANGE = 0.16  # of the seat's contrast, in any one cell; less is noise, and the last reading still holds
 MIN_OCCUPIED_SHARE = 0.3  # of the followed seats in a picture; below it, the picture is searched for people
+FAINT_SEAT = 0.5  # of the usual seat's mean log odds of being occupied
 SIGHTED = np.dtype([("sample", np.int32), ("box", np.float32, 4)])  # the box in fractions of the picture
 NOBODY = np.zeros(0, SIGHTED)
 ROW = np.dtype(
@@ -85,8 +86,9 @@ def gather_poses(rows: np.ndarray, survey: Survey, sighted: np.ndarray = NOBODY)
     """A recording's ROWs as one table for each framing or vantage that has any, and one for each sighting."""
     tables = []
     for framing in np.unique(rows["framing"][rows["framing"] != UNSEATED]):
-        seats = _fitted_into_picture(np.array(survey.scenery[framing].class_seats))
-        tables.append(SeatPoses.from_rows(rows[rows["framing"] == framing], seats, survey.aspect))
+        layout, own_rows = survey.scenery[framing], rows[rows["framing"] == framing]
+        own_rows = without_faint_seats(own_rows) if layout.landmarks else own_rows
+        tables.append(SeatPoses.from_rows(own_rows, _fitted_into_picture(np.array(layout.class_seats)), survey.aspect))
     unseated, starts = rows[rows["framing"] == UNSEATED], np.unique(sighted["sample"])
     of_sightings = np.split(unseated, np.searchsorted(unseated["sample"], starts))[1:]
     for start, sighting_rows in zip(starts, of_sightings, strict=True):
@@ -94,6 +96,13 @@ def gather_poses(rows: np.ndarray, survey: Survey, sighted: np.ndarray = NOBODY)
             boxes = sighted["box"][sighted["sample"] == start].astype(float)
             tables.append(SeatPoses.from_rows(sighting_rows, boxes, survey.aspect))
     return tables
+
+
+def without_faint_seats(rows: np.ndarray) -> np.ndarray:
+    """One vantage's ROWs, less the seats that never clearly hold anyone. Close-ups find those in a mirror."""
+    _, seat, readings = np.unique(rows["seat"], return_inverse=True, return_counts=True)
+    clarity = np.bincount(seat, rows["scores"][:, OCCUPIED]) / readings
+    return rows[clarity[seat] >= FAINT_SEAT * np.median(clarity[seat])]
 
 
 def _fitted_into_picture(seats: np.ndarray) -> np.ndarray:
