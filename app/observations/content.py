@@ -19,10 +19,9 @@ from app.translation import _
 class Document:
     title: str
     details: list[str]
-    sections: list[Section]  # what was asked, and what the observer wrote
+    sections: list[Section]  # what was asked, and what the observer wrote and tagged
     replies: list[Section]
     next_step: list[Section]
-    codings: list[Section]
     link_clock: str
 
 
@@ -45,10 +44,9 @@ def build_document(observation: Observation, reader: User, timeline: Timeline) -
     return Document(
         title=lecture.title,
         details=[part for part in (lecture.course, wording.day(lecture.date)) if part],
-        sections=sections,
+        sections=[*sections, *coding_sections(observation, reader, timeline)],
         replies=list(_replies(observation)),
         next_step=list(_next_step(observation)),
-        codings=list(coding_sections(observation, reader, timeline)),
         link_clock=link_clock(timeline.first_ms),
     )
 

@@ -16,8 +16,8 @@ from app.observations.access import (
     party_of,
     updating,
 )
-from app.observations.standing import why_observer_is_away
-from app.store.tables import Observation, Party, Phase, Reply
+from app.observations.standing import why_someone_is_away
+from app.store.tables import Observation, Party, Phase, Reply, User
 from app.translation import _
 from app.web.dependencies import Database, Paragraph
 from app.web.pages import go_to
@@ -52,7 +52,7 @@ def propose(
         require_unchanged(seen, _("the next step"), observation.next_step)
         observation.next_step = text
         observation.proposer = observation.last_speaker = party_of(user, observation)
-        if observation.proposer == Party.INSTRUCTOR and is_instructor_alone(db, observation):
+        if decides_alone(db, user, observation):
             _finish(observation, is_agreed=False)
     return go_to(address_of(observation))
 
@@ -77,8 +77,10 @@ def reopen(db: Database, observation: InstructorsObservation) -> Response:
     return go_to(address_of(observation))
 
 
-def is_instructor_alone(db: Session, observation: Observation) -> bool:
-    return observation.is_self_observation or why_observer_is_away(db, observation) is not None
+def decides_alone(db: Session, user: User, observation: Observation) -> bool:
+    """Only the instructor ever does."""
+    has_nobody = observation.is_self_observation or why_someone_is_away(db, observation) is not None
+    return has_nobody and party_of(user, observation) == Party.INSTRUCTOR
 
 
 def _finish(observation: Observation, is_agreed: bool) -> None:

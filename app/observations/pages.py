@@ -21,10 +21,10 @@ from app.observations.access import (
     require_phase,
 )
 from app.observations.content import build_document
-from app.observations.conversation import is_instructor_alone
+from app.observations.conversation import decides_alone
 from app.observations.drafting import draft_state, is_empty, mark_data
 from app.observations.playback import unlabelled_player_data
-from app.observations.standing import list_standings, standing_of, why_observer_is_away
+from app.observations.standing import list_standings, standing_of, why_someone_is_away
 from app.reports.blocks import Lanes
 from app.reports.documents import typeset
 from app.reports.strips import strips, ticks
@@ -59,7 +59,7 @@ def observation_page(request: Request, db: Database, user: CurrentUser, observat
     values = _about(db, user, observation)
     if observation.is_released:
         values |= _document(db, user, observation)
-        values |= {"is_alone": is_instructor_alone(db, observation), "form_key": new_id()}
+        values |= {"is_alone": decides_alone(db, user, observation), "form_key": new_id()}
         return page(request, "observations/released.html", 200, **values)
     if observation.phase == Phase.DRAFT and observation.observer_id == user.id:
         return page(request, "observations/desk.html", 200, **values | _desk(db, observation))
@@ -90,7 +90,7 @@ def observation_pdf(
             "details": document.details,
             "kind": _("Self-observation") if observation.is_self_observation else _("Peer observation"),
             "footer": _("Lectern · an observation describes, and does not grade"),
-            "sections": [*document.sections, *document.replies, *document.next_step, *document.codings],
+            "sections": [*document.sections, *document.replies, *document.next_step],
         }
         pdf = typeset(TEMPLATE, content)
     return Response(pdf, media_type="application/pdf", headers=attachment(observation.lecture, "observation.pdf"))
@@ -106,7 +106,7 @@ def _about(db: Session, reader: User, observation: Observation) -> dict[str, Any
         "party": party_of(reader, observation),
         "here": standing.address,
         "standing": standing,
-        "absence": None if is_over else why_observer_is_away(db, observation),
+        "absence": None if is_over else why_someone_is_away(db, observation),
     }
 
 

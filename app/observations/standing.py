@@ -52,13 +52,14 @@ def other_than(party: Party) -> Party:
     return Party.OBSERVER if party == Party.INSTRUCTOR else Party.INSTRUCTOR
 
 
-def why_observer_is_away(db: Session, observation: Observation) -> str | None:
-    """Why the observer cannot take part just now, if they cannot."""
+def why_someone_is_away(db: Session, observation: Observation) -> str | None:
+    """Why one of the two cannot take part just now, if so. Whoever reads it is the other."""
     observer = observation.observer
     if observer is None:
         return _("The observer’s account has been erased.")
-    if observer.is_suspended:
-        return _("{name}’s account is suspended, so they cannot take part.", name=observer.name)
+    for person in (observer, observation.lecture.owner):
+        if person.is_suspended:
+            return _("{name}’s account is suspended, so they cannot take part.", name=person.name)
     if not role_in(db, observer, observation.lecture):
         return _("{name} cannot take part until you share this lecture with them again.", name=observer.name)
     return None

@@ -42,7 +42,7 @@
   let is-long(own) = own.text.len() > 400 or own.text.matches("\n").len() > 5
   let heading-cell(head) = text(size: if is-dense { 6.5pt } else { 7.5pt }, fill: soft, cell(head))
   let is-brief(own) = own.text.len() + own.note.len() < 120 and own.svg == "" and "\n" not in own.text
-  let fits-a-page = it.rows.len() <= 8 or is-dense or it.rows.len() <= (if it.is_grid { 20 } else { 12 }) and it.rows.flatten().all(is-brief)
+  let fits-a-page = it.rows.len() <= (if is-dense { 24 } else { 8 }) or it.rows.len() <= (if it.is_grid { 20 } else { 12 }) and it.rows.flatten().all(is-brief)
   block(breakable: not fits-a-page or it.rows.flatten().any(is-long), above: 1em, table(
     columns: it.widths.map(width => width * 1fr),
     inset: (x, _) => (y: if it.is_grid { 4pt } else { padding }, left: 0pt, right: if it.is_grid { 0pt } else { 8pt }),

@@ -23,6 +23,12 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def go(page, name, role="link"):
+    """Clicks, and waits until the next page's scripts have run."""
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).last.click()
+
+
 def check_layout(page):
     assert [fault["id"] for fault in Axe().run(page).response["violations"]] == []
     page.set_viewport_size({"width": 320, "height": 700})
@@ -45,18 +51,18 @@ def test_from_the_request_to_the_next_report(settings, site, owner, new_page):
         sign_in(instructor, address)
         instructor.goto(address + url)
         instructor.locator("header summary").click()
-        instructor.get_by_role("link", name="Peer observation").click()
+        go(instructor, "Peer observation")
         instructor.get_by_label("Their email address").fill("pear@example.edu")
         instructor.get_by_label("What to look at").fill("Do I wait long enough?")
         press(instructor, "Send the request")
         expect(instructor.get_by_role("alert")).to_contain_text("Nobody here")
         instructor.get_by_label("Their email address").fill("peer@example.edu")
-        press(instructor, "Send the request")
+        go(instructor, "Send the request", "button")
         expect(instructor.get_by_text("You have asked peer")).to_be_visible()
 
         sign_in(observer, address, "peer@example.edu")
-        observer.get_by_role("link", name="owner asks you to observe").click()
-        press(observer, "Accept and begin")
+        go(observer, "owner asks you to observe")
+        go(observer, "Accept and begin", "button")
         video, moments = observer.locator("video"), observer.locator("[data-moments] li")
         wait_until(lambda: video.evaluate("video => video.readyState > 1"), 30)
         observer.locator("h1").click()  # Chromium drops keys until it has drawn the page
@@ -86,29 +92,30 @@ def test_from_the_request_to_the_next_report(settings, site, owner, new_page):
         expect(observer.locator('[data-evidence="3"] li')).to_have_count(1)
         check_layout(observer)
         observer.get_by_role("textbox", name="What did you see and hear").fill("Six seconds, once")
-        observer.get_by_role("link", name="Review and release").click()
+        go(observer, "Review and release")
         expect(observer.locator(".pages")).to_contain_text("Six seconds, once")
         instructor.reload()
         expect(instructor.get_by_text("has not released anything yet")).to_be_visible()
         press(observer, "Release")
-        observer.get_by_role("dialog").get_by_role("button", name="Release").click()
+        expect(observer.get_by_role("dialog")).to_be_visible()
+        go(observer, "Release", "button")
         expect(observer.get_by_text("Waiting for owner")).to_be_visible()
 
         instructor.goto(address)
-        instructor.get_by_role("link", name="peer has released").click()
+        go(instructor, "peer has released")
         instructor.get_by_role("link", name="0:05").first.click()
         wait_until(lambda: player_time(instructor) >= 5, 30)
         instructor.get_by_label("Your reply").fill("It felt longer")
-        press(instructor, "Send reply")
+        go(instructor, "Send reply", "button")
         expect(instructor.locator(".observed").last).to_contain_text("It felt longer")
         instructor.get_by_label("One thing to try").fill("Count to five")
-        press(instructor, "Propose")
+        go(instructor, "Propose", "button")
         expect(instructor.get_by_text("You proposed this")).to_be_visible()
         check_layout(instructor)
 
         observer.goto(address)
-        observer.get_by_role("link", name="owner proposes a next step").click()
-        press(observer, "Agree")
+        go(observer, "owner proposes a next step")
+        go(observer, "Agree", "button")
         expect(observer.get_by_text("Finished, with owner")).to_be_visible()
         with instructor.expect_download() as download:
             instructor.get_by_role("link", name="Download PDF").click()
@@ -125,8 +132,8 @@ def test_a_new_form_whose_tags_tick_intervals(settings, site, owner, new_page):
     with serving_pages(settings) as address:
         sign_in(page, address, "peer@example.edu")
         page.goto(f"{address}/admin")
-        page.get_by_role("link", name="Manage forms").click()
-        page.get_by_role("link", name="New form").click()
+        go(page, "Manage forms")
+        go(page, "New form")
         page.get_by_label("Name of the form").fill("Our <form>")
         page.get_by_label("Tick tags for each two minutes").check()
         page.get_by_label("Tag", exact=True).fill("Story")
@@ -138,7 +145,7 @@ def test_a_new_form_whose_tags_tick_intervals(settings, site, owner, new_page):
         expect(page.get_by_role("alert")).to_have_text("Give each section a title.")
         check_layout(page)
         page.get_by_label("Section title").fill("Talk")
-        press(page, "Save")
+        go(page, "Save", "button")
         form_id = page.get_by_role("link", name="Edit").get_attribute("href").rpartition("/")[2]
 
         page.goto(address + begin(owner, admin, url, form=form_id))
@@ -153,12 +160,12 @@ def test_a_new_form_whose_tags_tick_intervals(settings, site, owner, new_page):
         expect(ticked).to_have_text(["JJoke"])
 
         page.locator("header summary").click()
-        press(page, "Show Lectern’s labels")
+        go(page, "Show Lectern’s labels", "button")
         expect(page.locator(".strips")).to_be_visible()
         expect(ticked).to_have_count(2)
         page.route("**/ticks", lambda route: route.abort())
         press(page, "Joke")
         expect(page.get_by_role("alert")).to_contain_text("Not saved: Joke at 0:00")
         expect(ticked).to_have_count(2)
-        page.get_by_role("link", name="Review and release").click()
+        go(page, "Review and release")
         expect(page.get_by_role("row", name="Story 50%")).to_be_visible()

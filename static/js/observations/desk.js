@@ -37,6 +37,9 @@ on("click", "[data-seeks]", (strip, { clientX }) => {
   const { left, width } = strip.getBoundingClientRect();
   player.jump(Math.round(((clientX - left) / width) * player.duration));
 });
+player.addEventListener("time", () => {
+  one(".labels")?.style.setProperty("--played", `${(100 * player.time) / player.duration}%`);
+});
 
 async function leave(event, go) {
   event.preventDefault();

@@ -1,13 +1,20 @@
 """Codings by people and by Lectern, side by side."""
 
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pypdf import PdfReader
 from sklearn.metrics import cohen_kappa_score
 
 from app.findings import copus
 from app.forms.shipped import COPUS, GENERAL, copus_keys
 from app.observations.codings import TagAgreement, all_intervals, coding_of, compare_with_lectern
+from app.observations.pages import TEMPLATE
+from app.reports.blocks import Cell, Section
+from app.reports.documents import typeset
+from app.reports.tick_grids import TickRow, tick_grids
 from tests.helpers.databases import on_sqlite
 from tests.helpers.lessons import built_lesson, delayed
 from tests.helpers.observations import ask, begin, note, page_data, release, tick, words
@@ -55,7 +62,7 @@ def test_codings_are_independent_until_both_are_released(site, owner, peer, lect
 
     assert "Beside Lectern’s COPUS" in words(owner.get(first_address))
     assert "Students: listening (L) 100% 100% 100% undefined" in words(owner.get(first_address))
-    assert not any("second" in words(person.get(first_address)).split() for person in (owner, peer))
+    assert not any("coding by" in words(person.get(first_address)) for person in (owner, peer))
     assert not any("Beside" in second.get(path).text for path in (second_address, f"{second_address}/preview"))
 
     release(second, second_address)
@@ -87,3 +94,10 @@ def test_an_instructor_who_is_coding_too_sees_no_tags_meanwhile(owner, peer, lec
     assert "could read the other coding" in words(peer.get(theirs))
     owner.save(own, f"{own}/next-step", text="Count to five")
     assert "Your own observation is finished" in words(owner.get(own))
+
+
+def test_a_grid_of_every_code_runs_on_to_the_next_page():
+    rows = [TickRow(Cell(f"{name} by {who}"), [True] * 30) for name in COPUS.tag_names.values() for who in "AB"]
+    sections = [Section("Grid", tick_grids(range(0, 3_600_000, 120_000), rows))]
+    pdf = typeset(TEMPLATE, {"title": "", "kind": "", "details": [], "footer": "", "sections": sections})
+    assert sum("●" in page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages) == 2

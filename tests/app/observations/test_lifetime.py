@@ -56,6 +56,15 @@ def test_a_share_that_is_wanted_otherwise_outlasts_a_request(owner, peer, lectur
 
 
 @on_sqlite
+def test_a_consultant_observes_through_the_courses_share(owner, peer, lecture):
+    owner.submit("/course/shares", name="Optics", email="peer@example.edu", role="viewer")
+    address = begin(owner, peer, lecture)
+    assert waiting_for(peer) == ["Your observation for owner is still a draft."]
+    owner.submit("/course/shares/withdraw", name="Optics", email="peer@example.edu")
+    assert (peer.get(address).status_code, waiting_for(peer)) == (404, [])
+
+
+@on_sqlite
 def test_withdrawing_shuts_the_observer_out_and_keeps_their_draft_private(owner, peer, lecture):
     draft, finished = begin(owner, peer, lecture, form="copus"), released(owner, peer, lecture)
     note(peer, draft, "zebra")
@@ -75,6 +84,10 @@ def test_erasing_the_observer_takes_drafts_and_name_and_erasing_the_owner_takes_
     draft, kept = begin(owner, peer, lecture, form="copus"), released(owner, peer, lecture)
     note(peer, draft, "zebra")
     owner.submit(f"{kept}/replies", text="Thank you")
+    change_account(admin, "owner", "suspend")
+    assert "owner’s account is suspended" in words(peer.get(draft))
+    change_account(admin, "owner", "resume")
+    owner.submit("/login", email="owner@example.edu", password=PASSWORD)
     change_account(admin, "peer", "suspend")
     assert "suspended" in words(owner.get(draft))
     assert "suspended" in owner.submit(f"{lecture}/observations", email="peer@example.edu", form_id="copus").text

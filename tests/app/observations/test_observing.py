@@ -100,12 +100,12 @@ def test_labels_are_not_sent_until_the_observer_asks_for_them(owner, peer, lectu
         assert not any(label in page for label in labels | {f"label-{label.key}" for label in TRACKS["link"].labels})
         tracks = page_data(page, "player")["tracks"]
         assert (list(tracks), set(tracks["transcript"][0])) == (["transcript"], {"start", "end", "name"})
-    assert 'class="miniature"' not in peer.get("/").text
+    assert 'class="miniature"' not in peer.get(f"{lecture}/entry").text, "nor on the home page"
     assert "showed none of Lectern’s labels" in words(peer.get(f"{address}/preview"))
 
     peer.submit(f"{address}/labels", shows_labels="true")
     assert "ribbon" in peer.get(address).text
-    assert 'class="miniature"' in peer.get("/").text
+    assert 'class="miniature"' in peer.get(f"{lecture}/entry").text
     peer.submit(f"{address}/labels", shows_labels="false")
     assert "ribbon" not in peer.get(address).text
     assert "labels were shown" in words(peer.get(f"{address}/preview"))
