@@ -51,7 +51,7 @@ def test_a_lecture_from_upload_to_deletion(site, owner, lecture_video):
         filled = {
             name for name, table in Table.metadata.tables.items() if db.scalar(select(func.count()).select_from(table))
         }
-    assert filled == {"installation", "users", "logins"}
+    assert filled == {"installation", "users", "logins", "known_files"}  # hashes, so that it is not added again
 
 
 def test_a_file_that_is_no_recording_gets_a_plain_message(site, owner):
@@ -71,7 +71,7 @@ def test_refused_uploads_leave_nothing(site, owner):
         (b"x", {"title": "x" * 201}, 422, "title"),
     ]:
         response = owner.upload(content, **details)
-        assert (response.status_code, cause in response.json()["detail"]) == (status, True)
+        assert (response.status_code, cause in response.json()["detail"].lower()) == (status, True)
     assert list(site.store.media.scratch.iterdir()) == files_of(site.store) == []
 
 
