@@ -4,7 +4,7 @@ import re
 import pytest
 from sqlalchemy import func, select
 
-from app.store.installation import open_installation
+from app.store.database import migrate
 from app.store.tables import CourseShare, Lecture
 from simulation.clients import token_of
 from simulation.talks import talk
@@ -99,8 +99,8 @@ def test_a_share_goes_with_either_account(site, owner, consultant, email):
 
 def test_lectures_of_an_earlier_release_are_in_their_course(settings):
     rows = [(table, row | {"course": FULL_WIDTH} if table == "lectures" else row) for table, row in ROWS]
-    store_as_released(settings, rows)
-    store = open_installation(settings, despite_doubt=True)
+    store = store_as_released(settings, rows)
+    migrate(store.engine)
     with store.session() as db:
         assert db.scalar(select(Lecture.course_key)) == "cs101"
     store.engine.dispose()
