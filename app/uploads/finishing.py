@@ -88,8 +88,6 @@ def _add_recording(
         for position, upload in enumerate(uploads)
     ]
     recording = Recording(id=recording_id, lecture_id=lecture_id, files=files)
-    if captions:
-        captions.give_to(recording)
     owner_id, sender_id = uploads[0].owner_id, uploads[0].sender_id
     with placing(db, store, recording):
         lock_uploads(db)
@@ -108,6 +106,8 @@ def _add_recording(
             recording.position = max((other.position + 1 for other in lecture.recordings), default=0)
             lecture.recordings.append(recording)
             db.flush()
+            if captions:
+                captions.give_to(recording)
             for file, original in zip(files, originals, strict=True):
                 remember(db, owner_id, file, original)
     return lecture_id, recording_id
