@@ -3,6 +3,7 @@
 from app.store.tables.accounts import ApiToken, Installation, Invitation, Login, LoginAttempt, SentForm, User
 from app.store.tables.base import TEXT_LIMIT, Table, new_id
 from app.store.tables.clips import Blur, Clip, ClipShare
+from app.store.tables.courses import CourseShare, KnownFile, SentLecture, Uploader
 from app.store.tables.imports import Import
 from app.store.tables.jobs import Erasure, Job, Step
 from app.store.tables.learning import CarriedChange, Offer
@@ -42,11 +43,13 @@ __all__ = [
     "CarriedChange",
     "Clip",
     "ClipShare",
+    "CourseShare",
     "Erasure",
     "Import",
     "Installation",
     "Invitation",
     "Job",
+    "KnownFile",
     "Lecture",
     "Login",
     "LoginAttempt",
@@ -63,6 +66,7 @@ __all__ = [
     "ReportEdit",
     "Role",
     "SentForm",
+    "SentLecture",
     "Share",
     "SituationName",
     "State",
@@ -72,6 +76,7 @@ __all__ = [
     "StoredNote",
     "Table",
     "Upload",
+    "Uploader",
     "User",
     "new_id",
 ]
