@@ -1,9 +1,9 @@
-"""How much an account may store. What counts is its recordings as they were uploaded, and its uploads under way."""
+"""How much an account may store: its recordings as they were uploaded, its clips, and its uploads under way."""
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from app.store.tables import Installation, Lecture, Recording, RecordingFile, Upload, User
+from app.store.tables import Clip, Installation, Lecture, Recording, RecordingFile, Upload, User
 
 UNITS = (("TB", 10**12, 2), ("GB", 10**9, 2), ("MB", 10**6, 1), ("kB", 10**3, 0))  # and the decimals worth showing
 
@@ -25,4 +25,5 @@ def used_bytes(db: Session, user: User) -> int:
     files = select(func.sum(RecordingFile.size)).select_from(Lecture).join(Recording).join(RecordingFile)
     stored = db.scalar(files.where(Lecture.owner_id == user.id, ~Lecture.is_expired, ~Lecture.is_sample))
     arriving = db.scalar(select(func.sum(Upload.size)).filter_by(owner_id=user.id))
-    return int(stored or 0) + int(arriving or 0)
+    clips = select(func.sum(Clip.size)).join(Recording).join(Lecture).where(Lecture.owner_id == user.id)
+    return int(db.scalar(clips) or 0) + int(stored or 0) + int(arriving or 0)

@@ -12,9 +12,10 @@ from app.lectures.access import OwnLecture, SeenRecording, still_there
 from app.lectures.reanalysis import drop_analyses, reanalysing
 from app.review.player import placed_recordings
 from app.store import Store
+from app.store.clips import clips_of, withdraw_clips
 from app.store.erasure import erase_with_commit
 from app.store.results import load_summary
-from app.store.tables import Job, Recording, State
+from app.store.tables import Clip, Job, Recording, State
 from app.timeline import previews
 from app.timeline.areas import DRAWN_AREAS, DrawnAreas
 from app.timeline.labels import SITUATION, SLIDES, TEACHER
@@ -76,6 +77,7 @@ def redraw(db: Database, store: Storage, lecture: OwnLecture, recording: SeenRec
             # Every figure and picture may hold something of whoever is there, so none outlives this request.
             erase_with_commit(db, store, store.media.recording(recording) / previews.COVER)
             drop_analyses(db, store, lecture)
+            withdraw_clips(db, store, clips_of(db, lecture, Clip.state == State.PENDING))  # they read the analysis
             for other in lecture.recordings:
                 other.is_measured = False
 
@@ -96,6 +98,7 @@ def _timed_exclusions(areas: DrawnAreas) -> set[tuple[Box, int | None]]:
 
 
 def _erase_playback(db: Session, store: Store, recording: Recording) -> None:
+    withdraw_clips(db, store, clips_of(db, recording.lecture, Clip.recording_id == recording.id))
     db.execute(delete(Job).filter_by(recording_id=recording.id, analysis_id=None))
     recording.playback, recording.fallback = State.PENDING, None
     erase_with_commit(db, store, store.media.playback(recording), store.media.fallback(recording))

@@ -10,11 +10,12 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from app.store import Store
+from app.store.clips import clips_of, withdraw_clips
 from app.store.erasure import erase_with_commit
 from app.store.results import machine_timeline, save_timeline
 from app.store.tables import Analysis, Job, Recording, Step
 from app.timeline.contents import only, pictures_of
-from app.timeline.labels import CAMERA, SITUATION
+from app.timeline.labels import CAMERA, SITUATION, TRANSCRIPT
 from app.timeline.model import Placement, Timeline
 from app.translation import in_language
 
@@ -37,6 +38,8 @@ def forget(db: Session, store: Store, recording: Recording, tracks: Collection[s
     remaining = _read_from(timeline, [kept if placed is source else placed for placed in timeline.recordings])
     with in_language("en"):  # in which the worker wrote the name
         warnings = [warning for warning in timeline.warnings if recording.name not in str(warning)]
+    if TRANSCRIPT.key in forgotten:
+        withdraw_clips(db, store, clips_of(db, recording.lecture))
     if SITUATION.key in forgotten:
         analysis.groupings = []
     if CAMERA.key in forgotten:

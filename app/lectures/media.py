@@ -3,13 +3,14 @@
 import pathlib
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Path
+from fastapi import APIRouter, Depends, HTTPException, Path
 from fastapi.responses import FileResponse
 
 from app.lectures.access import SeenLecture, SeenRecording, ShownAnalysis, still_there
 from app.lectures.reanalysis import changing
 from app.store.queue import wake_workers
-from app.store.tables import Job, State, Step
+from app.store.removals import is_withheld
+from app.store.tables import Job, Recording, State, Step
 from app.timeline import previews
 from app.translation import _
 from app.web.dependencies import Database, Storage
@@ -18,14 +19,23 @@ CHUNK_BYTES = 2**20  # each chunk waits for a thread, which on a busy server cos
 router = APIRouter(prefix="/lectures/{lecture_id}")
 
 
+def _playable(recording: SeenRecording) -> Recording:
+    if is_withheld(recording):
+        raise HTTPException(404, _("A removed stretch is still being taken out of this recording."))
+    return recording
+
+
+PlayableRecording = Annotated[Recording, Depends(_playable)]
+
+
 @router.get("/recordings/{recording_id}/video")
-def video(store: Storage, recording: SeenRecording) -> FileResponse:
-    return _file(store.media.playback(recording), _("The video is not ready yet."))
+def video(store: Storage, recording: PlayableRecording) -> FileResponse:
+    return media_file(store.media.playback(recording), _("The video is not ready yet."))
 
 
 @router.get("/recordings/{recording_id}/fallback")
-def fallback_video(store: Storage, recording: SeenRecording) -> FileResponse:
-    return _file(store.media.fallback(recording), _("The video has not been converted."))
+def fallback_video(store: Storage, recording: PlayableRecording) -> FileResponse:
+    return media_file(store.media.fallback(recording), _("The video has not been converted."))
 
 
 @router.post("/recordings/{recording_id}/fallback")
@@ -44,27 +54,27 @@ def ask_for_fallback(db: Database, store: Storage, lecture: SeenLecture, recordi
 
 
 @router.get("/recordings/{recording_id}/cover")
-def cover(store: Storage, recording: SeenRecording) -> FileResponse:
-    return _file(store.media.recording(recording) / previews.COVER, _("This recording has no picture."))
+def cover(store: Storage, recording: PlayableRecording) -> FileResponse:
+    return media_file(store.media.recording(recording) / previews.COVER, _("This recording has no picture."))
 
 
 @router.get("/recordings/{recording_id}/previews/{number}")
 def preview_sheet(
-    store: Storage, analysis: ShownAnalysis, recording: SeenRecording, number: Annotated[int, Path(lt=10**6)]
+    store: Storage, analysis: ShownAnalysis, recording: PlayableRecording, number: Annotated[int, Path(lt=10**6)]
 ) -> FileResponse:
     sheet = store.media.measurements(analysis, recording) / previews.sheet_name(number)
-    return _file(sheet, _("There is no picture of that moment."))
+    return media_file(sheet, _("There is no picture of that moment."))
 
 
 @router.get("/pictures/{name}")
 def picture(
     store: Storage, analysis: ShownAnalysis, name: Annotated[str, Path(pattern=r"^[a-z]+-[0-9a-f]{16}\.jpg$")]
 ) -> FileResponse:
-    return _file(store.media.pictures(analysis) / name, _("There is no such picture."))
+    return media_file(store.media.pictures(analysis) / name, _("There is no such picture."))
 
 
-def _file(path: pathlib.Path, otherwise: str) -> FileResponse:
-    if not path.is_file():
+def media_file(path: pathlib.Path, otherwise: str) -> FileResponse:
+    if not path.ismedia_file():
         raise HTTPException(404, otherwise)
     response = FileResponse(path)
     response.chunk_size = CHUNK_BYTES

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from app.lectures.phases import STEPS
-from app.store.tables import Analysis, Job, State, Step
+from app.store.tables import Analysis, Job, Recording, State, Step
 from app.translation import N_, _
 
 FETCHING = N_("Downloading speech recognition for this language (only the first time)")
@@ -23,6 +23,9 @@ class Progress:
 
 def progress_of(db: Session, analysis: Analysis) -> Progress:
     jobs = db.scalars(select(Job).filter_by(analysis_id=analysis.id)).all()
+    if analysis.lecture.is_being_cut:
+        cutting = select(Job.progress).join(Recording).where(Recording.lecture_id == analysis.lecture_id)
+        return Progress(_("Erasing the removed stretch"), db.scalar(cutting.where(Job.step == Step.CUT)) or 0, None)
     if not any(job.started_at for job in jobs):
         return Progress(_("Waiting to start"), 0, None)
     if fetching := [job for job in jobs if job.step == Step.FETCH and job.state == State.PENDING]:

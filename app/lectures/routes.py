@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import delete
 
 from app.accounts.access import CurrentUser
+from app.clips.access import clips_shared_with
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries, shared_courses
 from app.lectures.reanalysis import changing, reanalysing, require_real
@@ -39,6 +40,7 @@ def library(request: Request, db: Database, user: CurrentUser) -> Response:
         shared=[entry for entry in shared if entry.lecture.id not in in_whole_course],
         shared_courses=whole_courses,
         served=owners_served_by(db, user),
+        shared_clips=clips_shared_with(db, user),
         samples=samples,
         sample_strips=sample_strips(),
     )

@@ -22,7 +22,7 @@ from app.store.evidence import read_database
 from app.store.files import MediaFolder, remove
 from app.store.installation import tie
 from app.store.private_files import PRIVATE_FOLDER, Mirror, make_folder, write_text
-from app.store.tables import Analysis, Lecture, Recording, State
+from app.store.tables import Analysis, Clip, Lecture, Recording, State
 
 FILE_LIST = "files.json"
 SNAPSHOT_TRIES = 8  # each takes seconds, and only a deletion within those spoils it
@@ -105,9 +105,13 @@ def _needed_files(engine: Engine) -> dict[Path, int | None]:
         kept = select(Recording).join(Lecture).where(~Lecture.is_expired).options(selectinload(Recording.files))
         for recording in db.scalars(kept):
             if recording.files:
-                needed.update(zip(media.originals(recording), (file.size for file in recording.files), strict=True))
+                is_changing = recording.lecture.is_being_cut  # a file may have shrunk before its row says so
+                sizes = (1 if is_changing else file.size for file in recording.files)
+                needed.update(zip(media.originals(recording), sizes, strict=True))
             if recording.playback == State.DONE:
                 needed[media.playback(recording)] = 1
+        for clip in db.scalars(select(Clip).filter_by(state=State.DONE)):
+            needed[media.clip(clip)] = clip.size
         for analysis in db.scalars(select(Analysis)):
             needed[media.analysis(analysis)] = None
             if analysis.rendering == State.DONE:

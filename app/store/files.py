@@ -5,7 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from app.store.tables import Analysis, Recording, Upload
+from app.store.tables import Analysis, Clip, Recording, Upload
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,9 @@ class MediaFolder:
 
     def fallback(self, recording: Recording) -> Path:
         return self.recording(recording) / "playback-h264.mp4"
+
+    def clip(self, clip: Clip) -> Path:
+        return self.recording(clip.recording) / f"clip-{clip.version}.mp4"
 
     def analysis(self, analysis: Analysis) -> Path:
         return self.lectures / analysis.lecture_id / f"analysis-{analysis.id}"

@@ -5,14 +5,14 @@ import socket
 import time
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, Select, Update, and_, case, exists, func, or_, select, update
+from sqlalchemy import ColumnElement, Select, Update, and_, case, delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session, aliased
 
-from app.store.tables import Analysis, Job, Lecture, Recording, State, Step, new_id
+from app.store.tables import Analysis, Job, Lecture, Recording, Removal, State, Step, new_id
 
 MAX_FAILURES = 3
 MAX_TRIES = 12  # a restart is no fault of the job in hand, unless that job brings the machine down every time
-ENCODING = (Step.TRANSCODE, Step.FALLBACK, Step.RENDER)
+ENCODING = (Step.TRANSCODE, Step.FALLBACK, Step.RENDER, Step.CLIP)
 TURN_MEMORY_SECONDS = 3600  # an owner whose last job began longer ago counts as never served
 Query = TypeVar("Query", bound=Select)
 
@@ -27,6 +27,13 @@ def start_analysis(db: Session, lecture: Lecture) -> None:
     db.add_all(Job(analysis=analysis, recording=recording, step=Step.SURVEY) for recording in unmeasured)
     if lecture.shown is None:
         db.add(Job(analysis=analysis, recording=lecture.recordings[0], step=Step.SKETCH))
+    if lecture.is_being_cut:  # anew, since a job that is under way may not know of every recording and stretch
+        db.execute(delete(Job).filter_by(step=Step.CUT).where(Job.recording_id.in_(_recordings_of(lecture.id))))
+        db.add(Job(recording=lecture.recordings[0], step=Step.CUT))
+
+
+def _recordings_of(lecture_id: str) -> Select[str]:
+    return select(Recording.id).filter_by(lecture_id=lecture_id)
 
 
 def ask_for_coding(db: Session, analysis: Analysis) -> None:
@@ -90,12 +97,18 @@ def update_leased(db: Session, job: Job, **values: object) -> bool:
 
 
 def _is_ready() -> ColumnElement[bool]:
-    """Labelling waits for all else of its analysis, and a piece that needs a model waits for that to be fetched."""
+    """Labelling waits for all else of its analysis, and a piece that needs a model waits for that to be fetched.
+
+    Nothing reads a recording until the stretches that were removed are out of it.
+    """
     other = aliased(Job)
     is_pending_beside = and_(other.analysis_id == Job.analysis_id, other.id != Job.id, other.state == State.PENDING)
     awaits_others = and_(Job.step == Step.LABEL, exists().where(is_pending_beside))
     awaits_model = exists().where(is_pending_beside, other.step == Step.FETCH, other.model == Job.model)
-    return and_(Job.state == State.PENDING, Job.leased_until < time.time(), ~awaits_others, ~awaits_model)
+    uncut = aliased(Recording)
+    is_uncut = exists().where(uncut.id == Job.recording_id, Removal.lecture_id == uncut.lecture_id, ~Removal.is_done)
+    awaits_cut = and_(Job.step != Step.CUT, is_uncut)
+    return and_(Job.state == State.PENDING, Job.leased_until < time.time(), ~awaits_others, ~awaits_model, ~awaits_cut)
 
 
 def _most_urgent(worker: str) -> Select[str]:

@@ -7,12 +7,13 @@ from sqlalchemy.orm import Session
 
 from app.findings.digest import DIGEST, Digest
 from app.store.jobs import lock_lecture
-from app.store.tables import Analysis, CarriedChange, Lecture, MachineSpan, SituationName, StoredCorrection
+from app.store.tables import Analysis, CarriedChange, Lecture, MachineSpan, Removal, SituationName, StoredCorrection
 from app.timeline.corrections.applying import Correction, corrected
 from app.timeline.corrections.names import GivenName, with_names
 from app.timeline.corrections.situations import count_situations
 from app.timeline.labels import SITUATION, SLIDES, TOPIC, TRANSCRIPT
 from app.timeline.model import GROUPINGS, TIMELINE, Grouping, Result, Timeline
+from app.timeline.removing import with_removed
 from app.wording import folded
 
 COLUMNS = ("start_ms", "end_ms", "label")
@@ -78,6 +79,8 @@ def _as_asked(result: Result, count: int | None) -> Timeline:
 
 
 def save_timeline(db: Session, analysis: Analysis, timeline: Timeline) -> None:
+    for removal in db.scalars(select(Removal).filter_by(lecture_id=analysis.lecture_id)):
+        timeline = with_removed(timeline, *map(timeline.first_clock.to_lecture, (removal.start_ms, removal.end_ms)))
     analysis.duration_ms = timeline.duration_ms
     analysis.summary = replace(timeline, tracks={track: [] for track in timeline.tracks}).to_stored()
     rows = []

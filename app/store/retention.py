@@ -7,6 +7,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.store import Store
+from app.store.clips import clips_of, erase_clips
 from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.jobs import lock_lecture
 from app.store.results import load_summary
@@ -36,6 +37,9 @@ def _expire(db: Session, store: Store, lecture: Lecture) -> None:
     """Of its pictures only the boards stay, which are in the report and show nobody."""
     db.execute(delete(Job).where(Job.recording_id.in_([recording.id for recording in lecture.recordings])))
     lecture.is_expired = True
+    erase_clips(db, store, clips_of(db, lecture))
+    for removal in lecture.removals:
+        removal.is_done = True
     for recording in lecture.recordings:
         recording.has_picture, recording.playback, recording.fallback = False, State.DONE, None
         erase_with_commit(db, store, store.media.recording(recording))

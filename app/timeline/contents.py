@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from app.timeline.model import Timeline
 
 # What a timeline has whichever stages have run. Every other field is some stage's.
-FRAME = ("view", "duration_ms", "aspect", "recordings", "warnings", "not_assessed", "tracks")
+FRAME = ("view", "duration_ms", "aspect", "recordings", "warnings", "not_assessed", "tracks", "removed")
 STAGE_FIELDS = [field.name for field in fields(Timeline) if field.name not in FRAME]
 
 

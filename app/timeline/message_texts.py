@@ -94,6 +94,10 @@ FAILURES = {
     "gave_up": N_(
         "The analysis stopped on this recording several times. It may be damaged; the server's log has the details."
     ),
+    "not_cut": N_(
+        "The removed stretch could not be erased from the recording’s files, so nobody can play them. Analyse again "
+        "to try once more, or delete the lecture."
+    ),
     "not_a_recording": N_("{name}: {cause}"),
     "file_missing": N_("there is no such file."),
     "file_empty": N_("the file is empty."),

@@ -190,6 +190,7 @@ class Timeline:
     unassessed_behaviours: list[str] = field(default_factory=list)  # which is not the same as absent
     link_cues: LinkCues | None = None
     learning: Learning | None = None
+    removed: list[Span] = field(default_factory=list)  # by the owner, for good
     room: SkipJsonSchema[RoomDescription | None] = None  # for finding like moments; not in analysis.json
 
     @property
@@ -228,7 +229,7 @@ class Timeline:
     def to_json(self) -> dict[str, Any]:
         """As analysis.json has it: with its messages worded, and without what only Lectern needs."""
         internal: dict[str, Any] = {"link_cues": True, "room": True, "recordings": {"__all__": {"fields"}}}
-        content = self._dump(exclude=internal)
+        content = self._dump(exclude=internal if self.removed else internal | {"removed": True})
         for span in content["tracks"].get(EXCHANGE.key, []):
             span.setdefault("wait_ms", None)  # said outright, so that no reader takes an unknown wait for none
         return content

@@ -14,12 +14,15 @@ from app.accounts import sso, tokens
 from app.admin import routes as admin
 from app.api import docs as api_docs
 from app.api import routes as api
+from app.clips import routes as clips
+from app.clips import watching as clip_watching
 from app.exports import routes as exports
 from app.imports import routes as imports
 from app.learning import routes as learning
 from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
 from app.notes import routes as notes
+from app.removals import routes as removals
 from app.reports import editing_routes as report_editing
 from app.reports import routes as reports
 from app.review import corrections
@@ -41,6 +44,7 @@ from app.web.security import MAX_FORM_BYTES, NO_TELEMETRY, SecurityMiddleware, c
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
     learning,
+    *(clips, clip_watching, removals),
     *(courses, uploaders),
     *(notes, sharing, search, reports, report_editing, exports, imports, sample, api_docs),
 )

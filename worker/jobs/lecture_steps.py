@@ -10,7 +10,8 @@ from sqlalchemy.orm import Session
 from app.store.carrying import carry_anew
 from app.store.erasure import erase_with_commit, finish_erasures
 from app.store.files import move_into
-from app.store.jobs import ask_for_coding
+from app.store.jobs import ask_for_coding, start_analysis
+from app.store.removals import carry_out
 from app.store.results import load_groupings, machine_timeline, save_result, save_timeline
 from app.store.tables import Analysis, Job, Recording, State, Step
 from app.timeline.clocks import shift_between
@@ -64,6 +65,8 @@ def label(work: Work) -> None:
             erase_with_commit(db, work.store, work.store.media.analysis(replaced))
             db.delete(replaced)
         carry_anew(db, analysis.lecture)
+        if carry_out(db, work.store, analysis):  # a recording that was added after a removal now has its place
+            start_analysis(db, analysis.lecture)
     return finish_erasures(work.store)
 
 

@@ -84,7 +84,7 @@ def _excluding_mirror_images(areas: DrawnAreas) -> DrawnAreas:
 
 
 def _ask_for_playback_copy(db: Session, recording: Recording, step: Step) -> None:
-    under_way = select(Job.id).filter_by(recording_id=recording.id, analysis_id=None, state=State.PENDING)
+    under_way = select(Job.id).filter_by(recording_id=recording.id, analysis_id=None, clip_id=None, state=State.PENDING)
     if recording.playback != State.DONE and not db.scalar(under_way):
         recording.playback = State.PENDING
         db.add(Job(recording=recording, step=step))

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from celery import Celery
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session, joinedload
 
@@ -20,16 +20,16 @@ from app.store.erasure import finish_erasures
 from app.store.files import remove
 from app.store.jobs import claim, count_ready, is_hopeless, worker_name
 from app.store.queue import TASK, celery_app, wake_workers
-from app.store.tables import Analysis, Job, Lecture, Recording, State, Step
+from app.store.tables import Analysis, Clip, Job, Lecture, Recording, State, Step
 from app.timeline.messages import Message
-from worker.jobs import fetching, lecture_steps, recording_steps, video_steps
+from worker.jobs import clipping, cutting, fetching, lecture_steps, recording_steps, video_steps
 from worker.jobs.lease import Lease, LeaseLost
 from worker.jobs.steps import Work
 from worker.media.packets import FrameTooLarge, NotARecording
 from worker.models.loading import ModelNeeded, Models
 
 FULL_DISK_WAIT_SECONDS = 60
-GAVE_UP = Message("gave_up")
+GAVE_UP, NOT_CUT = Message("gave_up"), Message("not_cut")
 STEPS: dict[Step, Callable[[Work], None]] = {
     Step.SURVEY: recording_steps.survey,
     Step.SKETCH: recording_steps.sketch,
@@ -41,6 +41,8 @@ STEPS: dict[Step, Callable[[Work], None]] = {
     Step.TRANSCODE: video_steps.copy_for_playback,
     Step.FALLBACK: video_steps.copy_for_playback,
     Step.RENDER: video_steps.render,
+    Step.CLIP: clipping.make_clip,
+    Step.CUT: cutting.cut,
 }
 log = logging.getLogger(__name__)
 
@@ -117,6 +119,11 @@ class Runner:
             log.warning("Lecture %s: %s %d was given up", job.lecture_id, job.step, job.piece)
             if job.step == Step.FALLBACK:
                 db.get_one(Recording, job.recording_id).fallback = State.FAILED
+            elif job.step == Step.CLIP:
+                db.execute(update(Clip).filter_by(id=job.clip_id).values(state=State.FAILED, size=0))
+            elif job.step == Step.CUT:  # the media stay withheld, and analysing again tries once more
+                if (latest := db.get_one(Lecture, job.lecture_id).latest).state == State.PENDING:
+                    _fail(db, latest, NOT_CUT)
             elif job.analysis is None:
                 db.get_one(Recording, job.recording_id).playback = State.FAILED
             elif job.step == Step.RENDER:

@@ -29,6 +29,7 @@ from app.timeline.labels import (
 )
 from app.timeline.links import with_links
 from app.timeline.model import Span, Timeline
+from app.timeline.removing import without_removed_spans
 from app.timeline.spans import clipped, paint, span_at
 from app.timeline.stance import with_stance
 
@@ -53,7 +54,7 @@ def corrected(machine: Timeline, corrections: Sequence[Correction]) -> Timeline:
     timeline = with_corrections(timeline, of_exchanges) if of_exchanges else timeline
     timeline = with_links(timeline)  # links follow from the other tracks
     timeline = with_corrections(timeline, of_links)
-    return with_stance(_with_video_voices(timeline), machine)
+    return with_stance(without_removed_spans(_with_video_voices(timeline)), machine)
 
 
 def with_corrections(machine: Timeline, corrections: Iterable[Correction]) -> Timeline:

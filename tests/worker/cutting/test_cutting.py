@@ -16,7 +16,7 @@ SECONDS = 12
 EVEN_GROUPS = {"sc_threshold": "0"}
 OPTIONS = {name: options for name, (options, _) in FORMS.items() if name != "variable-rate.mp4"} | {
     "open-groups.mp4": {"x264-params": "open-gop=1:b-adapt=0:scenecut=0", "sound": "aac"},
-    "iphone.mov": {"codec": "libx265", "x265-params": "log-level=none:repeat-headers=0", "codec_tag": "hvc1"},
+    "iphone.mov": {"codec": "libx265", "x265-params": "log-level=none:open-gop=0"},
     "vp9.webm": {"codec": "libvpx-vp9", "deadline": "realtime"},
     "av1.mp4": {"codec": "libsvtav1", "preset": "12"},
     "broadcast.ts": {"codec": "mpeg2video", "bf": "2", "rate": 25, "sound": "mp2"},

@@ -9,6 +9,7 @@ from operator import itemgetter
 import numpy as np
 
 from app.languages import EUROPEAN, language_name
+from app.captions.time_codes import on_recordings_clock, overruns
 from app.timeline.labels import BY_STUDENT, BY_TEACHER, SPEAKER, TRANSCRIPT
 from app.timeline.messages import Message
 from app.timeline.model import Span
@@ -18,8 +19,6 @@ from worker.models.voices import STEP_MS
 from worker.pipeline.stage import AnalysisOptions, Inputs, Output
 from worker.pipeline.survey import Survey
 from worker.stages.speech.captions import (
-    on_recordings_clock,
-    overruns,
     silences_between,
     utterances_of,
     with_named_turns,

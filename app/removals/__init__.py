@@ -1,0 +1,1 @@
+"""Trimming a lecture, and cutting a private conversation out of it."""
