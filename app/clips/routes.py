@@ -15,16 +15,17 @@ from app.clips.watching import require_approved
 from app.lectures.access import OwnLecture
 from app.lectures.reanalysis import changing
 from app.review.player import placed_recordings
+from app.sharing.colleagues import find_colleague
 from app.store import Store
 from app.store.clips import ask_for_clip, clips_of, erase_clips, most_bytes, withdraw_clips
 from app.store.queue import wake_workers
 from app.store.removals import is_withheld
 from app.store.results import load_summary
 from app.store.tables import Blur, Clip, ClipShare, Lecture, Recording, State, new_id
+from app.store.uploads import lock_uploads
 from app.timeline.clocks import LectureMs
 from app.timeline.model import Placement
 from app.translation import _
-from app.uploads.limits import lock_uploads
 from app.web.dependencies import Database, Line, Storage, Time
 from app.web.pages import go_to, page
 from app.web.staleness import Seen, require_unchanged
@@ -56,6 +57,7 @@ def make_clip(
     """`first_ms` is when the first recording began on the page's clock."""
     if not MIN_MS <= end_ms - start_ms <= MAX_MINUTES * 60_000:
         raise HTTPException(422, _("A clip lasts from one second to {count} minutes.", count=MAX_MINUTES))
+    lock_uploads(db)  # for the storage limit, and before the lecture, as an upload locks them
     with changing(db, store, lecture):
         places = _places(lecture, first_ms)
         recording = next((each for each in places if recording_id in ("", each.id)), None)
@@ -79,6 +81,7 @@ def make_clip(
 
 @router.post("/clips/{clip_id}/remake")
 def make_again(db: Database, store: Storage, clip: OwnClip, blur: Annotated[Blur, Form()], seen: Seen = "") -> Response:
+    lock_uploads(db)
     with _changing(db, store, clip):
         require_unchanged(seen, _("this clip"), clip.version)
         if clip.recording not in _places(clip.recording.lecture):
@@ -105,7 +108,7 @@ def approve(db: Database, store: Storage, clip: OwnClip, seen: Seen = "") -> Res
 def share(request: Request, db: Database, store: Storage, clip: OwnClip, email: Annotated[Line, Form()]) -> Response:
     with _changing(db, store, clip):
         require_approved(clip)
-        colleague = find_colleague(db, email, clip.recording.lecture.owner_id)
+        colleague = find_colleague(db, clip.recording.lecture.owner_id, email)
         db.merge(ClipShare(clip_id=clip.id, user_id=colleague.id))
     return page(request, "clips/shares.html", clip=clip)
 
@@ -151,7 +154,6 @@ def _require_possible(db: Session, recording: Recording, length_ms: int) -> None
         )
     if recording.playback != State.DONE or is_withheld(recording):
         raise HTTPException(409, _("The video is not ready yet."))
-    lock_uploads(db)
     quota, needed = quota_bytes(db, lecture.owner), most_bytes(length_ms)
     if quota is not None and used_bytes(db, lecture.owner) + needed > quota:
         refusal = _(

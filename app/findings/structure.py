@@ -78,6 +78,8 @@ def _length_finding(timeline: Timeline, parts: Sequence[Span]) -> Finding | None
         left_out.append(annotated(_some(BREAK, len(breaks)), length(total_ms(breaks))))
     if outside:
         left_out.append(_("{length} before or after the lesson", length=length(total_ms(outside))))
+    if timeline.removed:
+        left_out.append(_("{length} that you removed", length=length(total_ms(timeline.removed))))
     if left_out:
         text = sentences([text, _("Every share leaves out {stretches}.", stretches=listed(left_out))])
     openings = [

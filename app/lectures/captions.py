@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fastapi import HTTPException
 
 from app.captions import CUES, Cue, NotCaptions, read_captions
+from app.store.removals import cues_outside
 from app.store.tables import Recording
 
 
@@ -21,4 +22,4 @@ class CaptionsFile:
             raise HTTPException(422, str(error)) from None
 
     def give_to(self, recording: Recording) -> None:
-        recording.captions, recording.captions_name = CUES.dump_python(self.cues), self.name
+        recording.captions, recording.captions_name = CUES.dump_python(cues_outside(recording, self.cues)), self.name

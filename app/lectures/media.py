@@ -74,7 +74,7 @@ def picture(
 
 
 def media_file(path: pathlib.Path, otherwise: str) -> FileResponse:
-    if not path.ismedia_file():
+    if not path.is_file():
         raise HTTPException(404, otherwise)
     response = FileResponse(path)
     response.chunk_size = CHUNK_BYTES

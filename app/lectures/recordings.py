@@ -15,7 +15,6 @@ from app.lectures.reanalysis import changing, reanalysing
 from app.settings import MAX_HOURS
 from app.store.erasure import erase_with_commit
 from app.store.known_files import refuse_captions
-from app.store.removals import cues_outside
 from app.store.tables import Recording
 from app.timeline.clocks import FirstRecordingMs
 from app.timeline.labels import SPEAKER, TRANSCRIPT

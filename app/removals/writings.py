@@ -63,7 +63,9 @@ class Writings:
         elsewhere = {(row.tier, folded(row.value)) for row in rows if not self._touches(row)}
 
         def stays(row: Coded | None) -> bool:
-            return row is None or not self._touches(row) or (not row.text and (row.tier, folded(row.value)) in elsewhere)
+            return (
+                row is None or not self._touches(row) or (not row.text and (row.tier, folded(row.value)) in elsewhere)
+            )
 
         choices = zip(list_choices(rows), coding.targets, strict=True)
         targets = {(choice.tier, choice.value): target for choice, target in choices}

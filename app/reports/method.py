@@ -6,7 +6,7 @@ from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER
 from app.timeline.lecture_time import counted_ms
 from app.timeline.model import Learning, Timeline
 from app.translation import _, ngettext
-from app.wording import annotated, commas, listed, percent, quoted, sentences
+from app.wording import annotated, clock, commas, listed, percent, quoted, sentences
 
 
 def method_notes(timeline: Timeline) -> list[Block]:
@@ -35,7 +35,12 @@ def _method(timeline: Timeline) -> str:
                 "question is inferred from the pause and your next words."
             )
         )
-    if counted_ms(timeline) < timeline.duration_ms:
+    if timeline.removed:
+        stretches = listed(
+            _("{start} to {end}", start=clock(span.start_ms), end=clock(span.end_ms)) for span in timeline.removed
+        )
+        note.append(_("Removed by the instructor, and counted in no figure: {stretches}.", stretches=stretches))
+    if counted_ms(timeline) < timeline.duration_ms - sum(span.length_ms for span in timeline.removed):
         note.append(_("Breaks, and the time before and after the lesson, count in no share."))
     note.append(
         _("The labels are automatic and some will be wrong, so watch a moment before you draw a conclusion from it.")

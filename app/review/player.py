@@ -57,6 +57,7 @@ def player_data(timeline: Timeline, placed: dict[Recording, Placement]) -> dict[
         "tracks": {
             key: [segment(track, span) for span in timeline.tracks.get(key, [])] for key, track in TRACKS.items()
         },
+        "removed": [{"start": span.start_ms, "end": span.end_ms} for span in timeline.removed],
         "band": timeline.band and _band(timeline.band),
     }
 

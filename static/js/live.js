@@ -29,7 +29,8 @@ export function replace(element, fresh) {
   const hadFocus = element.contains(document.activeElement);
   element.replaceWith(fresh);
   if (hadFocus) one("a, button", fresh)?.focus({ preventScroll: true });
-  if (fresh.dataset.version !== element.dataset.version) reloadWhenIdle(_("A new analysis is ready."));
+  const reason = fresh.dataset.change ?? _("A new analysis is ready.");
+  if (fresh.dataset.version !== element.dataset.version) reloadWhenIdle(reason);
 }
 
 async function refreshAll() {

@@ -15,6 +15,7 @@ import { playQuery } from "./playlist.js";
 import { showPreviews } from "./preview.js";
 import { connectScenes } from "./scenes.js";
 import { Selection } from "./selection.js";
+import { connectStretch } from "./stretch.js";
 import { clock, spanAt } from "./time.js";
 import { Timeline } from "./timeline.js";
 import { connectTracks } from "./tracks.js";
@@ -113,6 +114,7 @@ addEventListener("pagehide", () => sessionStorage.setItem(location.href, player.
 document.addEventListener("submit", () => sessionStorage.setItem(location.origin + location.pathname, player.time));
 
 connectViews(player);
+connectStretch(player, selection, timeline);
 connectScenes(player);
 connectTranscript(player, corrections);
 connectFilter(player);

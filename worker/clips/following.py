@@ -17,6 +17,7 @@ CHANGED_LEVELS = 30  # of 255, by which a pixel counts as changed since the last
 CHANGED_SHARE = 0.15  # of the picture: a cut, a pan, or someone who passes close by
 KEPT_LOOKS = 2  # for which a head stays blurred after it was last found
 HEAD_FOUND = 64  # of 255: a mask's edges soften as it is carried, and this errs outwards
+MOVING_PIXELS = 1  # of the mask, in one step
 Look = Callable[[int, np.ndarray], np.ndarray]  # the mask for a time and its RGB picture
 
 
@@ -65,7 +66,11 @@ def _carried(masks: np.ndarray, greys: Sequence[np.ndarray], flow: cv2.DISOptica
     places = np.dstack(np.meshgrid(np.arange(width), np.arange(height))).astype(np.float32)
     carried = [masks]
     for before, after in pairwise(greys):
-        origins = places + flow.calc(after, before, np.zeros_like(places))
+        motion = flow.calc(after, before, np.zeros_like(places))
+        origins = places + motion
         moved = cv2.remap(carried[-1], origins[..., 0], origins[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
-        carried.append(np.atleast_3d(moved))
+        # Where the picture moves, the mask also grows, since the motion of an edge is easily underestimated.
+        is_moving = np.linalg.norm(motion, axis=2, keepdims=True) > MOVING_PIXELS
+        grown = cv2.dilate(moved, np.ones((3, 3), np.uint8))
+        carried.append(np.where(is_moving, np.atleast_3d(grown), np.atleast_3d(moved)))
     return carried

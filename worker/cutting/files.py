@@ -1,4 +1,4 @@
-"""Writes a media file without a stretch. Subtitles, chapters, thumbnails and tags are left behind: they may tell of it."""
+"""Writes a media file without a stretch. Its subtitles, chapters, thumbnails and tags go: they may tell of it."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -66,7 +66,9 @@ def _write(
                     splice = Splice.plan(path, stream.index, part, start_ms, end_ms)
                     writers[stream.index] = Splicer(output, stream, splice, start_ms, end_ms)
                 elif stream.index in pictures:
-                    writers[stream.index] = _encoder(output, container, stream, pictures[stream.index], start_ms, end_ms)
+                    writers[stream.index] = _encoder(
+                        output, container, stream, pictures[stream.index], start_ms, end_ms
+                    )
             for sound in (sound for sound in container.streams.audio if sound.codec_context is not None):
                 writer = writers[sound.index] = silencer(output, container, sound, start_ms, end_ms)
                 writer.stream.disposition = sound.disposition  # these two tell a translation from the lecture's sound
@@ -118,11 +120,12 @@ def _check_splice(before: Source, after: Source, start_ms: int, end_ms: int) -> 
         copy = copies.get(asked_ms)
         if copy is None or copy.picture.shape != picture.shape:
             raise NotSpliced(f"the picture at {asked_ms} ms is missing")
+        if copy.shown_ms != shown_ms and asked_ms - max(copy.shown_ms, shown_ms) <= 1:
+            continue  # the moment at which a frame begins, which the two files round differently
         if start_ms + FRAME_MS <= shown_ms and asked_ms < end_ms - FRAME_MS and copy.picture.max() >= BLACK_BELOW:
             raise NotSpliced(f"the picture at {asked_ms} ms is not black")
         is_kept = asked_ms < start_ms - FRAME_MS or shown_ms >= end_ms + FRAME_MS
-        is_at_next_frame = 0 < abs(copy.shown_ms - shown_ms) and abs(max(copy.shown_ms, shown_ms) - asked_ms) <= 1
-        if is_kept and not is_at_next_frame and np.abs(copy.picture.astype(int) - picture).mean() > MAX_DIFFERENCE:
+        if is_kept and np.abs(copy.picture.astype(int) - picture).mean() > MAX_DIFFERENCE:
             raise NotSpliced(f"the picture at {asked_ms} ms has changed")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from pathlib import Path
 
 import av
@@ -65,7 +66,7 @@ class Splicer:
             self._to_annex_b = BitStreamFilterContext(f"{self._codec}_mp4toannexb", stream, self.stream)
             self.stream.codec_context.codec_tag = TAGS[self._codec]
         self._patch = PatchEncoder(stream)
-        self._next_times = dict(zip(splice.times, [*splice.times[1:], min(splice.until_pts, splice.end_pts)]))
+        self._next_times = dict(pairwise([*splice.times, min(splice.until_pts, splice.end_pts)]))
         self._number, self._is_patched = -1, False
         self._resumption: av.Packet | None = None
         self._last_dts: int | None = None

@@ -1,6 +1,5 @@
 """The step that makes a clip, from the playback copy, in which excluded areas are blank already."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -69,7 +68,7 @@ def _content(work: Work, db: Session, clip: Clip) -> ClipContent:
         clip.end_ms,
         sound if sound.media.has_sound else None,
         heard_at.clock.from_lecture(start_ms),
-        _said_within(timeline.tracks.get(TRANSCRIPT.key, []), start_ms, end_ms),
+        _said_within(timeline, start_ms, end_ms),
         None if clip.blur == Blur.NOBODY else look,
     )
 
@@ -89,7 +88,12 @@ def _heard_in(recording: Recording, places: dict[str, Placement]) -> Recording |
     return heard if heard and heard.playback == State.DONE and not is_withheld(heard) else None
 
 
-def _said_within(sentences: Sequence[Span], start_ms: LectureMs, end_ms: LectureMs) -> list[Span]:
-    """On the clip's clock. A sentence that reaches past either edge is left out whole."""
+def _said_within(timeline: Timeline, start_ms: LectureMs, end_ms: LectureMs) -> list[Span]:
+    """On the clip's clock. A sentence that reaches past either edge is left out whole.
+
+    So is one that touches a removed stretch: it may have words from the other side.
+    """
+    cut_at = {time_ms for span in timeline.removed for time_ms in (span.start_ms, span.end_ms)}
+    sentences = (each for each in timeline.tracks.get(TRANSCRIPT.key, []) if not cut_at & {each.start_ms, each.end_ms})
     within = [each for each in sentences if each.text and start_ms <= each.start_ms and each.end_ms <= end_ms]
     return shifted(within, -start_ms)

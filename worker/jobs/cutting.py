@@ -41,7 +41,9 @@ def cut(work: Work) -> None:
         db.execute(update(Removal).where(Removal.id.in_([removal.id for removal in due])).values(is_done=True))
 
 
-def _files_of(store: Store, recording: Recording, stretches: list[Stretch]) -> Iterator[tuple[Path, list[tuple[int, int]]]]:
+def _files_of(
+    store: Store, recording: Recording, stretches: list[Stretch]
+) -> Iterator[tuple[Path, list[tuple[int, int]]]]:
     """Each file that holds any of the stretches, with those on its own clock."""
     if not stretches:
         return
@@ -60,7 +62,9 @@ def _files_of(store: Store, recording: Recording, stretches: list[Stretch]) -> I
 def _cut_all(path: Path, stretches: Sequence[tuple[int, int]], target: Path, on_progress: OnProgress) -> Path:
     unfinished = target.with_suffix(".part")
     for number, (start_ms, end_ms) in enumerate(stretches):
-        cut_file(target if number else path, unfinished, start_ms, end_ms, _part_of(on_progress, number, len(stretches)))
+        cut_file(
+            target if number else path, unfinished, start_ms, end_ms, _part_of(on_progress, number, len(stretches))
+        )
         unfinished.replace(target)
     return target
 

@@ -8,7 +8,7 @@ LECTURE = "/lectures/{lecture_id}"
 OPEN = {"/login", "/logout", "/join/{token}", "/api/openapi.json", "/sso", "/sso/callback"}
 # What a colleague may do besides looking. Any other route that changes something is the owner's.
 CODERS = ("/corrections", "/notes", "/imports", "/situations")
-OWNERS_PAGES = ("/areas",)
+OWNERS_PAGES = ("/areas", "/clips", "/removals")
 
 
 def test_every_route_as_everyone(site, owner):

@@ -8,8 +8,8 @@ from operator import itemgetter
 
 import numpy as np
 
-from app.languages import EUROPEAN, language_name
 from app.captions.time_codes import on_recordings_clock, overruns
+from app.languages import EUROPEAN, language_name
 from app.timeline.labels import BY_STUDENT, BY_TEACHER, SPEAKER, TRANSCRIPT
 from app.timeline.messages import Message
 from app.timeline.model import Span
