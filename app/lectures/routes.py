@@ -11,6 +11,7 @@ from app.clips.access import clips_shared_with
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries, shared_courses
 from app.lectures.reanalysis import changing, reanalysing, require_real
+from app.observations.standing import list_standings
 from app.sample.timeline import sample_strips
 from app.sharing.colleagues import owners_served_by
 from app.store.carrying import carry_anew
@@ -42,6 +43,7 @@ def library(request: Request, db: Database, user: CurrentUser) -> Response:
         served=owners_served_by(db, user),
         shared_clips=clips_shared_with(db, user),
         samples=samples,
+        standings=list_standings(db, user),
         sample_strips=sample_strips(),
     )
 
