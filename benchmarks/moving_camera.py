@@ -8,7 +8,7 @@ import typer
 
 from app.settings import Settings
 from benchmarks.figures import show
-from training.rooms import load_room, read_picture
+from training.rooms import NO_PUPIL, load_room, read_picture
 from worker.media.probe import probe
 from worker.models.loading import Models
 from worker.pipeline.stage import AnalysisOptions, Frame
@@ -31,7 +31,7 @@ def main(data: Path) -> None:
         pupils += len(np.unique(still.boxes[still.is_pupil], axis=0))  # one may have two labels
         if located := locator.locate(Frame(number * 60_000, read_picture(still.path), None)):
             placed += 1
-            in_seats += sum(map(bool, still.labels_of(located.boxes, MIN_OVERLAP)))
+            in_seats += int(np.sum(still.pupils_of(located.boxes, MIN_OVERLAP) != NO_PUPIL))
     vantages = [layout for layout in survey.scenery if layout.landmarks]
     figures = {
         "Vantages": str(len(vantages)),
