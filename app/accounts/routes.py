@@ -104,7 +104,7 @@ def choose_language(
 ) -> Response:
     """An empty field leaves the choice to the browser."""
     db.refresh(user, with_for_update=True)
-    require_unchanged(seen, _("your language"), user.language)
+    require_unchanged(seen, user.language)
     user.language = language
     db.commit()
     return go_to("/account")

@@ -103,7 +103,7 @@ def set_quota(
     locked = db.execute(row.values(quota_bytes=table.quota_bytes).returning(table.quota_bytes)).one_or_none()
     if locked is None:
         raise HTTPException(409, _("That account has been erased."))
-    require_unchanged(seen, _("this storage limit"), locked.quota_bytes)
+    require_unchanged(seen, locked.quota_bytes)
     db.execute(row.values(quota_bytes=None if quota is None else round(quota * GIGABYTE)))
     db.commit()
     return go_to("/admin")

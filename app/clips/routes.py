@@ -83,7 +83,7 @@ def make_clip(
 def make_again(db: Database, store: Storage, clip: OwnClip, blur: Annotated[Blur, Form()], seen: Seen = "") -> Response:
     lock_uploads(db)
     with _changing(db, store, clip):
-        require_unchanged(seen, _("this clip"), clip.version)
+        require_unchanged(seen, clip.version)
         if clip.recording not in _places(clip.recording.lecture):
             raise HTTPException(409, _("This lecture has not been analysed yet."))
         withdraw_clips(db, store, [clip])
@@ -97,7 +97,7 @@ def make_again(db: Database, store: Storage, clip: OwnClip, blur: Annotated[Blur
 @router.post("/clips/{clip_id}/approve")
 def approve(db: Database, store: Storage, clip: OwnClip, seen: Seen = "") -> Response:
     with _changing(db, store, clip):
-        require_unchanged(seen, _("this clip"), clip.version)
+        require_unchanged(seen, clip.version)
         if clip.state != State.DONE:
             raise HTTPException(409, _("This clip has not been made yet."))
         clip.is_approved = True

@@ -54,7 +54,7 @@ def add_form(db: Database, _admin: Administrator, typed: TypedForm) -> None:
 def change_form(db: Database, _admin: Administrator, form_id: str, typed: TypedForm) -> None:
     form = checked_form(typed)
     _lock_forms(db)
-    require_unchanged(typed.seen, _("this form"), _own(db, form_id))
+    require_unchanged(typed.seen, _own(db, form_id))
     _require_new_name(db, form, form_id)
     db.execute(update(StoredForm).filter_by(id=form_id).values(definition=FORM.dump_python(form)))
     db.commit()
@@ -70,7 +70,7 @@ def offer_form(db: Database, _admin: Administrator, form_id: str, is_offered: An
 @router.post("/{form_id}/delete")
 def delete_form(db: Database, _admin: Administrator, form_id: str, seen: Seen = "") -> Response:
     _lock_forms(db)
-    require_unchanged(seen, _("this form"), _own(db, form_id))
+    require_unchanged(seen, _own(db, form_id))
     db.execute(delete(StoredForm).filter_by(id=form_id))
     return _commit_with_a_form_left(db)
 

@@ -149,7 +149,7 @@ def delete_coding(
 def _require_as_seen(db: Session, lecture: Lecture, coding: Import, seen: str) -> None:
     """Reads the import again, now that its lecture is locked."""
     coding = _import(coding.id, lecture, db)
-    require_unchanged(seen, _("this import"), coding.targets, coding.revision)
+    require_unchanged(seen, coding.targets, coding.revision)
 
 
 def _choices(rows: list[Coded], coding: Import) -> list[Choice]:

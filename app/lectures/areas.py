@@ -67,7 +67,7 @@ def areas_page(request: Request, lecture: OwnLecture, recording: SeenRecording) 
 def redraw(db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, drawing: Drawing) -> None:
     with reanalysing(db, store, lecture):
         before = DRAWN_AREAS.validate_python(still_there(lecture, recording).areas or {})
-        require_unchanged(drawing.seen, _("these areas"), before.boxes())
+        require_unchanged(drawing.seen, before.boxes())
         areas = _redrawn(before, drawing)
         recording.areas, recording.is_measured = DRAWN_AREAS.dump_python(areas), False
         excluded, excluded_before = _timed_exclusions(areas), _timed_exclusions(before)

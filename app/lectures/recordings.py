@@ -53,7 +53,7 @@ def change_recording(
     wanted = (view, language, None if offset is None else FirstRecordingMs(round(offset * 1000)))
     if wanted != recording.settings:
         with reanalysing(db, store, lecture):
-            require_unchanged(seen, _("this recording’s settings"), *still_there(lecture, recording).settings)
+            require_unchanged(seen, *still_there(lecture, recording).settings)
             recording.is_measured &= (view, language) == (recording.view, recording.language)
             recording.view, recording.language, recording.offset_ms = wanted
     return go_to(f"/lectures/{lecture.id}")
@@ -73,7 +73,7 @@ def remove_captions(
     db: Database, store: Storage, lecture: OwnLecture, recording: SeenRecording, seen: Seen = ""
 ) -> Response:
     with reanalysing(db, store, lecture):
-        require_unchanged(seen, _("this recording’s captions"), still_there(lecture, recording).captions_name)
+        require_unchanged(seen, still_there(lecture, recording).captions_name)
         recording.captions, recording.captions_name, recording.is_measured = None, None, False
         forget(db, store, recording, (SPEAKER.key, TRANSCRIPT.key))
         refuse_captions(db, recording)

@@ -17,7 +17,6 @@ from app.sharing.colleagues import owners_served_by
 from app.store.carrying import carry_anew
 from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
-from app.translation import _
 from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 from app.web.staleness import Seen, require_unchanged
@@ -66,7 +65,7 @@ def change_details(
 ) -> Response:
     require_real(lecture)  # its title says wherever it shows that it is simulated, and a course would count it
     with changing(db, store, lecture):
-        require_unchanged(seen, _("the title, course or date"), lecture.title, lecture.course, lecture.date)
+        require_unchanged(seen, lecture.title, lecture.course, lecture.date)
         is_redated = date not in (None, lecture.date)
         lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
         if is_redated:

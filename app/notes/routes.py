@@ -69,7 +69,7 @@ def set_goal(
     db: Database, store: Storage, lecture: OwnLecture, goal: Annotated[Paragraph, Form()] = "", seen: Seen = ""
 ) -> Response:
     with changing(db, store, lecture):
-        require_unchanged(seen, _("the goal"), lecture.goal)
+        require_unchanged(seen, lecture.goal)
         lecture.goal = goal
     return go_to(f"/lectures/{lecture.id}/report#goal")
 

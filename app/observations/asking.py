@@ -89,7 +89,7 @@ def decline(
 def delete_observation(db: Database, store: Storage, observation: InstructorsObservation, seen: Seen = "") -> Response:
     """Also cancels a request. One that has been released meanwhile is not deleted unread."""
     with updating(db, observation, *Phase):
-        require_unchanged(seen, _("this observation"), observation.phase)
+        require_unchanged(seen, observation.phase)
         db.delete(observation)
         _end_needless_share(db, observation)
     empty_log(store.engine)

@@ -49,7 +49,7 @@ def propose(
     """An instructor who has nobody to agree with sets it alone, which finishes the observation."""
     _require_words(text)
     with updating(db, observation, Phase.RELEASED):
-        require_unchanged(seen, _("the next step"), observation.next_step)
+        require_unchanged(seen, observation.next_step)
         observation.next_step = text
         observation.proposer = observation.last_speaker = party_of(user, observation)
         if observation.proposer == Party.INSTRUCTOR and is_instructor_alone(db, observation):
@@ -60,7 +60,7 @@ def propose(
 @router.post("/agree")
 def agree(db: Database, user: CurrentUser, observation: SeenObservation, seen: Seen = "") -> Response:
     with updating(db, observation, Phase.RELEASED):
-        require_unchanged(seen, _("the next step"), observation.next_step)
+        require_unchanged(seen, observation.next_step)
         if observation.proposer in (None, party_of(user, observation)):
             raise HTTPException(409, _("One of you proposes the next step, and the other agrees to it."))
         _finish(observation, is_agreed=True)

@@ -106,7 +106,7 @@ def answer(
         _require_prompt(observation, prompt)
         stored = observation.answers.get(str(prompt), "")
         if text != stored:  # or else it is sent again, because the first reply was lost
-            require_unchanged(seen, _("this answer"), stored)
+            require_unchanged(seen, stored)
             observation.answers = observation.answers | {str(prompt): text}
     return {"seen": fingerprint(text)}
 
@@ -116,7 +116,7 @@ def release(db: Database, observation: ObserversObservation, seen: Seen = "") ->
     with updating(db, observation, Phase.DRAFT):
         if is_empty(observation):
             raise HTTPException(422, _("There is nothing to release yet. Write a note or an answer, or mark a tag."))
-        require_unchanged(seen, _("this draft"), *draft_state(observation))
+        require_unchanged(seen, *draft_state(observation))
         observation.phase, observation.released_at = Phase.RELEASED, time.time()
     return go_to(address_of(observation))
 
@@ -140,7 +140,7 @@ def _unchanged_mark(db: Session, observation: Observation, mark_id: str, seen: s
     mark = db.get(Mark, mark_id) if mark_id.isalnum() else None
     if mark is None or mark.observation_id != observation.id:
         raise HTTPException(404, _("That note has been deleted."))
-    require_unchanged(seen, _("this note"), mark.text, mark.prompt)
+    require_unchanged(seen, mark.text, mark.prompt)
     return mark
 
 

@@ -74,7 +74,7 @@ def remove_stretch(
         if (analysis := lecture.shown) is None:
             raise HTTPException(409, _("This lecture has not been analysed yet."))
         timeline = load_summary(analysis)
-        require_unchanged(seen, _("this lecture’s recordings"), _layout(analysis, timeline))
+        require_unchanged(seen, _layout(analysis, timeline))
         end_ms = _checked_end(analysis, timeline, start_ms, end_ms)
         first_ms, last_ms = map(timeline.first_clock.from_lecture, (start_ms, end_ms))
         drop_analyses(db, store, lecture, Analysis.state != State.DONE)

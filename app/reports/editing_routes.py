@@ -52,7 +52,7 @@ def change_entry(
             raise HTTPException(
                 409, _("That is no longer in the report, so nothing was saved. Reload the page to see.")
             )
-        require_unchanged(seen, _("this part of the report"), *state_of(entry))
+        require_unchanged(seen, *state_of(entry))
         row = _row_for(db, lecture, entry, timeline)
         match change:
             case "pin" | "unpin":
@@ -84,7 +84,7 @@ def add_entry(
     _require_words(text)
     with changing(db, store, lecture):
         timeline = load_timeline(db, lecture.shown or analysis)
-        require_unchanged(seen, _("when the lecture’s recordings begin"), timeline.first_ms)
+        require_unchanged(seen, timeline.first_ms)
         if sum(edit.kind == OWN for edit in load_edits(db, lecture, timeline)) >= MAX_ADDITIONS:
             raise HTTPException(
                 422, _("A report holds up to {count} additions. Delete one first.", count=MAX_ADDITIONS)
@@ -105,7 +105,7 @@ def write_strengths(
     seen: Seen = "",
 ) -> Response:
     with changing(db, store, lecture):
-        require_unchanged(seen, _("the strengths"), lecture.strengths)
+        require_unchanged(seen, lecture.strengths)
         lecture.strengths = strengths
         timeline = load_timeline(db, lecture.shown or analysis)
     return _first_page(request, db, lecture, timeline)

@@ -20,7 +20,7 @@ def show_count(db: Session, user: User, analysis: Analysis, count: int, seen: st
     """Call it inside `correcting`. Lectern's groupings know nothing of corrections, so those are regrouped as shown."""
     lecture, timeline = analysis.lecture, results.load_timeline(db, analysis)
     if seen is not None:
-        require_unchanged(seen, _("the class situations"), situations_version(timeline))
+        require_unchanged(seen, situations_version(timeline))
     if not _corrections(db, lecture):
         results.regroup(db, analysis, count)
     elif count < count_situations(timeline):
@@ -38,7 +38,7 @@ def give_name(db: Session, analysis: Analysis, cluster: int, name: str, version:
     if situation is None or version != situations_version(timeline):
         raise HTTPException(409, _("The situations have changed since this page was opened. Reload it and try again."))
     if seen is not None:
-        require_unchanged(seen, _("this situation’s name"), situation.name)
+        require_unchanged(seen, situation.name)
     db.add(SituationName(lecture_id=analysis.lecture_id, name=name or None, stretches=stretches_of(timeline, cluster)))
 
 

@@ -19,13 +19,8 @@ def fingerprint(*values: object) -> str:
     return digest(json.dumps(values, sort_keys=True, default=str))
 
 
-def require_unchanged(seen: str, what: str, *values: object) -> None:
-    """`what` names the thing that the form changes, in the reader's language."""
+def require_unchanged(seen: str, *values: object) -> None:
     if seen != fingerprint(*values):
         raise HTTPException(
-            409,
-            _(
-                "Someone has changed {what} since this page was opened, so nothing was saved. Reload it to see.",
-                what=what,
-            ),
+            409, _("Someone has changed this since the page was opened, so nothing was saved. Reload it to see.")
         )
