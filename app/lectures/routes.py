@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import delete
 
 from app.accounts.access import CurrentUser
+from app.clips.access import clips_shared_with
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
 from app.lectures.library import by_course, list_entries, shared_courses
 from app.lectures.reanalysis import changing, reanalysing, require_real
@@ -16,7 +17,6 @@ from app.sharing.colleagues import owners_served_by
 from app.store.carrying import carry_anew
 from app.store.erasure import erase_lectures, erase_with_commit
 from app.store.tables import CANCELLED, Job, Lecture, State
-from app.translation import _
 from app.web.dependencies import Database, Line, Storage
 from app.web.pages import go_to, page
 from app.web.staleness import Seen, require_unchanged
@@ -40,6 +40,7 @@ def library(request: Request, db: Database, user: CurrentUser) -> Response:
         shared=[entry for entry in shared if entry.lecture.id not in in_whole_course],
         shared_courses=whole_courses,
         served=owners_served_by(db, user),
+        shared_clips=clips_shared_with(db, user),
         samples=samples,
         standings=list_standings(db, user),
         sample_strips=sample_strips(),
@@ -64,7 +65,7 @@ def change_details(
 ) -> Response:
     require_real(lecture)  # its title says wherever it shows that it is simulated, and a course would count it
     with changing(db, store, lecture):
-        require_unchanged(seen, _("the title, course or date"), lecture.title, lecture.course, lecture.date)
+        require_unchanged(seen, lecture.title, lecture.course, lecture.date)
         is_redated = date not in (None, lecture.date)
         lecture.title, lecture.course, lecture.date = title or lecture.title, course, date or lecture.date
         if is_redated:
