@@ -66,7 +66,7 @@ def _shared(load):
 
 def read_each_text_once(patch):
     """One text reader serves every piece, in turn."""
-    reader, lock, known = TextReader(), threading.Lock(), {}
+    reader, lock, known = TextReader(1), threading.Lock(), {}
 
     def read(picture):
         with lock:

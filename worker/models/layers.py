@@ -6,6 +6,10 @@ import numpy as np
 import openvino as ov
 import openvino.opset13 as op
 
+from worker.models.tensors import quantised
+
+ZERO_POINT = 128  # OpenVINO's quick path takes unsigned weights
+
 
 @dataclass(frozen=True)
 class Layers:
@@ -25,6 +29,15 @@ def normalise(x: ov.Node, gain: np.ndarray, bias: np.ndarray, epsilon: float) ->
     """Layer normalisation over the last axis."""
     standard = op.mvn(x, np.array([-1]), True, epsilon, "inside_sqrt")
     return op.add(op.multiply(standard, gain), bias)
+
+
+def times_8_bit(x: ov.Node, weight: np.ndarray, gain: float = 1) -> ov.Node:
+    """The product with a weight (outputs, inputs, ...), which is stored in 8 bits."""
+    signed, scales = quantised(weight.reshape(len(weight), -1))
+    stored = op.constant((signed.astype(np.int16) + ZERO_POINT).astype(np.uint8))
+    zero = op.constant(np.full((len(weight), 1), ZERO_POINT, np.uint8))
+    centred = op.subtract(op.convert(stored, np.float32), op.convert(zero, np.float32))
+    return op.matmul(x, op.multiply(centred, op.constant(np.float32(gain) / scales[:, None])), False, True)
 
 
 def attention(query_key_value: list[ov.Node], heads: int, width: int) -> ov.Node:

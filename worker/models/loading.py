@@ -80,7 +80,7 @@ class Models:
 
     @cached_property
     def text(self) -> interfaces.TextRecogniser:
-        return TextReader()
+        return TextReader(self.threads)
 
     @cached_property
     def voices(self) -> interfaces.VoiceSegmenter:

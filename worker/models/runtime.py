@@ -19,9 +19,16 @@ class Network:
 
     BATCH = 4  # inputs at once, where there are many: more are hardly quicker, and leave more places empty
 
-    def __init__(self, model: ov.Model, threads: int) -> None:
-        options = {"INFERENCE_NUM_THREADS": threads, "NUM_STREAMS": threads, "ENABLE_CPU_PINNING": False}
+    def __init__(self, model: ov.Model, threads: int, is_precise: bool = False) -> None:
+        """A network that `is_precise` computes in 32 bits even where the processor has quicker ways."""
+        options: dict[str, object] = {
+            "INFERENCE_NUM_THREADS": threads,
+            "NUM_STREAMS": threads,
+            "ENABLE_CPU_PINNING": False,
+        }
         options["CPU_RUNTIME_CACHE_CAPACITY"] = KEPT_KERNELS
+        if is_precise:
+            options |= {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0}
         self._compiled = ov.Core().compile_model(model, "CPU", options)
         self._local = threading.local()
 

@@ -9,17 +9,16 @@ import openvino.opset13 as op
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 
-from worker.models.layers import normalise
+from worker.models.layers import normalise, times_8_bit
 from worker.models.parakeet.layout import BLOCKS, DECODER, FIRST_BLOCK, LAST_BLOCK, MAX_FRAMES, VOCABULARY
 from worker.models.parakeet.spectrum import MELS
-from worker.models.tensors import Tensors, quantised
+from worker.models.tensors import Tensors
 
 WIDTH, HEADS = 1024, 8
 HEAD_WIDTH = WIDTH // HEADS
 SUBSAMPLED_WIDTH = 256 * MELS // 8  # channels, times the bands left after three halvings
 KERNEL = 9  # frames
 EPSILON = 1e-5
-ZERO_POINT = 128  # OpenVINO's quick path takes unsigned weights
 
 
 def convert_parakeet(source: Path, target: Path) -> None:
@@ -114,12 +113,7 @@ class _Encoder:
         return self._linear(op.transpose(activated, [0, 2, 1]), f"{name}.pointwise_conv2")
 
     def _linear(self, x: ov.Node, name: str, gain: float = 1) -> ov.Node:
-        weight = self._tensors[f"{name}.weight"]
-        signed, scales = quantised(weight.reshape(len(weight), -1))
-        stored = op.constant((signed.astype(np.int16) + ZERO_POINT).astype(np.uint8))
-        zero = op.constant(np.full((len(weight), 1), ZERO_POINT, np.uint8))
-        centred = op.subtract(op.convert(stored, np.float32), op.convert(zero, np.float32))
-        product = op.matmul(x, op.multiply(centred, op.constant(np.float32(gain) / scales[:, None])), False, True)
+        product = times_8_bit(x, self._tensors[f"{name}.weight"], gain)
         return op.add(product, self._tensors[f"{name}.bias"]) if f"{name}.bias" in self._tensors.names else product
 
     def _normalise(self, x: ov.Node, name: str) -> ov.Node:

@@ -12,6 +12,7 @@ from worker.models.parakeet.decoding import Decoder
 from worker.models.parakeet.encoding import CUT_WITHIN, SUBSAMPLING, encode_in_windows
 from worker.models.parakeet.layout import BLOCKS, FIRST_BLOCK, FRAME_MS, MAX_FRAMES
 from worker.models.parakeet.spectrum import log_mel, normalised
+from worker.models.parallel import map_on_threads
 from worker.models.runtime import LargeNetwork, Network
 from worker.models.voices import STEP_MS, STEP_SAMPLES
 from worker.models.words import Word, steps_covered
@@ -27,7 +28,8 @@ class ParakeetRecogniser:
     """It finds the language by itself, and writes nothing for noise or music, so it hears all of the sound."""
 
     def __init__(self, folder: Path, threads: int) -> None:
-        self._blocks, self._decoder = [_block(folder / name, threads) for name in BLOCKS], Decoder(folder)
+        self._blocks = map_on_threads(lambda name: _block(folder / name, threads), BLOCKS, threads)
+        self._decoder = Decoder(folder, threads)
         self._threads = threads
 
     def words(self, sound: np.ndarray, speech: np.ndarray, language: str) -> list[Word]:

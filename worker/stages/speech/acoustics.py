@@ -13,6 +13,7 @@ NEAR_FRAMES = 51  # a second holds a few syllables, and the dips between them
 FEATURELESS_DB = 6  # of clarity: steady noise has 3.5, and speech that can just be made out has 8
 SHORTEST_UTTERANCE = 3  # steps
 NEAR_DB = 20  # of clarity: a voice at the microphone has about 30, and one across a hall about 12
+NOISE_PERCENTILE = 2  # of the levels: even unbroken speech pauses for that share of its time
 SILENT = 1e-12
 ROW = np.dtype(
     [
@@ -60,6 +61,11 @@ def is_featureless(rows: np.ndarray) -> bool:
 
 def is_reverberant(rows: np.ndarray, speech: np.ndarray) -> bool:
     return bool(speech.any() and np.median(rows["clarity"][speech]) < NEAR_DB)
+
+
+def noise_db(level: np.ndarray) -> float:
+    """The room's own noise, from the levels of some steps."""
+    return np.percentile(level.astype(float), NOISE_PERCENTILE).item()
 
 
 def _db(power: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from app.timeline.messages import Message
 from app.timeline.model import Span
 from app.timeline.segmentation import best_path, ramp, runs
 from worker.models.voices import STEP_MS
+from worker.stages.speech.acoustics import noise_db
 from worker.stages.speech.measurements import SoundMeasurements
 from worker.stages.speech.voice_comparison import unlikeness
 
@@ -25,7 +26,7 @@ FAR_ODDS, MAX_FAR_ODDS = 14, 4  # log odds of a student: for each share lost, an
 BY_VOICE_TOO, BY_DISTANCE_ALONE = (-1.0, 20), (-3.5, 8)
 NEAR_TEACHER_DB = (12, 20)  # of clarity: a distant teacher's own clarity varies too much to tell distances by
 FAINT_DB, FAINT_ODDS = (6, 20), 0.6
-SAME_VOICE, OTHER_VOICE = 0.2, 0.6  # unlikeness: surely the main voice alone, and as likely another
+MAIN_VOICE_ALONE, OTHER_VOICE = 0.2, 0.6  # unlikeness: surely that, and as likely another voice
 # Where others speak often, less unlikeness will do. A lecturer alone is clearly unlike for a twentieth of the time.
 CLEARLY_UNLIKE, OFTEN_UNLIKE, OTHER_VOICE_IF_OFTEN = 0.45, (0.1, 0.3), 0.35
 VOICE_ODDS, VOICE_LIMITS = 7, (-2.5, 6)  # log odds of a student: for each unit of unlikeness, and their range
@@ -34,7 +35,6 @@ SHORTEST_TURN = 8  # steps, of a turn that begins or ends without a pause
 GROUP_STEPS = 40
 MIN_TOGETHER = 0.3
 HUBBUB_BELOW_DB, HUBBUB_ABOVE_DB = 28, 7  # under the teacher's level at most, and over the room's noise at least
-NOISE_PERCENTILE = 2
 MIN_PITCHED, MAX_HELD, MAX_HISS_DB = 0.06, 0.5, -6  # held as a share of pitched
 WHY = {TEACHER: Message("main_voice"), GROUP: Message("many_overlap"), NOBODY: Message("no_voice")}
 WHY_FAR, WHY_UNLIKE, WHY_FAINT = Message("far_voice"), Message("other_voice"), Message("faint_answer")
@@ -65,9 +65,9 @@ def find_speakers(measured: SoundMeasurements, duration_ms: int, is_answer: np.n
     clarity, level = (np.median(sound["clarity"][own]), np.median(loudness[own])) if own.any() else (30, -40)
 
     lost = 1 - sound["clarity"] / max(clarity, 1)
-    overlap = together * (speech & ~(unlike < SAME_VOICE))  # a strong echo passes for a second voice
-    noise_db = np.percentile(measured.acoustics["level"].astype(float), NOISE_PERCENTILE) if own.any() else -np.inf
-    least_db = max(level - HUBBUB_BELOW_DB, noise_db + HUBBUB_ABOVE_DB)
+    overlap = together * (speech & ~(unlike < MAIN_VOICE_ALONE))  # a strong echo passes for a second voice
+    room_db = noise_db(measured.acoustics["level"]) if own.any() else -np.inf
+    least_db = max(level - HUBBUB_BELOW_DB, room_db + HUBBUB_ABOVE_DB)
     is_group = _is_group(speech & (lost < FAR), overlap, sound, least_db)
     # Amid a hubbub the teacher's own voice is no clearer than a distant one, and unlike itself.
     is_amid = maximum_filter1d(is_group, 2 * GROUP_STEPS)

@@ -13,13 +13,14 @@ from app.timeline.model import Span
 from app.timeline.sound_quality import CLEAR, FAINT_VOICES_LOST, NOTABLE_SHARE, WORDS_LOST
 from app.timeline.spans import append_or_extend
 from worker.models.voices import STEP_MS
+from worker.stages.speech.acoustics import noise_db
 from worker.stages.speech.diarization import GROUP, NOBODY, STUDENT, TEACHER, UNHEARD, Voices
 from worker.stages.speech.measurements import SoundMeasurements
 
 STRETCH_MS = 30_000
 MIN_STEPS = 50  # of a kind, to judge a stretch by them
 MIN_STUDENT_STEPS = 25  # a shorter turn may be the teacher's aside
-VOICE_PERCENTILE, NOISE_PERCENTILE = 75, 5  # of the levels
+VOICE_PERCENTILE = 75  # of the levels
 MIN_MARGIN_DB = 20  # of the teacher over the noise: a student who faces away is 10 dB fainter, and needs 10 to be heard
 GATED_DB, GATED_SHARE = -115, 0.3  # below any microphone's own noise, and of the pauses
 MIN_WORDS_A_SECOND, MIN_PROBABILITY = 0.8, 0.7  # clear speech has about 3, at 0.95
@@ -87,7 +88,7 @@ def _hides_faint_voices(level: np.ndarray, speaker: np.ndarray, usual_db: float)
     if len(teacher) and len(pauses) and (pauses < GATED_DB).mean() > GATED_SHARE:
         return Fault.GATE
     voice_db = np.percentile(teacher, VOICE_PERCENTILE) if len(teacher) >= MIN_STEPS else usual_db
-    return Fault.NOISE if voice_db - np.percentile(level, NOISE_PERCENTILE) < MIN_MARGIN_DB else None
+    return Fault.NOISE if voice_db - noise_db(level) < MIN_MARGIN_DB else None
 
 
 def quality_spans(stretches: Sequence[Stretch]) -> list[Span]:

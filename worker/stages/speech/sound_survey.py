@@ -27,7 +27,7 @@ SAMPLE_STEPS = -(-SAMPLE_MS // STEP_MS)
 MIN_SPOKEN = 0.7  # of a sample
 CHANGE_PENALTY = 10  # steps of speech that a change of speaker within a sample costs
 MAIN_SAMPLES, FEWEST_SAMPLES = 6, 3
-SAME_VOICE = 0.2  # distance: two samples of one voice are about 0.15 apart, and of two voices 0.25 or more
+MAX_SAMPLE_DISTANCE = 0.2  # two samples of one voice are about 0.15 apart, and of two voices 0.25 or more
 ACCENT_PHRASES = 4  # that the usual recogniser tries before another is chosen
 
 
@@ -79,7 +79,7 @@ def _main_voice(samples: dict[int, np.ndarray], models: Models) -> list[int]:
     distances = compare_samples(list(samples.values()), models)
     spreads = np.sort(distances, 1)[:, 1 : 1 + len(samples) // 2].mean(1)
     central = spreads.argmin()
-    alike = [index for index in np.argsort(distances[central]) if distances[central, index] <= SAME_VOICE]
+    alike = [index for index in np.argsort(distances[central]) if distances[central, index] <= MAX_SAMPLE_DISTANCE]
     if len(alike) < 2:  # one sample says more of its words than of its voice
         return []
     # Not merely the nearest: a teacher sounds different across the room, and across an hour.
