@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from functools import partial
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,6 +16,7 @@ from tests.helpers.commands import analyze
 from tests.helpers.media import source_of
 from tests.helpers.requirements import lacking
 from worker.media.sound import read_sound
+from worker.models.parallel import map_on_threads
 from worker.models.voices import STEP_SAMPLES
 from worker.stages.speech.disfluencies import without_disfluencies
 from worker.stages.speech.languages import LONGEST_PHRASE, language_stretches, main_language
@@ -138,7 +140,7 @@ def test_filled_pauses_and_stutters_are_left_out(spoken, written):
 def test_an_unsure_language_does_not_take_the_speech_from_parakeet(welsh, is_reverberant, main):
     def detector():
         odds = iter({"cy": probability, "en": 1 - probability} for probability in [*welsh, 0.2])
-        return SimpleNamespace(languages=lambda phrase: next(odds))
+        return SimpleNamespace(languages=lambda phrase: next(odds), map=partial(map_on_threads, threads=1))
 
     speech = np.ones(4 * LONGEST_PHRASE, bool)
     sound = np.zeros(len(speech) * STEP_SAMPLES, np.float32)
