@@ -13,20 +13,22 @@ from app.store.jobs import lock_lecture
 from app.store.tables import KnownFile, Lecture, Recording, RecordingFile
 
 OPENING_BYTES = 4096  # less than any recording has, so that they stay the same while it grows
+# A recorder rewrites the header of an MKV, WAV or AVI file as it stops. This is several times the longest of them.
+HEADER_BYTES = 64 * 1024
+MIN_BYTE_VALUES = 64  # in an opening that tells one recording from another. Silence and padding have a few
 # Two recordings of one size differ nearly everywhere, so a megabyte from all over a file tells them apart.
 SAMPLES, SAMPLE_BYTES = 64, 16 * 1024
 
 
 def remember(db: Session, owner_id: str, file: RecordingFile, path: Path, takes_captions: bool = True) -> None:
-    size = path.stat().st_size
-    opening, whole = fingerprint(owner_id, path, OPENING_BYTES), fingerprint(owner_id, path, size)
+    size, start = path.stat().st_size, _telling_start(path)
     db.add(
         KnownFile(
             owner_id=owner_id,
             file_id=file.id,
             size=size,
-            opening=opening,
-            fingerprint=whole,
+            opening=_fingerprint(owner_id, path, start, start + OPENING_BYTES),
+            fingerprint=_fingerprint(owner_id, path, start, size),
             takes_captions=takes_captions,
         )
     )
@@ -34,22 +36,37 @@ def remember(db: Session, owner_id: str, file: RecordingFile, path: Path, takes_
 
 def recognise(db: Session, owner_id: str, path: Path) -> KnownFile | None:
     """The known file that this one is, or else the longest that it has grown from. One in a lecture comes first."""
-    alike = select(KnownFile).filter_by(owner_id=owner_id, opening=fingerprint(owner_id, path, OPENING_BYTES))
-    alike = alike.where(KnownFile.size <= path.stat().st_size)
+    starts = {_fingerprint(owner_id, path, start, start + OPENING_BYTES): start for start in (0, HEADER_BYTES)}
+    alike = select(KnownFile).filter_by(owner_id=owner_id)
+    alike = alike.where(KnownFile.opening.in_(starts), KnownFile.size <= path.stat().st_size)
     for known in db.scalars(alike.order_by(KnownFile.size.desc(), KnownFile.file_id.is_(None))).all():
-        if fingerprint(owner_id, path, known.size) == known.fingerprint:
+        if _fingerprint(owner_id, path, starts[known.opening], known.size) == known.fingerprint:
             return known
     return None
 
 
-def fingerprint(owner_id: str, path: Path, size: int) -> str:
-    """Of a file's first `size` bytes. It differs between owners, so that it does not link their accounts."""
-    digest = hashlib.sha256(f"{owner_id} {size}".encode())
-    last_start = max(size - SAMPLE_BYTES, 0)
-    starts = {last_start * number // (SAMPLES - 1) for number in range(SAMPLES)}
+def is_outgrown(db: Session, known: KnownFile) -> bool:
+    """Whether its lecture has since been given a longer state of the file."""
+    longer = select(KnownFile.id).filter_by(file_id=known.file_id).where(KnownFile.size > known.size)
+    return db.scalar(longer) is not None
+
+
+def _telling_start(path: Path) -> int:
+    """Past the header, unless the file is so short or so blank that only its header tells it from others."""
+    with path.open("rb") as file:
+        file.seek(HEADER_BYTES)
+        opening = file.read(OPENING_BYTES)
+    return HEADER_BYTES if len(opening) == OPENING_BYTES and len(set(opening)) >= MIN_BYTE_VALUES else 0
+
+
+def _fingerprint(owner_id: str, path: Path, start: int, end: int) -> str:
+    """Of a range of a file's bytes. It differs between owners, so that it does not link their accounts."""
+    digest = hashlib.sha256(f"{owner_id} {start} {end}".encode())
+    length = min(end - start, SAMPLE_BYTES)
+    offsets = {start + (end - start - length) * number // (SAMPLES - 1) for number in range(SAMPLES)}
     with path.open("rb", buffering=0) as file:
-        for start in sorted(starts):
-            digest.update(os.pread(file.fileno(), min(size, SAMPLE_BYTES), start))
+        for offset in sorted(offsets):
+            digest.update(os.pread(file.fileno(), length, offset))
     return digest.hexdigest()
 
 

@@ -19,7 +19,7 @@ from app.lectures.reanalysis import reanalysing
 from app.settings import Settings
 from app.store import Store
 from app.store.erasure import erase_with_commit
-from app.store.known_files import recognise, remember
+from app.store.known_files import is_outgrown, recognise, remember
 from app.store.tables import TEXT_LIMIT, Job, KnownFile, Lecture, Recording, State, Upload, User, new_id
 from app.store.uploads import lock_uploads
 from app.uploads import finishing, receiving
@@ -33,6 +33,9 @@ CUT_OFF = "it is cut short, or still being copied. If no more will come, upload 
 GROWN = (
     "it has grown since it was added. Its lecture has been cut or has other files, so it was left as it is and "
     "lacks the end. Upload the file through the page to have all of it."
+)
+GROWN_AFTER_DELETION = (
+    "its beginning was added before, and has been deleted since. Upload the file through the page to have all of it."
 )
 
 
@@ -105,12 +108,14 @@ class Importer:
 
     def _follow_up(self, db: Session, found: Found, path: Path, known: KnownFile) -> Iterator[Outcome]:
         """A recording that was added before may since have grown, or have got captions."""
+        has_grown = path.stat().st_size > known.size
         if known.file is None:
-            yield Outcome(path, Verdict.PASSED_OVER, "it was added before, and has been deleted since.")
+            cause = GROWN_AFTER_DELETION if has_grown else "it was added before, and has been deleted since."
+            yield Outcome(path, Verdict.PASSED_OVER, cause)
             return
         recording = db.get_one(Recording, known.file.recording_id)
         outcomes = []
-        if path.stat().st_size > known.size and not recording.lecture.is_expired:
+        if has_grown and not (recording.lecture.is_expired or is_outgrown(db, known)):
             self._lengthen(db, recording, known, path)
             outcomes.append(Outcome(path, Verdict.UPDATED, "it had grown, and its lecture now has all of it."))
         is_whole_recording = len(recording.files) == len(found.parts)

@@ -2,6 +2,7 @@ import datetime
 import os
 import shutil
 import time
+import wave
 
 import av
 import numpy as np
@@ -144,6 +145,45 @@ def test_a_watched_recording_waits_until_it_is_whole_and_gets_late_captions(site
     owner.save(url, f"{owner.recordings(url)[0]}/captions/delete")
     path.with_suffix(".vtt").write_text(CAPTIONS + "\n")
     assert look()["room"][1] is None, "the owner has removed them"
+
+
+@on_sqlite
+def test_a_shorter_copy_never_replaces_the_whole_recording(site, owner, folder, look, capsys):
+    path = film(folder / "room.ts", 1, seconds=20)
+    whole = path.read_bytes()
+    quarter = len(whole) // 188 // 4 * 188
+    for size in (quarter, 3 * quarter):
+        path.write_bytes(whole[:size])
+        look()
+    (folder / "stalled copy.ts").write_bytes(whole[: 2 * quarter])
+    assert [sizes for *_, sizes in look().values()] == [[3 * quarter]]
+
+    with site.store.session() as db:
+        owner.submit(f"/lectures/{db.scalar(select(Lecture.id))}/delete")
+    path.write_bytes(whole)
+    assert (look(), "room.ts: its beginning was added" in capsys.readouterr().out) == ({}, True)
+
+
+def record_sound(path, samples):
+    """As a recorder does, whose header gives the length so far."""
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, 16_000, 0, "NONE", ""))
+        file.writeframes(samples.tobytes())
+    return path.stat().st_size
+
+
+@on_sqlite
+def test_a_recording_whose_header_changes_as_it_grows_stays_one_lecture(site, folder, look):
+    noise = np.random.default_rng(1).integers(-9000, 9000, 10 * 16_000, np.int16)
+    for samples in (noise[: len(noise) // 2], noise):
+        size = record_sound(folder / "room.wav", samples)
+        assert [sizes for *_, sizes in look().values()] == [[size]]
+        assert len(list(site.store.media.lectures.rglob("original-*"))) == 1
+
+    silence = np.zeros_like(noise)
+    record_sound(folder / "muted.wav", silence)
+    record_sound(folder / "unmuted later.wav", np.concatenate([silence, noise]))
+    assert look().keys() == {"room", "muted", "unmuted later"}
 
 
 @on_sqlite
