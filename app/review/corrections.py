@@ -4,25 +4,24 @@ from typing import Annotated, Literal, Self
 
 from fastapi import APIRouter, Body, HTTPException, Query
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
-from sqlalchemy.orm import Session
 
 from app.accounts.access import CurrentUser
 from app.lectures.access import CodedLecture, ShownAnalysis
 from app.review.correcting import correcting, store_corrections
 from app.review.history import has_changed_since, next_to_toggle, set_undone
 from app.store.results import load_summary
-from app.store.tables import Lecture, User
 from app.timeline.clocks import LectureMs
 from app.timeline.corrections.hands_editing import MAX_HANDS, parse_count
 from app.timeline.corrections.strokes import Action
 from app.timeline.corrections.strokes import Stroke as TimelineStroke
 from app.timeline.labels import HANDS, TRACKS, TRANSCRIPT
-from app.translation import _
+from app.translation import N_, _
 from app.web.dependencies import Database, Storage, Time
 from app.wording import one_line
 
 router = APIRouter(prefix="/lectures/{lecture_id}/corrections")
 Revision = Annotated[int | None, Query(ge=0, lt=2**31)]
+NONE_LEFT = {"undo": N_("You have no correction left to undo."), "redo": N_("You have no correction left to redo.")}
 
 
 class Stroke(BaseModel):
@@ -84,40 +83,22 @@ def correct(
         store_corrections(db, lecture, user, corrections)
 
 
-@router.post("/undo", status_code=204)
-def undo(
+@router.post("/{verb}", status_code=204)
+def undo_or_redo(
     db: Database,
     store: Storage,
     user: CurrentUser,
     lecture: CodedLecture,
     analysis: ShownAnalysis,
+    verb: Literal["undo", "redo"],
     revision: Revision = None,
 ) -> None:
-    """Takes back this person's own last correction, whatever others have done since. The page names its `revision`."""
+    """Acts on this person's own last correction, whatever others have done since. The page names its `revision`."""
     with correcting(db, store, analysis):
-        _toggle(db, lecture, user, revision, "undo")
-
-
-@router.post("/redo", status_code=204)
-def redo(
-    db: Database,
-    store: Storage,
-    user: CurrentUser,
-    lecture: CodedLecture,
-    analysis: ShownAnalysis,
-    revision: Revision = None,
-) -> None:
-    with correcting(db, store, analysis):
-        _toggle(db, lecture, user, revision, "redo")
-
-
-def _toggle(db: Session, lecture: Lecture, user: User, named: int | None, verb: Literal["undo", "redo"]) -> None:
-    if (revision := next_to_toggle(db, lecture, user, is_undone=verb == "redo")) is None:
-        refusals = {
-            "undo": _("You have no correction left to undo."),
-            "redo": _("You have no correction left to redo."),
-        }
-        raise HTTPException(409, refusals[verb])
-    if named not in (None, revision):
-        raise HTTPException(409, _("You have made another change elsewhere, so nothing was changed here. Look again."))
-    set_undone(db, lecture, revision, is_undone=verb == "undo")
+        if (latest := next_to_toggle(db, lecture, user, is_undone=verb == "redo")) is None:
+            raise HTTPException(409, _(NONE_LEFT[verb]))
+        if revision not in (None, latest):
+            raise HTTPException(
+                409, _("You have made another change elsewhere, so nothing was changed here. Look again.")
+            )
+        set_undone(db, lecture, latest, is_undone=verb == "undo")
