@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from app.captions import Cue
@@ -14,9 +15,14 @@ from worker.stages.speech.transcript import caption_words, sentences_of
 
 def read_cues(path: Path) -> list[Cue]:
     """One for each row, without the captioner's notes."""
+    return [replace(cue, text=spoken_words(cue.text)) for cue in read_rows(path)]
+
+
+def read_rows(path: Path) -> list[Cue]:
+    """A table of captions as it is written."""
     with path.open(encoding="utf-8", newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    return [Cue(_ms(row["start"]), _ms(row["end"]), spoken_words(row["text"]), row["role"]) for row in rows]
+    return [Cue(_ms(row["start"]), _ms(row["end"]), row["text"], row["role"]) for row in rows]
 
 
 def _ms(seconds: str) -> int:

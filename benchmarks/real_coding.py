@@ -3,7 +3,6 @@
 A label lists every defensible code, the best first. A row that lists none is explanation.
 """
 
-import csv
 import json
 from collections import Counter
 from collections.abc import Sequence
@@ -26,7 +25,7 @@ from app.timeline.labels import (
 )
 from app.timeline.model import Result, Timeline
 from app.timeline.spans import span_at, with_label
-from benchmarks.dialogue import caption_timeline
+from benchmarks.dialogue import caption_timeline, read_rows
 from benchmarks.figures import Figures
 from worker.models.loading import Models
 from worker.pipeline.lecture import label_lecture
@@ -54,9 +53,7 @@ class LabelledLecture:
     @classmethod
     def read(cls, labels_path: Path) -> "LabelledLecture":
         """From a file of labels, whose rows count from 1, and the table of captions beside it."""
-        with labels_path.with_suffix(".tsv").open(encoding="utf-8", newline="") as file:
-            rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-        cues = [Cue(_ms(row["start"]), _ms(row["end"]), text=row["text"], speaker=row["role"]) for row in rows]
+        cues = read_rows(labels_path.with_suffix(".tsv"))
         labels = json.loads(labels_path.read_text("utf-8"))
         behaviours = {
             index: labels["behaviors"].get(str(index + 1), [EXPLANATION.key]) for index in range(NOTICE_ROWS, len(cues))
@@ -78,10 +75,6 @@ class LabelledLecture:
             if speaker in (None, cue.speaker):
                 judged.append(Judged(cue, accepted, span.label if span else None, (span and span.confidence) or 0))
         return judged
-
-
-def _ms(seconds: str) -> int:
-    return round(1000 * float(seconds))
 
 
 def analyse_captions(cues: Sequence[Cue], models: Models) -> Timeline:
