@@ -6,7 +6,6 @@ from fastapi import APIRouter, Form, HTTPException, Response
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from app.accounts.service import find_user
 from app.forms.catalogue import offered_forms
 from app.forms.definition import FORM
 from app.lectures.access import OwnLecture, ShownAnalysis, role_in
@@ -18,6 +17,7 @@ from app.observations.access import (
     address_of,
     updating,
 )
+from app.sharing.colleagues import require_account
 from app.store.erasure import empty_log
 from app.store.tables import OPEN_PHASES, RELEASED_PHASES, Lecture, Mark, Observation, Phase, Role, Share, User
 from app.translation import _
@@ -102,10 +102,7 @@ def erase_unreleased(db: Session, observer: User) -> None:
 
 
 def _observer(db: Session, email: str) -> User:
-    if (observer := find_user(db, email)) is None:
-        raise HTTPException(
-            422, _("Nobody here has the address {email}. An administrator can invite them.", email=email)
-        )
+    observer = require_account(db, email)
     if observer.is_suspended:
         raise HTTPException(409, _("{name}’s account is suspended, so they cannot take part.", name=observer.name))
     return observer

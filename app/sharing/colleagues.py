@@ -13,11 +13,16 @@ from app.translation import _
 SharedRole = Annotated[Literal["viewer", "coder"], Form()]
 
 
-def find_colleague(db: Session, owner_id: str, email: str) -> User:
-    if (colleague := find_user(db, email)) is None:
+def require_account(db: Session, email: str) -> User:
+    if (user := find_user(db, email)) is None:
         raise HTTPException(
             422, _("Nobody here has the address {email}. An administrator can invite them.", email=email)
         )
+    return user
+
+
+def find_colleague(db: Session, owner_id: str, email: str) -> User:
+    colleague = require_account(db, email)
     if colleague.id == owner_id:
         raise HTTPException(422, _("That is your own address."))
     return colleague

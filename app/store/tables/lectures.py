@@ -18,6 +18,7 @@ from app.wording import course_key
 
 if TYPE_CHECKING:
     from app.store.tables.courses import CourseShare, SentLecture
+    from app.store.tables.observations import Observation
 
 CANCELLED = Message("cancelled")
 
@@ -58,6 +59,7 @@ class Lecture(Table):
         viewonly=True,
     )
     sent: Mapped["SentLecture | None"] = relationship(viewonly=True)
+    observations: Mapped[list["Observation"]] = relationship(viewonly=True)
     imports: Mapped[list["Import"]] = relationship(viewonly=True)
     removals: Mapped[list["Removal"]] = relationship(order_by="Removal.start_ms", viewonly=True)
     recordings: Mapped[list["Recording"]] = relationship(

@@ -5,7 +5,7 @@ import time
 from typing import Any
 
 from sqlalchemy import JSON
-from sqlalchemy.orm import Mapped, backref, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.store.tables.accounts import User
 from app.store.tables.base import Table, part_of, random_key, written_by
@@ -60,7 +60,7 @@ class Observation(Table):
     created_at: Mapped[float] = mapped_column(default=time.time)
     released_at: Mapped[float | None]
     finished_at: Mapped[float | None]
-    lecture: Mapped[Lecture] = relationship(backref=backref("observations", viewonly=True), viewonly=True)
+    lecture: Mapped[Lecture] = relationship(viewonly=True)
     observer: Mapped[User | None] = relationship(viewonly=True)
     marks: Mapped[list["Mark"]] = relationship(order_by="(Mark.start_ms, Mark.created_at)", viewonly=True)
     replies: Mapped[list["Reply"]] = relationship(order_by="Reply.created_at", viewonly=True)
