@@ -21,4 +21,5 @@ def unlabelled_player_data(analysis: Analysis, timeline: Timeline) -> dict[str, 
         "language": timeline.language,
         "recordings": [recording_data(recording, place) for recording, place in placed.items()],
         "tracks": {TRANSCRIPT.key: captions},
+        "removed": [{"start": span.start_ms, "end": span.end_ms} for span in timeline.removed],
     }

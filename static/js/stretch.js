@@ -9,6 +9,7 @@ const ROUNDING_MS = 100; // of a time as it is shown
 
 export function connectStretch(player, selection, timeline) {
   showRemoved(player, timeline);
+  playPastRemoved(player);
   if (one("#stretch")) connectForm(one("#stretch"), player, selection, timeline);
 }
 
@@ -25,6 +26,9 @@ function showRemoved(player, timeline) {
 
   draw();
   player.addEventListener("data", draw);
+}
+
+export function playPastRemoved(player) {
   player.video.addEventListener("timeupdate", () => {
     const span = !player.video.paused && spanAt(player.data.removed, player.time);
     if (!span) return;

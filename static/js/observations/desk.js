@@ -4,6 +4,7 @@ import { on, one } from "../dom.js";
 import { connectKeys } from "../keys.js";
 import { readData } from "../parts.js";
 import { Player } from "../player.js";
+import { playPastRemoved } from "../stretch.js";
 import { connectViews } from "../views.js";
 import { connectAnswers } from "./answers.js";
 import { Draft } from "./draft.js";
@@ -16,6 +17,7 @@ const draft = new Draft(JSON.parse(one("#draft-data").textContent));
 const note = one("#note textarea");
 connectViews(player);
 connectCaptions(player);
+playPastRemoved(player);
 connectMoments(player, draft);
 const answers = connectAnswers(draft);
 
