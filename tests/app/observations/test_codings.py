@@ -66,7 +66,12 @@ def test_codings_are_independent_until_both_are_released(site, owner, peer, lect
     assert not any("Beside" in second.get(path).text for path in (second_address, f"{second_address}/preview"))
 
     release(second, second_address)
-    compared = ("Beside the coding by second Over 4 intervals", "agreement is 88%", "(AnQ) 50% 25% 75% 0.50")
+    compared = (
+        "Beside the coding by second Over 4 intervals",
+        "agreement is 88%",
+        "(AnQ) 50% 25% 75% 0.50",
+        "● second ○",
+    )
     for response in (peer.get(first_address), owner.get(f"{first_address}/observation.pdf")):
         assert [part for part in compared if part not in words(response)] == []
     assert "Beside the coding by peer" in words(second.get(second_address))
