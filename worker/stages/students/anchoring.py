@@ -33,7 +33,7 @@ UNANCHORED_WEIGHT = 0.3  # a student who never looks up has no true anchor, so t
 TRUSTED_AFTER_MS = (20_000, 120_000)  # a shorter shot may hold no looking ahead at all
 TRUSTED_HEADS_UP = (0.3, 0.55)  # share of the class, by the picture alone, at the anchors' moments
 ANCHORS_TO_LEVEL = 1.2  # in LOWERED: where even the anchors look lowered, as adults do from above, the level rises
-HEADS_UP_SHARPNESS = 4  # the power of the share of raised heads, by which a moment counts towards the class's direction
+PRIOR_LOG_ODDS = np.array([0, 0, -0.15], np.float32)  # a head that is hard to read is too often taken to be turned
 CLEAR_PROBABILITY = 0.5  # of a student's likeliest posture, before the class has a say
 MAX_DOWN_PER_READABLE = 3  # writing is judged only where over a third of the heads-down students show a hand
 
@@ -55,16 +55,21 @@ def read_behaviour(poses: SeatPoses, classifier: PostureClassifier, level_head: 
     `level_head` is the recording's, as `facing.find_level_head` gives it.
     """
     has_hand_up = raised_hands(poses)
-    unanchored = _unanchored_log_odds(poses, classifier, level_head)
+    lowered, turns, turned = poses.scores[..., LOWERED], poses.scores[..., TURN], off_class(poses, level_head)
+    unanchored = _unanchored_log_odds(lowered - level_head, turned, classifier)
     weights = _upright_weights(poses, unanchored, has_hand_up)
     trust = _trust_in_anchors(in_class_context(unanchored, poses.is_seen), weights)
-    anchored_level = np.average(poses.scores[..., LOWERED], weights=weights) + ANCHORS_TO_LEVEL
-    unanchored = _unanchored_log_odds(poses, classifier, level_head + trust * max(0, anchored_level - level_head))
+
+    # As far as those moments are trusted, they say better what a level head is, and where each seat faces.
+    level_head += trust * max(0, np.average(lowered, weights=weights) + ANCHORS_TO_LEVEL - level_head)
+    turned = (1 - trust) * turned + trust * np.abs(turns - _local_mean(turns, weights))
+    unanchored = _unanchored_log_odds(lowered - level_head, turned, classifier)
+
     relative_share = trust * (1 - UNANCHORED_WEIGHT)
     for _ in range(ANCHOR_REFINEMENTS + 1):
         anchors = _local_mean(poses.skeletons, weights)
         relative = _relative_log_odds(poses, anchors, weights, classifier)
-        log_odds = relative_share * relative + (1 - relative_share) * unanchored
+        log_odds = relative_share * relative + (1 - relative_share) * unanchored + PRIOR_LOG_ODDS
         heads = in_class_context(log_odds, poses.is_seen)
         postures = np.dstack([heads * ~has_hand_up[..., None], has_hand_up])
         weights = (postures[..., AHEAD] ** 2 + MIN_ANCHOR_WEIGHT) * poses.is_seen
@@ -73,14 +78,10 @@ def read_behaviour(poses: SeatPoses, classifier: PostureClassifier, level_head: 
     return Behaviour(postures, is_clear | has_hand_up, in_groups, _writing_share(poses, postures), anchors)
 
 
-def _unanchored_log_odds(poses: SeatPoses, classifier: PostureClassifier, level_head: float) -> np.ndarray:
-    """(moments, seats, HEAD_POSTURES), from each picture and the direction in which the class faces."""
-    lowered, turns = poses.scores[..., LOWERED] - level_head, poses.scores[..., TURN]
-    # A class at work is heads down nearly throughout, and the few heads that are up then look anywhere.
-    heads_up = expit(-lowered) * poses.is_seen
-    weights = heads_up * poses.class_mean(heads_up)[:, None] ** HEADS_UP_SHARPNESS
+def _unanchored_log_odds(lowered: np.ndarray, turned: np.ndarray, classifier: PostureClassifier) -> np.ndarray:
+    """(moments, seats, HEAD_POSTURES), from how far each head is below level, and turned from ahead."""
     slope, bias = classifier.away
-    away = slope * off_class(turns, weights, poses.boxes) + bias
+    away = slope * turned + bias
     heads_raised = log_softmax(np.stack([np.zeros_like(away), away], -1), -1) + np.log(2)
     return np.stack([heads_raised[..., 0], lowered, heads_raised[..., 1]], -1, dtype=np.float32)
 

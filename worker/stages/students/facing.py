@@ -1,20 +1,22 @@
 """Which way the class faces, across and up, wherever the camera stands: where its raised heads mostly point."""
 
 import numpy as np
+from scipy.special import expit
 
 from worker.room.seats import head_places
-from worker.stages.students.classifier import LOWERED
+from worker.stages.students.classifier import LOWERED, TURN
 from worker.stages.students.extraction import SeatPoses
 
 SPREAD = 0.35  # in TURN: a head so far from the class's direction counts half towards it
 REWEIGHINGS = 8
+HEADS_UP_SHARPNESS = 4  # the power of the share of raised heads, by which a moment counts towards the class's direction
 # Seats at the two ends of a row see the teacher, and are seen, from different sides. A few students cannot show that.
 SLOPE_PENALTY = 0.03  # in students, for a difference of 1 in TURN across the picture's width
 SIDE_VIEW_ALLOWANCE = 0.5  # a half-hidden face reads as turned to the camera, which matters more the more side-on it is
 
 # In LOWERED. A high camera sees level heads from above. A low one sees them from below, and even lowered ones look up.
 HIGH_CAMERA_LEVEL = 0.6  # above which a head is down
-UPRIGHT_TO_LEVEL = 2.0  # from the class's mean when it looks ahead
+UPRIGHT_TO_LEVEL = 1.5  # from the class's mean when it looks ahead
 UPRIGHT_QUANTILE = 0.15  # of the recording's moments
 
 
@@ -27,9 +29,12 @@ def find_level_head(framings: list[SeatPoses]) -> float:
     return min(HIGH_CAMERA_LEVEL, float(np.quantile(by_moment, UPRIGHT_QUANTILE)) + UPRIGHT_TO_LEVEL)
 
 
-def off_class(turns: np.ndarray, weights: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+def off_class(poses: SeatPoses, level_head: float) -> np.ndarray:
     """How far each head (moments, seats) is turned from the class's direction, in TURN."""
-    direction = _class_direction(turns, weights, boxes)
+    # A class at work is heads down nearly throughout, and the few heads that are up then look anywhere.
+    turns, heads_up = poses.scores[..., TURN], expit(level_head - poses.scores[..., LOWERED]) * poses.is_seen
+    weights = heads_up * poses.class_mean(heads_up)[:, None] ** HEADS_UP_SHARPNESS
+    direction = _class_direction(turns, weights, poses.boxes)
     return np.abs(turns - direction) / (1 + SIDE_VIEW_ALLOWANCE * np.abs(direction))
 
 

@@ -24,6 +24,7 @@ MIN_HABIT_MOMENTS = 50_000 // SAMPLE_MS  # in a shorter shot, a hand may be up f
 USUAL = -2.0  # log odds: what a seat usually has above this is taken off
 LOOK_ALIKE_ALLOWANCE = 1.0  # log odds: the search was fitted against look-alikes, and most students are none
 TOGETHER_SHARE, MIN_TOGETHER = 0.15, 3  # of the students seen, and in students
+PLAIN = 1.5  # log odds, that MIN_TOGETHER must have on their own: the arms of group work add up to many doubtful hands
 MAX_GAP = 4000 // SAMPLE_MS  # samples: a hand that is lost for so long is still the same moment
 
 
@@ -35,7 +36,8 @@ def raised_hands(poses: SeatPoses) -> np.ndarray:
     either = np.maximum(anywhere + LOOK_ALIKE_ALLOWANCE, np.where(is_high, high, NO_HAND))
     is_probable = in_class_context(np.stack([np.zeros_like(either), either], -1), poses.is_seen)[..., 1] > 0.5
     needed = np.maximum(MIN_TOGETHER, TOGETHER_SHARE * poses.is_seen.sum(1))
-    are_together = _held(is_probable.sum(1) >= needed)
+    are_plain = (anywhere > PLAIN) | is_high
+    are_together = _held((is_probable.sum(1) >= needed) & (are_plain.sum(1) >= MIN_TOGETHER))
     return is_high | (is_probable & are_together[:, None])
 
 
