@@ -10,6 +10,7 @@ from app.accounts import invitations, service
 from app.accounts.access import Administrator
 from app.accounts.resending import FormKey, is_resent
 from app.admin.overview import GIGABYTE, overview_page
+from app.observations.asking import erase_unreleased
 from app.store import Store
 from app.store.erasure import erase_lectures
 from app.store.tables import Installation, Lecture, Upload, User
@@ -102,7 +103,7 @@ def set_quota(
     locked = db.execute(row.values(quota_bytes=table.quota_bytes).returning(table.quota_bytes)).one_or_none()
     if locked is None:
         raise HTTPException(409, _("That account has been erased."))
-    require_unchanged(seen, _("this storage limit"), locked.quota_bytes)
+    require_unchanged(seen, locked.quota_bytes)
     db.execute(row.values(quota_bytes=None if quota is None else round(quota * GIGABYTE)))
     db.commit()
     return go_to("/admin")
@@ -116,6 +117,7 @@ def _erase(db: Session, store: Store, user: User) -> None:
         raise HTTPException(409, _("Suspend an account before erasing it."))
     for upload in db.scalars(select(Upload).where((Upload.owner_id == user.id) | (Upload.sender_id == user.id))):
         remove_upload_files(store, upload.id)
+    erase_unreleased(db, user)
     # The row goes with the commit. Any sooner, it would take its lectures' rows along, and leave their files.
     with db.no_autoflush:
         db.delete(user)

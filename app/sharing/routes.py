@@ -26,7 +26,7 @@ def share(
 ) -> Response:
     colleague = find_colleague(db, lecture.owner_id, email)
     lock_lecture(db, lecture.id)
-    db.merge(Share(lecture_id=lecture.id, user_id=colleague.id, role=Role(role)))
+    db.merge(Share(lecture_id=lecture.id, user_id=colleague.id, role=Role(role), is_for_observation=False))
     db.commit()
     return page(request, "review/shares.html", lecture=lecture)
 

@@ -14,13 +14,19 @@ from app.accounts import sso, tokens
 from app.admin import routes as admin
 from app.api import docs as api_docs
 from app.api import routes as api
+from app.clips import routes as clips
+from app.clips import watching as clip_watching
 from app.exports import routes as exports
+from app.forms import routes as forms
 from app.imports import routes as imports
 from app.intake import routes as intake
 from app.learning import routes as learning
 from app.lectures import areas, media, recordings, upload
 from app.lectures import routes as lectures
 from app.notes import routes as notes
+from app.observations import asking, conversation, drafting
+from app.observations import pages as observations
+from app.removals import routes as removals
 from app.reports import editing_routes as report_editing
 from app.reports import routes as reports
 from app.review import corrections
@@ -42,6 +48,8 @@ from app.web.security import MAX_FORM_BYTES, NO_TELEMETRY, SecurityMiddleware, c
 FEATURES = (
     *(accounts, sso, tokens, admin, tus, upload, lectures, recordings, areas, media, review, corrections),
     learning,
+    *(clips, clip_watching, removals),
+    *(forms, observations, asking, drafting, conversation),
     *(courses, uploaders, intake),
     *(notes, sharing, search, reports, report_editing, exports, imports, sample, api_docs),
 )
