@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 from app import ROOT
 from app.settings import Settings
-from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER, TEACHER
+from app.timeline.labels import BEHAVIOUR, EPISODE, LINK, SITUATION, SPEAKER, TEACHER
 from lectern.main import cli
 from simulation.clients import serving
 from simulation.footage import classroom, write_video
@@ -111,7 +111,7 @@ def test_the_manual_defines_the_labels_as_the_product_does():
     manual = (ROOT / "docs/reviewing.md").read_text("utf-8")
     rows = [
         f"| {label.name}{f' ({label.term})' if label.formal_name else ''} | {label.meaning} |"
-        for track in (SITUATION, TEACHER, SPEAKER, BEHAVIOUR, LINK)
+        for track in (SITUATION, TEACHER, SPEAKER, BEHAVIOUR, LINK, EPISODE)
         for label in track.labels
     ]
     assert [row for row in rows if row not in manual] == []
