@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
-from math import ceil
 
-from app.timeline.labels import A_TOPIC, EXPLAINING, ON_BOARD, POSTURES, SITUATION, SLIDE, SLIDES, TEACHER, Track
-from app.timeline.model import ClassBand, Situation, Span, Stance, Timeline
+from app.timeline.labels import A_TOPIC, EXPLAINING, ON_BOARD, SITUATION, SLIDE, SLIDES, TEACHER, Track
+from app.timeline.model import Situation, Span, Stance, Timeline
 from app.timeline.spans import clipped, time_by_label
 
 FIGURE_SIZE = (400, 140)
 MINIATURE_WIDTH = 240
 MAKE_UP_COLUMNS = 60  # about a minute each, in an hour's lecture
 BONES = (5, 3, 1, 2, 4, 6)  # one line from wrist to wrist
-BAND_STEPS = 900  # more than a page or a screen can show apart
 MARGIN_HEAD_RADII = 1.5  # around the outermost joints, so that no head is cut
 ARM_WIDTH_HEAD_RADII = 0.42
 SHARE_STEPS = 1000  # to which a strip's shares are rounded
@@ -51,21 +49,6 @@ def _student(points: list[tuple[float, float]], head_radius: float, colour: str)
         f'<polyline points="{arms}" fill="none" stroke="{colour}" stroke-width="{arm_width:.1f}" opacity=".7"/>'
         f'<circle cx="{head_x:.1f}" cy="{head_y:.1f}" r="{head_radius:.1f}" fill="{colour}"/>'
     )
-
-
-def band_chart(band: ClassBand, duration_ms: int, max_steps: int = BAND_STEPS) -> str:
-    """Counts of each posture, stacked. The empty space above them is students who could not be read."""
-    stride = ceil(len(band.seats) / max_steps)
-    starts = range(0, len(band.seats), stride)
-    top = max(band.seats)
-    heights = [0.0] * len(starts)
-    shapes = []
-    for posture in POSTURES:
-        steps = [band.counts[posture.key][start : start + stride] for start in starts]
-        heights = [height + sum(counts) / len(counts) for height, counts in zip(heights, steps, strict=True)]
-        outline = "".join(f"V{top - height:.1f}h{stride}" for height in heights)
-        shapes.append(f'<path d="M0 {top}{outline}V{top}Z" fill="{posture.colour}"/>')
-    return svg(duration_ms / band.step_ms, top, 'preserveAspectRatio="none"', shapes[::-1])
 
 
 def stance_chart(stance: Stance, timeline: Timeline) -> str:

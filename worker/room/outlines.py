@@ -36,11 +36,6 @@ class Outlines:
     is_cut: np.ndarray  # (outlines,) whether its left or right side is out of sight
 
 
-def log_levels(picture: np.ndarray) -> np.ndarray:
-    """Differences of these are contrasts, which do not depend on the exposure."""
-    return cv2.log(picture.astype(np.float32) + DARK_OFFSET)
-
-
 @dataclass(frozen=True)
 class _Enclosures:
     """Quads between level and upright lines. `xs` and `ys` are (level lines, upright lines): where those cross."""
