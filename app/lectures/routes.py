@@ -9,7 +9,7 @@ from sqlalchemy import delete
 from app.accounts.access import CurrentUser
 from app.clips.access import clips_shared_with
 from app.lectures.access import OwnLecture, SeenLecture, is_visible_to
-from app.lectures.library import by_course, list_entries, shared_courses
+from app.lectures.library import by_course, list_entries, proposed_course, shared_courses
 from app.lectures.reanalysis import changing, reanalysing, require_real
 from app.observations.standing import list_standings
 from app.sample.timeline import sample_strips
@@ -28,7 +28,6 @@ router = APIRouter()
 def library(request: Request, db: Database, user: CurrentUser) -> Response:
     entries = list_entries(db, (Lecture.owner_id == user.id) & ~Lecture.is_sample)
     samples = list_entries(db, (Lecture.owner_id == user.id) & Lecture.is_sample)
-    last_course = max(entries, key=lambda entry: entry.lecture.created_at).lecture.course if entries else ""
     shared = list_entries(db, is_visible_to(user) & (Lecture.owner_id != user.id))
     whole_courses = shared_courses(db, user, shared)
     in_whole_course = {entry.lecture.id for course in whole_courses for entry in course.entries}
@@ -36,7 +35,7 @@ def library(request: Request, db: Database, user: CurrentUser) -> Response:
         request,
         "lectures/library.html",
         courses=by_course(entries),
-        last_course=last_course,
+        proposed_course=proposed_course(user, entries),
         shared=[entry for entry in shared if entry.lecture.id not in in_whole_course],
         shared_courses=whole_courses,
         served=owners_served_by(db, user),

@@ -104,3 +104,11 @@ def test_lectures_of_an_earlier_release_are_in_their_course(settings):
     with store.session() as db:
         assert db.scalar(select(Lecture.course_key)) == "cs101"
     store.engine.dispose()
+
+
+def test_the_upload_form_never_proposes_a_shared_course(site, owner, consultant):
+    def proposed_after(course):
+        site.lecture_with(owner, talk(), course=course)
+        return re.search(r'<input[^>]*name="course"[^>]*value="(.*?)"', owner.get("/").text)[1]
+
+    assert [proposed_after(course) for course in ("Optics", FULL_WIDTH)] == ["Optics", ""]
