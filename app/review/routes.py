@@ -27,6 +27,7 @@ from app.review.player import placed_recordings, player_data
 from app.review.questions import list_questions
 from app.review.situations import can_divide, give_name, show_count, situations_version
 from app.store import results
+from app.store.carrying import has_changed_later_lectures
 from app.store.jobs import is_being_coded
 from app.store.tables import Analysis, Lecture, State, User
 from app.timeline.corrections.situations import count_situations
@@ -41,11 +42,12 @@ MaybeSeen = Annotated[str | None, Form(max_length=64)]
 
 @router.get("")
 def lecture_page(request: Request, db: Database, user: CurrentUser, lecture: SeenLecture) -> Response:
+    shared = _status(db, lecture) | {"has_changed_later_lectures": has_changed_later_lectures(db, lecture)}
     if lecture.shown:
-        return page(request, "review/review.html", 200, **_status(db, lecture) | _review(db, user, lecture.shown))
+        return page(request, "review/review.html", 200, **shared | _review(db, user, lecture.shown))
     if lecture.latest.sketch:
-        return page(request, "review/sketch.html", 200, **_status(db, lecture) | _sketch(lecture))
-    return page(request, "review/lecture.html", 200, **_status(db, lecture))
+        return page(request, "review/sketch.html", 200, **shared | _sketch(lecture))
+    return page(request, "review/lecture.html", 200, **shared)
 
 
 @router.get("/status")

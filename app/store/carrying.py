@@ -50,6 +50,11 @@ def carry_anew(db: Session, lecture: Lecture) -> None:
     carry_from(db, lecture)
 
 
+def has_changed_later_lectures(db: Session, source: Lecture) -> bool:
+    in_force = select(CarriedChange).filter_by(is_undone=False).join(Offer).where(Offer.lecture_id == source.id)
+    return any(change.stretches for change in db.scalars(in_force))
+
+
 def lock_carried_to(db: Session, sources: ColumnElement[bool]) -> list[Lecture]:
     """Before `sources` are deleted: the other lectures that they have changed, for `renew` to be called on after."""
     accepted = select(Offer).join(Lecture).where(sources, Offer.accepted_in.is_not(None))

@@ -156,7 +156,10 @@ def test_correcting_the_example_back_ends_what_it_carried(owner, first, later):
 
 def test_what_was_learned_goes_with_its_lecture(site, owner, first, later):
     _, digest_before = stored(site, later)
+    warning = "Later lectures also lose"
+    assert warning not in owner.get(first).text
     teach(owner, first)
+    assert [warning in owner.get(url).text for url in (first, later)] == [True, False]
     revision, digest = stored(site, later)
     assert digest != digest_before
 
