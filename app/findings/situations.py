@@ -88,7 +88,11 @@ def visibility_note(timeline: Timeline) -> str | None:
     if (seen := visibility(timeline)) is None:
         return None
     note = [
-        ngettext("Lectern found {count} seat.", "Lectern found {count} seats.", seen.seats),
+        ngettext(
+            "Lectern read at most {count} student at once.",
+            "Lectern read at most {count} students at once.",
+            seen.highest_count,
+        ),
         ngettext(
             "It could read {count} student at a typical moment.",
             "It could read {count} students at a typical moment.",

@@ -49,8 +49,8 @@ class SituationSummary(Summary):
 
 @dataclass(frozen=True)
 class Visibility:
-    seats: int  # in the shot that shows the most
-    usual_count: int  # students read at a typical moment when the class shows
+    highest_count: int  # students read at once
+    usual_count: int  # at a typical moment when the class shows
     share_of_time: float
 
 
@@ -139,8 +139,7 @@ def slide_title(span: Span) -> str:
 def visibility(timeline: Timeline) -> Visibility | None:
     if timeline.band is None:
         return None
-    students_by_step = [sum(counts) for counts in zip(*timeline.band.counts.values(), strict=True)]
-    visible = [count for count in students_by_step if count]
+    visible = [count for count in timeline.band.students() if count]
     seen_ms = sum(span.length_ms for span in counted_spans(timeline, SITUATION) if span.label != NOT_VISIBLE.key)
     usual_count = median_high(visible) if visible else 0
-    return Visibility(max(timeline.band.seats), usual_count, seen_ms / counted_ms(timeline))
+    return Visibility(max(visible, default=0), usual_count, seen_ms / counted_ms(timeline))

@@ -66,4 +66,4 @@ def recording_data(recording: Recording, place: Placement) -> dict[str, Any]:
 
 def _band(band: ClassBand) -> dict[str, Any]:
     counts = {posture.key: band.counts[posture.key] for posture in POSTURES}  # in the order of stacking
-    return {"step": band.step_ms, "counts": counts, "seats": max(band.seats, default=0)}
+    return {"step": band.step_ms, "counts": counts, "most": max(band.students(), default=0)}

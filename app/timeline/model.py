@@ -79,8 +79,12 @@ class ClassBand:
     """How many students hold each posture, step by step."""
 
     step_ms: int
-    seats: list[int]
+    seats: list[int]  # places that were looked at, among them empty ones and reflections
     counts: dict[str, list[int]]
+
+    def students(self) -> list[int]:
+        """How many were read at each step."""
+        return [sum(counts) for counts in zip(*self.counts.values(), strict=True)]
 
 
 @dataclass(frozen=True)

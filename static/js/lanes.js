@@ -41,7 +41,7 @@ export function drawBand(lane, view) {
   const { band, duration } = view.data;
   const columns = columnsOver(view.stretch, columnLength(view.pixelsPerMs, band.step), duration);
   const order = Object.keys(band.counts);
-  lane.replaceChildren(...columns.map((extent) => column(extent, posturesIn(band, extent), order, band.seats, view)));
+  lane.replaceChildren(...columns.map((extent) => column(extent, posturesIn(band, extent), order, band.most, view)));
 }
 
 function mostEvents(spans, length) {

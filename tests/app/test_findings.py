@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from app.findings import copus, st_analysis
 from app.findings.relations import class_changes, during_each
+from app.findings.situations import visibility_note
 from app.findings.talk import long_runs, longest_monologue
 from app.timeline import labels
-from app.timeline.model import Span
+from app.timeline.model import ClassBand, Span
 from simulation.talks import everything, talk
 
 
@@ -12,6 +15,12 @@ def test_monologues_and_runs():
     timeline = talk().timeline
     assert longest_monologue(timeline) == Span(0, 204_000, "teacher")
     assert long_runs(timeline) == [Span(0, 200_000, "explanation"), Span(280_000, 480_000, "confusion")]
+
+
+def test_seats_in_which_nobody_is_read_do_not_count_as_students():
+    with_mirror = ClassBand(2000, [45, 45, 45], {"looking_ahead": [20, 25, 0], "heads_down": [8, 5, 27]})
+    note = visibility_note(replace(talk().timeline, band=with_mirror))
+    assert note.startswith("Lectern read at most 30 students at once. It could read 28 students")
 
 
 def test_copus_tells_absent_from_not_assessed():

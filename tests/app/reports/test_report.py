@@ -27,7 +27,7 @@ def read(timeline, about):
 def test_the_report_tells_the_lecture_links_its_moments_and_shows_no_face(lesson):
     pdf, text = read(lesson.timeline, About("Lenses", "Optics", datetime.date(2026, 10, 5), "http://site/lectures/1"))
     assert "Most students looked ahead for 9 min (60%)" in text
-    assert "Lectern found 20 seats" in text
+    assert "Lectern read at most 20 students at once" in text
     links = {note.get_object()["/A"]["/URI"] for page in pdf.pages for note in page.get("/Annots", [])}
     assert "http://site/lectures/1/report?clips=490-540&first=0" in links  # just before the hands go up
     assert not any(page.images for page in pdf.pages)
