@@ -6,7 +6,7 @@ from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SPEAKER
 from app.timeline.lecture_time import counted_ms
 from app.timeline.model import Learning, Timeline
 from app.translation import _, ngettext
-from app.wording import annotated, clock, commas, listed, percent, quoted, sentences
+from app.wording import annotated, commas, listed, percent, quoted, sentences, stretch
 
 
 def method_notes(timeline: Timeline) -> list[Block]:
@@ -36,9 +36,7 @@ def _method(timeline: Timeline) -> str:
             )
         )
     if timeline.removed:
-        stretches = listed(
-            _("{start} to {end}", start=clock(span.start_ms), end=clock(span.end_ms)) for span in timeline.removed
-        )
+        stretches = listed(stretch(span.start_ms, span.end_ms) for span in timeline.removed)
         note.append(_("Removed by the instructor, and counted in no figure: {stretches}.", stretches=stretches))
     if counted_ms(timeline) < timeline.duration_ms - sum(span.length_ms for span in timeline.removed):
         note.append(_("Breaks, and the time before and after the lesson, count in no share."))

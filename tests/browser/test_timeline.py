@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from app.store.tables import Lecture, State
-from app.timeline.model import Placement, Result, Situation, Span, Timeline
+from app.timeline.labels import POSTURES
+from app.timeline.model import ClassBand, Placement, Result, Situation, Span, Timeline
 from simulation.clients import serving_pages, sign_in, wait_until
 from simulation.footage import counter, write_video
 from tests.helpers.databases import on_sqlite
@@ -34,7 +35,10 @@ def an_hour():
     }
     situation = Situation(0, "heads_down", {"heads_down": 1.0}, [], name=LONG_NAME)
     situations = [situation, replace(situation, cluster=1, name="Reading")]
-    return Timeline("both", HOUR_MS, tracks=tracks, situations=situations, recordings=[Placement(0, HOUR_MS, 16 / 9)])
+    students = {posture.key: [20 * (posture.key == "heads_down")] * 60 for posture in POSTURES}
+    band = ClassBand(60_000, [30] * 60, students)  # ten of the seats never hold anyone
+    placed = [Placement(0, HOUR_MS, 16 / 9)]
+    return Timeline("both", HOUR_MS, tracks=tracks, situations=situations, band=band, recordings=placed)
 
 
 @pytest.fixture
@@ -67,6 +71,7 @@ def test_details_are_a_click_away_and_drawn_by_their_make_up_until_zoomed_in(pag
         "slices => slices.map(slice => parseFloat(slice.style.height))"
     )
     assert heights == [pytest.approx(25)] * 60
+    expect(page.locator(".band .label-heads_down").first).to_have_attribute("style", "height: 100%;")
     lane.hover()
     expect(page.locator(".preview li")).to_contain_text(["75%", "25%"])
 
