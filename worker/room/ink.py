@@ -29,8 +29,11 @@ def contrast_of(picture: np.ndarray, paper: np.ndarray) -> np.ndarray:
 
 def strength_of(contrast: np.ndarray) -> np.ndarray:
     """(..., 3) to (...): the channel that stands out most, since red ink is as bright in red as the board is."""
-    magnitude = np.abs(np.maximum(contrast, -FULL_CONTRAST)).view(np.uint8)
-    return np.maximum(np.maximum(magnitude[..., 0], magnitude[..., 1]), magnitude[..., 2])
+    if not contrast.size:  # which OpenCV refuses
+        return np.zeros(contrast.shape[:-1], np.uint8)
+    red, green, blue = cv2.split(cv2.convertScaleAbs(contrast.reshape(1, -1, 3)))
+    strongest = np.maximum(np.maximum(red, green), blue)
+    return np.minimum(strongest, FULL_CONTRAST).reshape(contrast.shape[:-1])
 
 
 def new_ink(before: np.ndarray, after: np.ndarray) -> np.ndarray:

@@ -44,11 +44,14 @@ class Stretch(NamedTuple):
 def main_language(phrases: Sequence[np.ndarray], models: Models) -> str | None:
     """From speech all over a recording, so that a greeting or a video does not decide. None if none is clear."""
     votes: Counter[str] = Counter()
-    heard_samples = 0
+    heard_samples, samples_left = 0, sum(map(len, phrases))
     for phrase in phrases:
         odds = _odds(phrase[: LONGEST_PHRASE * STEP_SAMPLES], models)
         votes.update({code: len(phrase) * probability for code, probability in odds.items() if probability > CANDIDATE})
         heard_samples += len(phrase) if odds else 0
+        samples_left -= len(phrase)
+        if _is_decided(votes, samples_left):
+            break
     clear = (code for code, vote in votes.most_common() if code in EUROPEAN or vote > SURE_OVERALL * heard_samples)
     return next(clear, None)
 
@@ -68,6 +71,14 @@ def language_stretches(
     scores[:, 0] += MAIN_ODDS
     path = best_path(scores, CHANGE_COST)
     return [Stretch(edges[first], edges[last], codes[path[first]]) for first, last in runs(path)]
+
+
+def _is_decided(votes: Counter[str], samples_left: int) -> bool:
+    """Whether one of Parakeet's languages leads by more than the remaining phrases could give another."""
+    if not votes:
+        return False
+    (leader, most), *others = votes.most_common()
+    return leader in EUROPEAN and most - (others[0][1] if others else 0) > samples_left
 
 
 def _odds(phrase: np.ndarray, models: Models) -> Mapping[str, float]:
