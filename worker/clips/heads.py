@@ -21,6 +21,7 @@ TEACHER_OVERLAP = 0.45  # of a person's upper body with the teacher's, as inters
 PART_OF_TEACHER = 0.9  # of a box that lies within the teacher's own
 MIN_PART_WIDTH = 0.7  # of the teacher's width: a narrower box there may be a student in front of them
 MASK_WIDTH = 320  # pixels
+CLOSED_GAP = 13  # of those: a narrower gap in a class may hold someone who was missed
 
 
 def find_people(picture: np.ndarray, detector: PeopleDetector) -> np.ndarray:
@@ -44,7 +45,7 @@ def head_mask(picture: np.ndarray, detector: PeopleDetector, teacher: Box | None
     mask = np.zeros(mask_size(picture)[::-1], np.uint8)
     for x0, y0, x1, y1 in _head_areas(people) * MASK_WIDTH / width:
         cv2.rectangle(mask, (int(x0), int(y0)), (int(x1), int(y1)), (255,), cv2.FILLED)
-    return mask
+    return cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((CLOSED_GAP, CLOSED_GAP), np.uint8))
 
 
 def mask_size(picture: np.ndarray) -> tuple[int, int]:
