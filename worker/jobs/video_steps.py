@@ -13,7 +13,15 @@ from worker.stages.camera.rendering import reframe
 def copy_for_playback(work: Work) -> None:
     media, is_fallback = work.store.media, work.job.step == Step.FALLBACK
     target = media.fallback(work.recording) if is_fallback else media.playback(work.recording)
-    write_playback_copy(work.open_recording(), work.scratch / target.name, work.lease.report, must_be_h264=is_fallback)
+    with work.store.session() as db:  # a browser may have failed at the joins around a removed stretch
+        has_joins = bool(db.get_one(Recording, work.recording.id).lecture.removals)
+    write_playback_copy(
+        work.open_recording(),
+        work.scratch / target.name,
+        work.lease.report,
+        must_be_h264=is_fallback,
+        must_encode=is_fallback and has_joins,
+    )
     with work.lease.ending(state=State.DONE) as (db, _):
         move_into(target.parent, [work.scratch / target.name])
         recording = db.get_one(Recording, work.recording.id)

@@ -41,10 +41,11 @@ def write_playback_copy(
     reframe: Reframe | None = None,
     must_be_h264: bool = False,
     max_side: int = MAX_SIDE,
+    must_encode: bool = False,
 ) -> None:
     """Copies the streams that browsers play, and encodes the others. `must_be_h264` also encodes VP9 and AV1."""
     with av.open(str(target), "w", "mp4", container_options={"movflags": "+faststart"}) as output:
-        may_copy = reframe is None and not needs_transcoding(source, must_be_h264)
+        may_copy = reframe is None and not must_encode and not needs_transcoding(source, must_be_h264)
         video_encoder = partial(VideoEncoder, reframe=reframe, source=source, max_side=max_side)
         video = _writer(source, output, "video_stream", video_encoder, may_copy)
         audio = _sound_writer(source, output)
