@@ -19,7 +19,6 @@ from app.sharing.colleagues import find_colleague
 from app.store import Store
 from app.store.clips import ask_for_clip, clips_of, erase_clips, most_bytes, withdraw_clips
 from app.store.queue import wake_workers
-from app.store.removals import is_withheld
 from app.store.results import load_summary
 from app.store.tables import Blur, Clip, ClipShare, Lecture, Recording, State, new_id
 from app.store.uploads import lock_uploads
@@ -33,7 +32,7 @@ from app.wording import clock
 
 router = APIRouter()
 MIN_MS = 1000
-MAX_MINUTES = 20  # blurring takes about as long as the clip
+MAX_MINUTES = 20  # blurring takes about twice as long as the clip
 MAX_CLIPS = 100  # of a lecture
 
 
@@ -152,7 +151,7 @@ def _require_possible(db: Session, recording: Recording, length_ms: int) -> None
         raise HTTPException(
             409, _("This lecture’s recordings have been erased, because this server keeps them only for a time.")
         )
-    if recording.playback != State.DONE or is_withheld(recording):
+    if recording.playback != State.DONE or recording.is_withheld:
         raise HTTPException(409, _("The video is not ready yet."))
     quota, needed = quota_bytes(db, lecture.owner), most_bytes(length_ms)
     if quota is not None and used_bytes(db, lecture.owner) + needed > quota:

@@ -9,7 +9,6 @@ from fastapi.responses import FileResponse
 from app.lectures.access import SeenLecture, SeenRecording, ShownAnalysis, still_there
 from app.lectures.reanalysis import changing
 from app.store.queue import wake_workers
-from app.store.removals import is_withheld
 from app.store.tables import Job, Recording, State, Step
 from app.timeline import previews
 from app.translation import _
@@ -20,7 +19,7 @@ router = APIRouter(prefix="/lectures/{lecture_id}")
 
 
 def _playable(recording: SeenRecording) -> Recording:
-    if is_withheld(recording):
+    if recording.is_withheld:
         raise HTTPException(404, _("A removed stretch is still being taken out of this recording."))
     return recording
 
@@ -41,7 +40,7 @@ def fallback_video(store: Storage, recording: PlayableRecording) -> FileResponse
 @router.post("/recordings/{recording_id}/fallback")
 def ask_for_fallback(db: Database, store: Storage, lecture: SeenLecture, recording: SeenRecording) -> dict[str, State]:
     """A browser that cannot play the video asks for a copy in H.264, and asks again until that is done."""
-    if lecture.is_expired or recording.playback != State.DONE:
+    if lecture.is_expired or recording.is_withheld or recording.playback != State.DONE:
         raise HTTPException(409, _("There is no video to convert."))
     if recording.fallback is not None:
         return {"state": recording.fallback}

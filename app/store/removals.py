@@ -35,11 +35,6 @@ def stretches_of(recording: Recording, removals: Iterable[Removal]) -> list[Stre
     return sorted({(stretch[0], stretch[1]) for stretch in found if stretch})
 
 
-def is_withheld(recording: Recording) -> bool:
-    """Whether its files may hold something removed. One that was added later does, until it is aligned and cut."""
-    return any(not removal.is_done or recording.id not in removal.stretches for removal in recording.lecture.removals)
-
-
 def clips_within(db: Session, lecture: Lecture, stretches: dict[str, Stretch]) -> list[Clip]:
     """The clips that hold any of a stretch, which is given on each recording's clock."""
     clips = clips_of(db, lecture, Clip.recording_id.in_(stretches))

@@ -8,7 +8,6 @@ from sqlalchemy.orm import Session
 from app.exports.formats import as_captions
 from app.store.clips import PICTURE_BITS_A_SECOND
 from app.store.files import move_into
-from app.store.removals import is_withheld
 from app.store.results import load_timeline, machine_timeline
 from app.store.tables import Blur, Clip, Recording, State
 from app.timeline.clocks import LectureMs
@@ -85,7 +84,7 @@ def _heard_in(recording: Recording, places: dict[str, Placement]) -> Recording |
     """The recording that gave the voices, if it can be played."""
     placed = (other for other in recording.lecture.recordings if other.id in places)
     heard = next((other for other in placed if SPEAKER.key in places[other.id].tracks), None)
-    return heard if heard and heard.playback == State.DONE and not is_withheld(heard) else None
+    return heard if heard and heard.playback == State.DONE and not heard.is_withheld else None
 
 
 def _said_within(timeline: Timeline, start_ms: LectureMs, end_ms: LectureMs) -> list[Span]:

@@ -6,6 +6,7 @@ from typing import cast
 
 from app.captions import CUES
 from app.store import Store
+from app.store.removals import stretches_of
 from app.store.tables import Analysis, Job, Recording
 from app.timeline.areas import DRAWN_AREAS
 from app.timeline.model import View
@@ -55,4 +56,5 @@ def options_of(recording: Recording) -> AnalysisOptions:
         language=recording.language,
         captions=CUES.validate_python(recording.captions or []),
         areas=DRAWN_AREAS.validate_python(recording.areas or {}),
+        removed=stretches_of(recording, recording.lecture.removals),
     )

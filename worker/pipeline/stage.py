@@ -37,6 +37,7 @@ class AnalysisOptions:
     language: str | None = None
     captions: Sequence[Cue] = ()
     areas: DrawnAreas = field(default_factory=DrawnAreas)
+    removed: Sequence[tuple[int, int]] = ()  # stretches that are black and silent, which says nothing of the room
 
 
 @dataclass(frozen=True)

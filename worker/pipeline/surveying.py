@@ -75,7 +75,7 @@ def anchor_exclusions(source: Source, options: AnalysisOptions, models: Models) 
     if not (areas.excluded and source.media.has_picture):
         return areas
     as_drawn = replace(source, excluded=areas.excluded, follow_excluded=None)
-    is_in_room = not _shows_only_screen(as_drawn, options.view, models)
+    is_in_room = not _shows_only_screen(as_drawn, options, models)
     times = areas.drawn_times()
     if is_in_room and None in times:
         shots, _ = find_shots(replace(as_drawn, excluded=()), lambda done: None)  # as when that cover was chosen
@@ -107,22 +107,23 @@ def _survey_picture(
     whole = [Shot(0, source.media.duration_ms, 0)]
     if not source.media.has_picture:
         return Survey(source.media), []
-    if _shows_only_screen(source, options.view, models):
+    if _shows_only_screen(source, options, models):
         scenery = [RoomLayout(screens=[WHOLE_PICTURE])]
-        return Survey(source.media, "screen", _save_cover(source, whole, folder), whole, scenery), []
+        aspect = _save_cover(source, _not_removed(whole, options), folder)
+        return Survey(source.media, "screen", aspect, whole, scenery), []
     # The detector loads while the shots are found.
     scanned, _ = models.together(
         lambda: find_shots(source, lambda done: on_progress(SCAN_SHARE * done)), lambda: models.people
     )
     shots, outlines = scanned
     survey = survey_room(source, shots, options, models, on_progress)
-    return replace(survey, aspect=_save_cover(source, shots, folder)), outlines
+    return replace(survey, aspect=_save_cover(source, _not_removed(shots, options), folder)), outlines
 
 
-def _shows_only_screen(source: Source, given_view: View | None, models: Models) -> bool:
-    if given_view:
-        return given_view == "screen"
-    whole = [Shot(0, source.media.duration_ms, 0)]
+def _shows_only_screen(source: Source, options: AnalysisOptions, models: Models) -> bool:
+    if options.view:
+        return options.view == "screen"
+    whole = _not_removed([Shot(0, source.media.duration_ms, 0)], options)
     times = evenly_spaced(sample_times(whole), SCREEN_TEST_PICTURES)
     slack_ms = slack_within(whole, SCREEN_TEST_PICTURES)
     pictures = [picture for _, picture in read_pictures(source, times, slack_ms, SCREEN_TEST_WIDTH)]
@@ -131,6 +132,16 @@ def _shows_only_screen(source: Source, given_view: View | None, models: Models) 
         return False
     snapshots = [take_snapshot(picture, models.people.plan_tiles(picture), models) for picture in pages[::2]]
     return views.is_screen_capture(snapshots)
+
+
+def _not_removed(shots: list[Shot], options: AnalysisOptions) -> list[Shot]:
+    """All of them, if nothing would be left."""
+    kept = shots
+    for start_ms, end_ms in options.removed:
+        before = [Shot(shot.start_ms, min(shot.end_ms, start_ms), shot.framing) for shot in kept]
+        after = [Shot(max(shot.start_ms, end_ms), shot.end_ms, shot.framing) for shot in kept]
+        kept = [shot for shot in (*before, *after) if shot.end_ms - shot.start_ms >= SAMPLE_MS]
+    return kept or shots
 
 
 def survey_room(
@@ -159,9 +170,9 @@ def survey_room(
         steady |= _framings_of_vantage(vantage, shown_ms, options.view, survey_steady)
     steady |= {framing: survey_steady(framing) for framing in sorted(shown_ms) if framing not in steady}
 
-    view_ms = moving.view_ms(shots, duration_ms)
+    view_ms, kept_ms = moving.view_ms(shots, duration_ms), time_shown(_not_removed(shots, options))
     for framing, (view, _) in steady.items():
-        view_ms[view] += shown_ms[framing]
+        view_ms[view] += kept_ms[framing]
     scenery = [*(steady[framing][1] for framing in sorted(steady)), *moving.layouts()]
     return Survey(
         source.media,

@@ -155,6 +155,11 @@ class Recording(Table):
         return self.view, self.language, self.offset_ms
 
     @property
+    def is_withheld(self) -> bool:
+        """Whether its files may hold something removed. One that is added later does, until it is aligned and cut."""
+        return any(not removal.is_done or self.id not in removal.stretches for removal in self.lecture.removals)
+
+    @property
     def holder(self) -> "Recording":
         """The recording that has the files: itself, unless it is a further picture track."""
         if self.holder_id is None:

@@ -10,10 +10,10 @@ import pytest
 
 from app.store.backups import back_up
 from app.store.retention import expire_recordings
-from app.store.tables import Import, Job, Lecture, Mark, Observation, Step
+from app.store.tables import Import, Job, Lecture, Mark, Observation, RecordingFile, Step
 from app.timeline.messages import Message
 from app.timeline.model import Span
-from simulation.footage import slide, write_video
+from simulation.footage import counter, slide, write_video
 from tests.helpers.clips import make_clip, playable_lecture, remove
 from tests.helpers.databases import on_sqlite
 from tests.helpers.decoding import assert_blank, frames_of, loudness_of
@@ -96,7 +96,7 @@ def test_a_private_conversation_is_gone_from_everything_stored(site, owner, sett
         assert all(picture.max() > 200 for second, picture in frames_of(path) if not 6 <= second < 12)
         seconds, peaks = loudness_of(path).T
         assert peaks[(seconds > 0.1) & (np.abs(seconds - 9) > 3.2) & (seconds < 17.9)].min() > 0.1
-    assert timeline["duration_ms"] == 18_000 and timeline["warnings"] == []
+    assert (timeline["duration_ms"], timeline["view"], timeline["warnings"]) == (18_000, "screen", [])
     assert [(span["start_ms"], span["end_ms"]) for span in timeline["removed"]] == [(6000, 12_000)]
     assert all(s["end_ms"] <= 6000 or s["start_ms"] >= 12_000 for track in timeline["tracks"].values() for s in track)
     said = [(span["start_ms"], span["text"]) for span in timeline["tracks"]["transcript"]]
@@ -156,6 +156,23 @@ def test_a_crash_or_a_failure_loses_nothing_and_reveals_nothing(site, owner, tmp
             number / 5 for number in range(15, 75)
         ]
     back_up(site.store, tmp_path / "later backup")
+
+
+@on_sqlite
+def test_a_stretch_across_two_files_of_one_recording(site, owner, tmp_path):
+    url = playable_lecture(site, owner, tmp_path)
+    with site.store.session() as db, db.begin():
+        [recording] = db.query(Lecture).one().recordings
+        recording.files.append(RecordingFile(position=1, name="second.mp4", size=1))
+        parts = site.store.media.originals(recording)
+    for path in parts:
+        write_video(tmp_path / "part.mp4", counter, 10, sound="aac").replace(path)
+    remove(owner, url, 8, 13)
+    owner.submit(f"{url}/cancel")
+    site.work()
+    for path, (start, end) in zip(parts, ((8, 10), (0, 3)), strict=True):
+        assert_blank(path, start, end)
+        assert sum(picture.max() > 200 for _, picture in frames_of(path)) == 50 - 5 * (end - start)
 
 
 @on_sqlite

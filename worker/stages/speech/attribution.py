@@ -54,7 +54,9 @@ def label_speech(inputs: Inputs) -> Output:
         return Output(not_assessed={NAME: _why_not(survey, measured)}, warnings=warnings)
 
     is_named = any(cue.speaker for cue in captions)
-    stretches = judge_sound(measured, voices, duration_ms) if measured and voices and not is_named else []
+    stretches = []
+    if measured and voices and not is_named:
+        stretches = judge_sound(measured, voices, duration_ms, options.removed)
     quality = quality_spans(stretches)
     if voices and not is_named:
         heard = [replace(word, speaker=_voice_of(word, voices)) for word in words]

@@ -49,17 +49,23 @@ QUALITY = {
 ADVICE = {Fault.UNINTELLIGIBLE: "sound_unintelligible", Fault.NOISE: "sound_noisy", Fault.GATE: "sound_gated"}
 
 
-def judge_sound(measured: SoundMeasurements, voices: Voices, duration_ms: int) -> list[Stretch]:
+def judge_sound(
+    measured: SoundMeasurements, voices: Voices, duration_ms: int, removed: Sequence[tuple[int, int]] = ()
+) -> list[Stretch]:
     """Where captions gave the words, only the noise is judged."""
     speaker, level = voices.speaker[measured.step], measured.acoustics["level"].astype(float)
     is_single = np.isin(speaker, [TEACHER, STUDENT])
     usual_db = np.percentile(level[is_single] if is_single.any() else level, VOICE_PERCENTILE)
     edges = np.linspace(0, duration_ms, max(1, round(duration_ms / STRETCH_MS)) + 1).astype(int).tolist()
+    is_kept = np.ones(len(level), bool)
+    for start_ms, end_ms in removed:  # whose silence is no noise gate's
+        is_kept &= (measured.step < start_ms // STEP_MS - 1) | (measured.step > end_ms // STEP_MS + 1)
     stretches = []
     for start_ms, end_ms in pairwise(edges):
-        steps = slice(*np.searchsorted(measured.step, [start_ms // STEP_MS, end_ms // STEP_MS]))
+        steps = np.arange(*np.searchsorted(measured.step, [start_ms // STEP_MS, end_ms // STEP_MS]))
+        steps = steps[is_kept[steps]]
         words = slice(*np.searchsorted(measured.word_times[:, 0], [start_ms, end_ms]))
-        if steps.start == steps.stop:  # not measured, which has its own warning
+        if not len(steps):  # removed, or not measured, which has its own warning
             continue
         spoken_steps = int((is_single[steps] & (measured.language[steps] != "")).sum())
         if (is_single[steps] & measured.lacks_model[steps]).any():
