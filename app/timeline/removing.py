@@ -67,7 +67,8 @@ def without_traces(timeline: Timeline, start_ms: int, end_ms: int) -> Timeline:
         return overlap_ms(span, start_ms, end_ms) > 0
 
     def shows_it(state: BoardState) -> bool:
-        return any(start_ms <= each.time_ms <= end_ms for each in (state, *state.writings))
+        times = (state.time_ms, *(writing.time_ms for writing in state.writings))
+        return any(start_ms <= time_ms <= end_ms for time_ms in times)
 
     touched = [span for spans in timeline.tracks.values() for span in spans if is_touched(span)]
     pictures = {span.picture for span in touched if span.picture}  # a slide that comes back has one picture

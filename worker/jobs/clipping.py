@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from app.exports.formats import as_captions
 from app.store.clips import PICTURE_BITS_A_SECOND
 from app.store.files import move_into
-from app.store.results import load_timeline, machine_timeline
+from app.store.results import load_summary, load_timeline
 from app.store.tables import Blur, Clip, Recording, State
 from app.timeline.clocks import LectureMs
 from app.timeline.labels import OUT_OF_VIEW, SPEAKER, TEACHER, TRANSCRIPT
@@ -42,7 +42,8 @@ def _content(work: Work, db: Session, clip: Clip) -> ClipContent:
     assert analysis is not None, "dropping an analysis withdraws its clips"
     timeline = load_timeline(db, analysis)
     places = dict(zip(analysis.recording_ids, timeline.recordings, strict=True))
-    placed, trace = places[recording.id], (stance := machine_timeline(db, analysis).stance) and stance.trace
+    placed, stance = places[recording.id], load_summary(analysis).stance
+    trace = stance.trace if stance else None
     start_ms, end_ms = map(placed.clock.to_lecture, (clip.start_ms, clip.end_ms))
 
     source = sound = _playback(work, recording)
