@@ -52,7 +52,7 @@ class Examples:
 
     def patches(self, rows: np.ndarray, models: Models) -> np.ndarray:
         """The features that the search for hands reads, for some examples."""
-        return models.patches.read([cv2.imdecode(jpeg, cv2.IMREAD_COLOR) for jpeg in self.jpegs[rows]])
+        return models.patches.read([np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR)) for jpeg in self.jpegs[rows]])
 
 
 @dataclass(frozen=True)

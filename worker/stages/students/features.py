@@ -65,6 +65,12 @@ def sideways(skeletons: np.ndarray) -> np.ndarray:
     return np.stack([turn, lean, nose], -1)
 
 
+def shoulder_width(skeletons: np.ndarray) -> np.ndarray:
+    """In body widths, and negative for a student whose back is to the camera."""
+    shoulders_x = skeletons[..., SHOULDER_PAIR, 0]
+    return shoulders_x[..., 0] - shoulders_x[..., 1]
+
+
 def _geometry(points: np.ndarray, head_sizes: np.ndarray) -> np.ndarray:
     """The nose's height in the seat, then lengths in head sizes, so that adults compare with children."""
     x, y = points.T

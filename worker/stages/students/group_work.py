@@ -7,7 +7,7 @@ from worker.models.pose import body_unit
 from worker.room.seats import head_places
 from worker.stages.students.classifier import AWAY
 from worker.stages.students.extraction import SeatPoses
-from worker.stages.students.features import NOSE, SHOULDER_PAIR, sideways
+from worker.stages.students.features import NOSE, SHOULDER_PAIR, shoulder_width, sideways
 
 MIN_STUDENTS = 4  # fewer do not make two groups
 # The three signs that a student is out of their usual place.
@@ -31,7 +31,7 @@ def group_work_score(poses: SeatPoses, anchors: np.ndarray, postures: np.ndarray
     in_pairs = looking_away * ramp(agreement, TURNED_TO_EACH_OTHER)
     with_anchors = np.maximum(regrouped, in_pairs)
 
-    backs_turned = poses.class_mean(_shoulder_width(poses.skeletons) < 0)
+    backs_turned = poses.class_mean(shoulder_width(poses.skeletons) < 0)
     without_anchors = looking_away * ramp(backs_turned, BACKS_TURNED)
 
     score = trust * with_anchors + (1 - trust) * without_anchors
@@ -43,17 +43,11 @@ def _share_out_of_place(poses: SeatPoses, anchors: np.ndarray) -> np.ndarray:
     moved = poses.skeletons - anchors
     # What all do alike, such as leaning to see past the teacher, is no sign of groups.
     shift = moved - poses.class_mean(moved)[:, None]
-    width, usual_width = _shoulder_width(poses.skeletons), _shoulder_width(anchors)
+    width, usual_width = shoulder_width(poses.skeletons), shoulder_width(anchors)
     shoulders_turned = width * np.sign(usual_width) < SHOULDERS_TURNED * np.abs(usual_width)
     shoulders_moved = np.abs(shift[..., SHOULDER_PAIR, 0].mean(-1)) > SHOULDERS_MOVED
     head_moved = np.linalg.norm(shift[..., NOSE, :], axis=-1) > HEAD_MOVED
     return poses.class_mean(np.mean([shoulders_turned, shoulders_moved, head_moved], 0))
-
-
-def _shoulder_width(skeletons: np.ndarray) -> np.ndarray:
-    """In body widths, and negative for a student whose back is to the camera."""
-    shoulders_x = skeletons[..., SHOULDER_PAIR, 0]
-    return shoulders_x[..., 0] - shoulders_x[..., 1]
 
 
 def _neighbours_agreement(poses: SeatPoses, anchors: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ from worker.media.shots import SAMPLE_MS
 from worker.stages.students.class_context import in_class_context
 from worker.stages.students.classifier import ANY_HAND, HIGH_HAND
 from worker.stages.students.extraction import SeatPoses
+from worker.stages.students.features import shoulder_width
 from worker.stages.students.hand_search import NO_HAND
 
 # Log odds. A high hand must once be sure, and is then up for as long as it is likely.
@@ -56,7 +57,9 @@ def hands_track(counts: np.ndarray, duration_ms: int) -> list[Span]:
 
 def _beyond_habit(poses: SeatPoses, column: int) -> np.ndarray:
     """Log odds (moments, seats), less what a chin on a hand or a lamp behind the head gives all the time."""
-    log_odds = np.where(poses.is_seen, poses.scores[..., column], NO_HAND)
+    # A back is the teacher's, or a reflection's, or that of a student who has turned to a group.
+    is_from_front = poses.is_seen & (shoulder_width(poses.skeletons) >= 0)
+    log_odds = np.where(is_from_front, poses.scores[..., column], NO_HAND)
     if len(log_odds) < MIN_HABIT_MOMENTS:
         return log_odds
     habit = np.column_stack([median_filter(seat, HABIT_WINDOW, mode="reflect") for seat in log_odds.T])
