@@ -63,7 +63,7 @@ def placing(db: Session, store: Store, recording: Recording) -> Iterator[None]:
         for upload_id, original in zip(upload_ids, store.media.originals(recording), strict=True):
             _link(store.media.uploads / upload_id, original)
         for changed in (store.media.uploads, folder, folder.parent, store.media.lectures):
-            _flush(changed)
+            flush(changed)
         yield
     finally:
         try:
@@ -120,10 +120,10 @@ def _link(source: Path, target: Path) -> None:
         if error.errno not in NO_HARD_LINKS:
             raise
         shutil.copyfile(source, target)
-        _flush(target)
+        flush(target)
 
 
-def _flush(path: Path) -> None:
+def flush(path: Path) -> None:
     """Makes a file's bytes, or a folder's names, outlast a power cut."""
     descriptor = os.open(path, os.O_RDONLY)
     try:

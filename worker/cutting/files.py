@@ -44,7 +44,7 @@ def cut_file(path: Path, target: Path, start_ms: int, end_ms: int, on_progress: 
         _write(tracks, target, start_ms, end_ms, on_progress, may_splice=True)
         for track in tracks:
             _check_splice(track, probe([target], [target.name], track.media.picture_track), start_ms, end_ms)
-    except (NotSpliced, NotARecording, av.FFmpegError) as error:
+    except (NotSpliced, NotARecording, av.FFmpegError, ValueError, LookupError) as error:
         if isinstance(error, OSError) and not isinstance(error, av.PermissionError):  # the disk's, not the codec's
             raise
         log.info("%s is encoded whole: %r", path.name, error)

@@ -8,6 +8,7 @@ from sqlalchemy import update
 from app.store import Store
 from app.store.removals import Stretch, stretches_of
 from app.store.tables import Lecture, Recording, Removal, State
+from app.store.uploads import flush
 from worker.cutting.files import OnProgress, cut_file
 from worker.jobs.steps import Work
 from worker.media.probe import probe
@@ -36,6 +37,7 @@ def cut(work: Work) -> None:
             for path in (*media.originals(recording), media.playback(recording), media.fallback(recording)):
                 if path in made:
                     made.pop(path).replace(path)
+                    flush(path.parent)  # or a power cut could bring the old file back once the cut counts as done
             for file, path in zip(recording.files, media.originals(recording), strict=False):
                 file.size = path.stat().st_size if path.exists() else file.size
         db.execute(update(Removal).where(Removal.id.in_([removal.id for removal in due])).values(is_done=True))
