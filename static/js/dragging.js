@@ -6,7 +6,7 @@ const DRAG_PIXELS = 6;
 export function connectDragging(timeline, selection, add, moveEdge) {
   timeline.lanes.addEventListener("pointerdown", (down) => {
     const lane = down.target.closest(".lane");
-    const { edge } = down.target.dataset;
+    const edge = down.target.dataset.drags;
     // A finger on a track scrolls it.
     if (!selection.isHeld || !lane || down.button || (down.pointerType === "touch" && !edge)) return;
     const fixed = edge ? selection.span[edge === "end" ? "start" : "end"] : timeline.timeAt(down);

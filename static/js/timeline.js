@@ -21,7 +21,7 @@ export class Timeline {
     Object.assign(this, { data: player.data, player, selection });
     for (const name of ["scroller", "lanes", "ruler", "playhead", "pins"]) this[name] = one(`.${name}`, root);
     this.outline = element("div", { className: "outline" }, element("i"), element("i"));
-    ["start", "end"].forEach((edge, index) => (this.outline.children[index].dataset.edge = edge));
+    ["start", "end"].forEach((edge, index) => (this.outline.children[index].dataset.drags = edge));
     this.#draw();
     this.lanes.addEventListener("pointerdown", () => (this.wasDragged = false));
     this.lanes.addEventListener("click", (event) => this.#click(event));

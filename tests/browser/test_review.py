@@ -64,7 +64,7 @@ def test_correct_analyse_again_share_comment_withdraw_and_download(settings, sit
         page.keyboard.press("r")
         page.keyboard.type("Emph\n")
         expect(inspector.locator("strong")).to_have_text("Emphasis")
-        page.locator("[data-edge=start]").hover()
+        page.locator("[data-drags=start]").hover()
         page.mouse.down()
         page.mouse.move(*point(25), steps=3)
         page.mouse.up()

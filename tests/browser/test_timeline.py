@@ -107,7 +107,7 @@ def test_escape_cancels_and_a_shortcut_after_adding_is_no_label(page, owner, url
     end.fill("12:00")
     page.keyboard.press("Escape")
     expect(end).to_have_value("30:00.0")
-    page.locator("[data-edge=end]").hover()
+    page.locator("[data-drags=end]").hover()
     page.mouse.down()
     page.mouse.move(300, 600, steps=2)
     page.keyboard.press("Escape")
