@@ -13,7 +13,8 @@ from app.exports.routes import export
 from app.lectures import recordings, routes, upload
 from app.lectures.access import OwnLecture, SeenLecture, ShownAnalysis, is_visible_to
 from app.lectures.library import Entry, list_entries
-from app.reports.routes import PdfTurn, report_pdf
+from app.reports.routes import report_pdf
+from app.reports.turns import PdfTurn
 from app.store.tables import Lecture
 from app.timeline.model import Timeline
 from app.translation import N_, Language

@@ -50,13 +50,12 @@ def by_course(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     return courses
 
 
-def proposed_course(owner: User, entries: Sequence[Entry]) -> str:
+def proposed_course(entries: Sequence[Entry]) -> str:
     """That of the last upload, unless it is shared: a field that is left as it was must never share a lecture."""
     if not entries:
         return ""
     latest = max((entry.lecture for entry in entries), key=lambda lecture: lecture.created_at)
-    is_shared = any(share.course_key == latest.course_key for share in owner.course_shares)
-    return "" if is_shared else latest.course
+    return "" if latest.course_shares else latest.course
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def library(request: Request, db: Database, user: CurrentUser) -> Response:
         request,
         "lectures/library.html",
         courses=by_course(entries),
-        proposed_course=proposed_course(user, entries),
+        proposed_course=proposed_course(entries),
         shared=[entry for entry in shared if entry.lecture.id not in in_whole_course],
         shared_courses=whole_courses,
         served=owners_served_by(db, user),
