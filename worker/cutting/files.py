@@ -25,6 +25,7 @@ CHECKED_AROUND_MS = 12_000  # on either side of the stretch, which reaches past 
 CHECKED_EVERY_MS = 490  # out of step with keyframes
 CHECKED_WIDTH = 160  # pixels
 FRAME_MS = 50  # within which a checked moment may be either of two frames
+JITTER_MS = 10  # between the two files' times of one frame
 MAX_DIFFERENCE = 3  # mean levels of 255 between a frame and its copy
 BLACK_BELOW = 8  # levels
 OnProgress = Callable[[float], None]
@@ -120,7 +121,7 @@ def _check_splice(before: Source, after: Source, start_ms: int, end_ms: int) -> 
         copy = copies.get(asked_ms)
         if copy is None or copy.picture.shape != picture.shape:
             raise NotSpliced(f"the picture at {asked_ms} ms is missing")
-        if copy.shown_ms != shown_ms and asked_ms - max(copy.shown_ms, shown_ms) <= 1:
+        if abs(copy.shown_ms - shown_ms) > JITTER_MS >= asked_ms - max(copy.shown_ms, shown_ms):
             continue  # the moment at which a frame begins, which the two files round differently
         if start_ms + FRAME_MS <= shown_ms and asked_ms < end_ms - FRAME_MS and copy.picture.max() >= BLACK_BELOW:
             raise NotSpliced(f"the picture at {asked_ms} ms is not black")

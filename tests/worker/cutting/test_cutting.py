@@ -14,7 +14,8 @@ from worker.media.sound import power_by_step, read_sound
 
 SECONDS = 12
 EVEN_GROUPS = {"sc_threshold": "0"}
-OPTIONS = {name: options for name, (options, _) in FORMS.items() if name != "variable-rate.mp4"} | {
+LEFT_OUT = {"variable-rate.mp4", "phone-pq.mov", "phone-hlg.mov"}  # one has its own test; ten-bit.mov stands for two
+OPTIONS = {name: options for name, (options, _) in FORMS.items() if name not in LEFT_OUT} | {
     "open-groups.mp4": {"x264-params": "open-gop=1:b-adapt=0:scenecut=0", "sound": "aac"},
     "iphone.mov": {"codec": "libx265", "x265-params": "log-level=none:open-gop=0"},
     "vp9.webm": {"codec": "libvpx-vp9", "deadline": "realtime"},

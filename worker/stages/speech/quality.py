@@ -13,13 +13,14 @@ from app.timeline.model import Span
 from app.timeline.sound_quality import CLEAR, FAINT_VOICES_LOST, NOTABLE_SHARE, WORDS_LOST
 from app.timeline.spans import append_or_extend
 from worker.models.voices import STEP_MS
+from worker.stages.speech.acoustics import noise_db
 from worker.stages.speech.diarization import GROUP, NOBODY, STUDENT, TEACHER, UNHEARD, Voices
 from worker.stages.speech.measurements import SoundMeasurements
 
 STRETCH_MS = 30_000
 MIN_STEPS = 50  # of a kind, to judge a stretch by them
 MIN_STUDENT_STEPS = 25  # a shorter turn may be the teacher's aside
-VOICE_PERCENTILE, NOISE_PERCENTILE = 75, 5  # of the levels
+VOICE_PERCENTILE = 75  # of the levels
 MIN_MARGIN_DB = 20  # of the teacher over the noise: a student who faces away is 10 dB fainter, and needs 10 to be heard
 GATED_DB, GATED_SHARE = -115, 0.3  # below any microphone's own noise, and of the pauses
 MIN_WORDS_A_SECOND, MIN_PROBABILITY = 0.8, 0.7  # clear speech has about 3, at 0.95
@@ -49,17 +50,23 @@ QUALITY = {
 ADVICE = {Fault.UNINTELLIGIBLE: "sound_unintelligible", Fault.NOISE: "sound_noisy", Fault.GATE: "sound_gated"}
 
 
-def judge_sound(measured: SoundMeasurements, voices: Voices, duration_ms: int) -> list[Stretch]:
+def judge_sound(
+    measured: SoundMeasurements, voices: Voices, duration_ms: int, removed: Sequence[tuple[int, int]] = ()
+) -> list[Stretch]:
     """Where captions gave the words, only the noise is judged."""
     speaker, level = voices.speaker[measured.step], measured.acoustics["level"].astype(float)
     is_single = np.isin(speaker, [TEACHER, STUDENT])
     usual_db = np.percentile(level[is_single] if is_single.any() else level, VOICE_PERCENTILE)
     edges = np.linspace(0, duration_ms, max(1, round(duration_ms / STRETCH_MS)) + 1).astype(int).tolist()
+    is_kept = np.ones(len(level), bool)
+    for start_ms, end_ms in removed:  # whose silence is no noise gate's
+        is_kept &= (measured.step < start_ms // STEP_MS - 1) | (measured.step > end_ms // STEP_MS + 1)
     stretches = []
     for start_ms, end_ms in pairwise(edges):
-        steps = slice(*np.searchsorted(measured.step, [start_ms // STEP_MS, end_ms // STEP_MS]))
+        steps = np.arange(*np.searchsorted(measured.step, [start_ms // STEP_MS, end_ms // STEP_MS]))
+        steps = steps[is_kept[steps]]
         words = slice(*np.searchsorted(measured.word_times[:, 0], [start_ms, end_ms]))
-        if steps.start == steps.stop:  # not measured, which has its own warning
+        if not len(steps):  # removed, or not measured, which has its own warning
             continue
         spoken_steps = int((is_single[steps] & (measured.language[steps] != "")).sum())
         if (is_single[steps] & measured.lacks_model[steps]).any():
@@ -87,7 +94,7 @@ def _hides_faint_voices(level: np.ndarray, speaker: np.ndarray, usual_db: float)
     if len(teacher) and len(pauses) and (pauses < GATED_DB).mean() > GATED_SHARE:
         return Fault.GATE
     voice_db = np.percentile(teacher, VOICE_PERCENTILE) if len(teacher) >= MIN_STEPS else usual_db
-    return Fault.NOISE if voice_db - np.percentile(level, NOISE_PERCENTILE) < MIN_MARGIN_DB else None
+    return Fault.NOISE if voice_db - noise_db(level) < MIN_MARGIN_DB else None
 
 
 def quality_spans(stretches: Sequence[Stretch]) -> list[Span]:
