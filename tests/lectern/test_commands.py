@@ -39,7 +39,8 @@ def test_analyze_follows_the_class_across_a_bumped_camera(tmp_path):
         {"start_ms": 20_000, "end_ms": 30_000, "label": "not_visible", "cluster": 1},
         {"start_ms": 30_000, "end_ms": 61_000, "label": "looking_ahead", "cluster": 0},
     ]
-    assert analysis["band"]["seats"][-1] == 5
+    band = analysis["band"]
+    assert (band["seats"][-1], band["counts"]["looking_ahead"][-1]) == (6, 5), "the same seats, and one is now empty"
 
 
 def test_sound_alone_has_no_view_and_no_situations(tmp_path):
