@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 import redis
+from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from app.settings import Settings
@@ -17,7 +18,14 @@ from tests.helpers.requirements import lacking
 from worker.models.loading import Models
 from worker.stages.students.classifier import AHEAD, DOWN, HAND
 
-hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 hypothesis_settings.load_profile("seeded")
 
 

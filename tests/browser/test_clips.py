@@ -4,6 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from simulation.clients import serving_pages, sign_in
+from tests.helpers.browsing import go
 from tests.helpers.clips import playable_lecture
 from tests.helpers.databases import on_sqlite
 
@@ -32,7 +33,7 @@ def test_a_clip_is_previewed_and_shared_and_a_stretch_is_cut_out(settings, site,
         page.get_by_role("button", name="Make a clip").click()
         expect(page.get_by_text("Waiting to start")).to_be_visible()
         site.work()
-        page.get_by_role("button", name="I have watched it").click()
+        go(page, "I have watched it", "button")
         page.get_by_label("Their email address").fill("b@example.edu")
         page.get_by_role("button", name="Share").click()
         expect(page.locator("#shares")).to_contain_text("b@example.edu")
@@ -47,6 +48,7 @@ def test_a_clip_is_previewed_and_shared_and_a_stretch_is_cut_out(settings, site,
         page.get_by_label("I understand").check()
         page.get_by_role("button", name="Remove for good").click()
         expect(page.get_by_role("img", name="Removed: 0:07 to 0:11")).to_be_visible()
+        page.goto("about:blank")  # or it would reload itself once the work is done, across the next visit
         owner.submit(f"{url}/cancel")
         site.work()
 

@@ -4,6 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from simulation.clients import serving_pages, sign_in
+from tests.helpers.browsing import wait_until_drawn
 from tests.helpers.databases import on_sqlite
 from tests.helpers.rooms import class_in
 
@@ -18,6 +19,7 @@ def test_an_offer_is_accepted_and_undone_without_a_reload(settings, site, owner,
         sign_in(page, address)
         page.goto(f"{address}{url}?t=90")
         panel, heads_down = page.locator(".like-moments"), page.locator("[data-track=situation] .label-heads_down")
+        wait_until_drawn(page)
         page.keyboard.press("e")
         page.locator(".editor [name=label]").select_option("heads_down")
         expect(panel.get_by_role("link")).to_contain_text(["5:00", "7:00"])
@@ -25,7 +27,8 @@ def test_an_offer_is_accepted_and_undone_without_a_reload(settings, site, owner,
 
         panel.get_by_role("button", name="Change 2 moments").click()
         expect(heads_down).to_have_count(3)
-        panel.get_by_role("link", name="Week 2").click()
+        with page.expect_navigation():
+            panel.get_by_role("link", name="Week 2").click()
         expect(panel).to_contain_text("3 moments were changed from “Mixed” to “Heads down”")
         panel.get_by_role("button", name="Undo").click()
         expect(heads_down).to_have_count(0)

@@ -11,6 +11,7 @@ from app.timeline.model import Result
 from simulation.clients import serving_pages, sign_in, wait_until
 from simulation.footage import classroom, write_video
 from simulation.talks import talk
+from tests.helpers.browsing import go, wait_until_drawn
 from tests.helpers.databases import on_sqlite
 from tests.helpers.lessons import built_lesson
 from tests.helpers.observations import begin
@@ -21,12 +22,6 @@ pytestmark = on_sqlite
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
-
-
-def go(page, name, role="link"):
-    """Clicks, and waits until the next page's scripts have run."""
-    with page.expect_navigation():
-        page.get_by_role(role, name=name).last.click()
 
 
 def check_layout(page):
@@ -65,7 +60,7 @@ def test_from_the_request_to_the_next_report(settings, site, owner, new_page):
         go(observer, "Accept and begin", "button")
         video, moments = observer.locator("video"), observer.locator("[data-moments] li")
         wait_until(lambda: video.evaluate("video => video.readyState > 1"), 30)
-        observer.locator("h1").click()  # Chromium drops keys until it has drawn the page
+        wait_until_drawn(observer)
         observer.keyboard.press("ArrowRight")
         observer.keyboard.press("q")
         expect(moments).to_have_text([re.compile("0:05.*Question or answer")])
@@ -151,7 +146,7 @@ def test_a_new_form_whose_tags_tick_intervals(settings, site, owner, new_page):
         page.goto(address + begin(owner, admin, url, form=form_id))
         ticked = page.locator('[data-tag][aria-pressed="true"]')
         expect(page.locator("[data-tag]")).to_have_text(["JJoke", "1Story"])
-        page.locator("h1").click()  # Chromium drops keys until it has drawn the page
+        wait_until_drawn(page)
         for key in "j1.11j.":
             page.keyboard.press(key)
         expect(page.locator("[data-interval]")).to_contain_text("4:00 to 6:00")

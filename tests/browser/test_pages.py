@@ -6,6 +6,7 @@ from pypdf import PdfReader
 
 from simulation.clients import PASSWORD, serving, serving_pages, wait_until
 from simulation.footage import slide, write_video
+from tests.helpers.browsing import wait_until_drawn
 from tests.helpers.databases import on_sqlite
 from tests.helpers.player import player_time
 
@@ -112,6 +113,7 @@ def test_a_second_view_and_the_auto_camera(settings, site, page, teacher_video, 
 
         page.goto(page.url.partition("?")[0])
         expect(screen).to_have_attribute("aria-pressed", "false")
+        wait_until_drawn(page)
         page.keyboard.press("/")
         page.keyboard.type("waves")
         page.locator("[data-hits] li", has_text="Slide").get_by_role("link").first.click()

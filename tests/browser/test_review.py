@@ -31,6 +31,7 @@ def test_correct_analyse_again_share_comment_withdraw_and_download(settings, sit
         page.get_by_role("button", name="Upload and analyse").click()
         lane, inspector = page.locator("[data-track=behavior]"), page.locator(".inspector")
         expect(lane).to_be_attached(timeout=120_000)
+        page.wait_for_load_state()
         page.get_by_role("button", name="Correct").click()  # which shows every track, now and once it is pressed again
         page.locator("[data-name-of=behavior]").click()
         page.keyboard.press("Escape")

@@ -10,6 +10,7 @@ from app.timeline.labels import POSTURES
 from app.timeline.model import ClassBand, Placement, Result, Situation, Span, Timeline
 from simulation.clients import serving_pages, sign_in, wait_until
 from simulation.footage import counter, write_video
+from tests.helpers.browsing import wait_until_drawn
 from tests.helpers.databases import on_sqlite
 from tests.helpers.player import player_time
 
@@ -58,6 +59,7 @@ def page(settings, url, new_page):
     with serving_pages(settings) as address:
         sign_in(page, address)
         page.goto(address + url)
+        wait_until_drawn(page)
         yield page
 
 

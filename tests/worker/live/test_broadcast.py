@@ -51,6 +51,11 @@ from worker.live.outputs.programme import KEPT_PACKETS, Programme
 from worker.media.probe import probe
 
 
+@pytest.fixture(autouse=True)
+def _no_notice_when_the_machine_stalls(monkeypatch):
+    monkeypatch.setattr("worker.live.compositor.NO_SIGNAL_SECONDS", 600)
+
+
 @pytest.fixture
 def mediamtx_program():
     if not shutil.which("mediamtx"):
@@ -121,12 +126,13 @@ def test_a_lecture_goes_through_a_streaming_server_and_outlasts_a_lost_camera_an
 
         with command(log, *arguments) as (process, operator):
             wait_to_see("student")
+            before_blank = len(seen)
             assert operator.post("blanks", json={"box": STUDENT}).status_code == 204
             wait_to_see("blanked")
             first_camera.close()
             wait_to_see("notice")
+            wait_until(lambda: "No picture is coming from the camera" in operator.get("state").text)
             state = operator.get("state").text
-            assert "No picture is coming from the camera" in state
             first_camera.enter_context(camera(1000, "pcm_alaw"))
             wait_to_see("blanked")
             wait_until(lambda: recorded(out)[-1][0] >= 1000 * RATE)
@@ -141,7 +147,7 @@ def test_a_lecture_goes_through_a_streaming_server_and_outlasts_a_lost_camera_an
             process.send_signal(signal.SIGINT)
             assert process.wait(120) == 0
 
-    assert "student" not in seen[seen.index("blanked") :]
+    assert "student" not in seen[seen.index("blanked", before_blank) :]
     assert before_crash[0][0] < 1000 * RATE <= before_crash[-1][0]
     assert all(part == list(range(part[0], part[0] + len(part))) for part in before_crash)
     assert recorded(out)[: len(before_crash)] == before_crash
@@ -204,7 +210,7 @@ def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_r
         operator, distant = client_of(broadcast, "operate"), client_of(broadcast, "operate", host="192.0.2.1")
         viewer = client_of(broadcast, "watch")
         broadcast.analysis.direction = Direction(board_picture=b"ink", is_board_written_on=True)
-        wait_until(lambda: broadcast.compositor.shown_frames > RATE and recorded(tmp_path))
+        wait_until(lambda: len(shown) > 2 * RATE and recorded(tmp_path))  # so the subscriber has had some sound
         assert viewer.get("board.jpg").content == b"ink" and distant.get("wide.jpg").status_code == 200
 
         operator.post("pause")
@@ -225,14 +231,13 @@ def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_r
         assert operator.post("resume", json={"pauses": 1}).status_code == 204
         wait_until(lambda: recorded(tmp_path)[-1][0] > first and not is_notice(shown[-1]))
         assert viewer.get("board.jpg").status_code == 404  # it was drawn before the blank
-        stream = subscription.take()
 
     kinds = [kind for kind, _ in groupby(map(kind_of, shown))]
     assert kinds[-1] == "blanked" and "student" not in kinds[kinds.index("blanked") :]
     assert secret.isdisjoint(number_shown(picture) for picture in shown if not is_notice(picture))
     assert secret.isdisjoint(number for part in recorded(tmp_path) for number in part)
     assert recorded(tmp_path)[0][0] < first < recorded(tmp_path)[-1][0]
-    assert_silent_during_notices(stream)
+    assert_silent_during_notices(b"".join(iter(subscription.take, None)))
 
 
 def assert_silent_during_notices(stream):
@@ -249,7 +254,6 @@ def assert_silent_during_notices(stream):
 
 def test_an_output_that_hangs_holds_up_nothing_and_a_second_rehearsal_keeps_the_first(film, tmp_path, monkeypatch):
     monkeypatch.setattr("worker.live.outputs.publishing.END_SECONDS", 0.1)
-    monkeypatch.setattr("worker.live.compositor.NO_SIGNAL_SECONDS", 600)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         to = Address.parse(f"rtmp://127.0.0.1:{mute.getsockname()[1]}/live/key", "--to", relay.FORMATS)
         with broadcasting(film, tmp_path, to=to) as broadcast:
