@@ -80,7 +80,7 @@ def _opening(observation: Observation, form: ObservationForm) -> Section:
 def _labels_note(observation: Observation) -> str:
     if observation.has_shown_labels:
         return _("Lectern’s labels were shown on the observer’s page.")
-    return _("The observer’s page showed none of Lectern’s labels.")
+    return _("The observer’s page showed none of Lectern’s labels. Whether they saw them elsewhere is not recorded.")
 
 
 def _moments(marks: Sequence[Mark], form: ObservationForm, timeline: Timeline, hides_tags: bool) -> Iterator[_Moment]:

@@ -64,6 +64,10 @@ WARNINGS = {
     "not_measured": N_("{what} could not be measured from {stretches:commas}."),
     "kept_from_earlier": N_("{what}: the new analysis failed in this part, so it is shown as it was before."),
     "not_aligned": N_("{name} could not be aligned by its sound, and is taken to start with the first recording."),
+    "withheld": N_(
+        "{name} could not be aligned by its sound. It may hold what was removed, so nothing of it is shown until its "
+        "start is set."
+    ),
     "cut_off": N_("{name} is cut off: only its first {seconds} seconds could be read."),
     "too_many_tracks": N_("{name} has {count} picture tracks: only the first {limit} were analysed."),
     "speech_model_missing": N_(

@@ -15,6 +15,7 @@ from app.store.tables import KnownFile, Lecture, Removal, Upload, User
 from lectern.adding import command, importing, settling
 from lectern.adding.finding import list_lectures
 from simulation.footage import write_video
+from tests.helpers.clips import playable_lecture, remove
 from tests.helpers.commands import run
 from tests.helpers.databases import on_sqlite
 
@@ -198,6 +199,17 @@ def test_what_was_cut_out_does_not_come_back(site, folder, look, capsys):
     assert look() == before
     path.write_bytes(whole)
     assert (look(), "lacks the end" in capsys.readouterr().out) == (before, True)
+
+
+@on_sqlite
+def test_the_source_of_a_cut_lecture_from_an_earlier_release_is_not_added_again(settings, site, owner, tmp_path):
+    url = playable_lecture(site, owner, tmp_path)
+    with site.store.session() as db, db.begin():
+        db.execute(delete(KnownFile))
+    remove(owner, url, 7, 10)
+    owner.submit(f"{url}/cancel")
+    site.work()
+    assert "it was added before" in add(settings, tmp_path / "lecture.mp4").output
 
 
 def test_a_file_must_be_quiet_for_a_while(tmp_path, monkeypatch):

@@ -6,6 +6,7 @@ from pathlib import Path
 from sqlalchemy import update
 
 from app.store import Store
+from app.store.known_files import remember_stored
 from app.store.removals import Stretch, stretches_of
 from app.store.tables import Lecture, Recording, Removal, State
 from app.store.uploads import flush
@@ -19,6 +20,7 @@ END_WITHIN_MS = 300  # a stretch that ends this near a recording's end takes it 
 def cut(work: Work) -> None:
     """Each file is written beside the others and then renamed, so at any moment it is whole, cut or not."""
     media = work.store.media
+    remember_stored(work.store, Lecture.id == work.job.lecture_id)  # as uploaded, or `lectern add` would add it again
     with work.store.session() as db:
         lecture = db.get_one(Lecture, work.job.lecture_id)
         due = [removal for removal in lecture.removals if not removal.is_done]

@@ -134,6 +134,7 @@ def _gathered(work: Work, analysis: Analysis, recording: Recording, earlier: Res
         offset_ms=recording.offset_ms,
         holder=lecture.usable_recordings.index(recording.holder) if recording.picture_track else None,
         earlier=read_from(earlier, earlier_ids.index(recording.id)) if earlier and was_read else None,
+        is_uncut=recording.is_withheld,
     )
 
 

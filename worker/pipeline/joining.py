@@ -31,6 +31,7 @@ class MeasuredRecording:
     offset_ms: FirstRecordingMs | None = None  # its start, as the instructor set it
     holder: int | None = None  # of a further picture track: the place in the list of the recording that holds it
     earlier: Result | None = None  # what the analysis before read from it, on its own clock
+    is_uncut: bool = False  # added after a stretch was removed, which it may still hold
 
 
 class Joined(NamedTuple):
@@ -56,12 +57,13 @@ def join_recordings(recordings: Sequence[MeasuredRecording]) -> Joined:
         for stage in recording_stages()
     }
     warnings = _warnings(recordings, labels, placed, outcomes)
+    usable = [index for index, each in enumerate(recordings) if not (each.is_uncut and _is_unaligned(index, placed))]
     result = Result(Timeline(placed[0].view, duration_ms, placed[0].aspect, warnings, recordings=placed))
 
     sources: dict[Stage, int] = {}
     for stage, candidates in outcomes.items():
         leaders = givers(stage.reads, stage)  # results of one recording mean nothing in another
-        source = sources[stage] = sources[leaders[0]] if leaders else _best(stage, candidates, placed)
+        source = sources[stage] = sources[leaders[0]] if leaders else _best(stage, candidates, placed, usable)
         output = candidates[source].output
         placed[source].tracks.extend(output.tracks)
         placed[source].fields.extend(output.fields)
@@ -84,12 +86,17 @@ def with_output(result: Result, output: Output, start_ms: LectureMs) -> Result:
     return Result(timeline, moved.groupings or result.groupings, result.pictures | dict(output.pictures))
 
 
-def _best(stage: Stage, candidates: Sequence[Outcome], placed: Sequence[Placement]) -> int:
+def _best(stage: Stage, candidates: Sequence[Outcome], placed: Sequence[Placement], usable: Sequence[int]) -> int:
     def rank(index: int) -> tuple[bool, int, float]:
         output = candidates[index].output
         return stage.name in output.not_assessed, stage.rank_of(placed[index].view), -stage.merit(output)
 
-    return min(range(len(placed)), key=rank)
+    return min(usable, key=rank)
+
+
+def _is_unaligned(index: int, placed: Sequence[Placement]) -> bool:
+    """The first recording sets the clock."""
+    return index > 0 and not placed[index].aligned_by
 
 
 def _warnings(
@@ -102,8 +109,8 @@ def _warnings(
     for index, own in enumerate(labels):
         of_stages = [warning for candidates in outcomes.values() for warning in candidates[index].output.warnings]
         warnings += [*own.survey.media.warnings, *dict.fromkeys(of_stages)]
-    unaligned = [each.name for each, place in zip(recordings[1:], placed[1:], strict=True) if not place.aligned_by]
-    return warnings + [Message("not_aligned", name=name) for name in unaligned]
+    unaligned = [each for index, each in enumerate(recordings) if _is_unaligned(index, placed)]
+    return warnings + [Message("withheld" if each.is_uncut else "not_aligned", name=each.name) for each in unaligned]
 
 
 def _place(recordings: Sequence[MeasuredRecording], surveys: Sequence[Survey]) -> list[Placement]:
@@ -113,7 +120,9 @@ def _place(recordings: Sequence[MeasuredRecording], surveys: Sequence[Survey]) -
         if recording.offset_ms is not None:
             alignments.append(_Alignment(recording.offset_ms, "hand"))
         elif recording.holder is not None:
-            alignments.append(_Alignment(alignments[recording.holder].offset_ms, "file"))
+            holder = alignments[recording.holder]
+            is_known = recording.holder == 0 or holder.found_by is not None
+            alignments.append(_Alignment(holder.offset_ms, "file" if is_known else None))
         elif (offset_ms := find_offset(_onsets(recordings[0]), _onsets(recording))) is not None:
             alignments.append(_Alignment(offset_ms, "sound"))
         else:

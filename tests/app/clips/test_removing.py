@@ -13,6 +13,7 @@ from app.store.retention import expire_recordings
 from app.store.tables import Import, Job, Lecture, Mark, Observation, RecordingFile, Step
 from app.timeline.messages import Message
 from app.timeline.model import Span
+from simulation import voices
 from simulation.footage import counter, slide, write_video
 from tests.helpers.clips import make_clip, playable_lecture, remove
 from tests.helpers.databases import on_sqlite
@@ -79,6 +80,7 @@ def test_a_private_conversation_is_gone_from_everything_stored(site, owner, sett
     assert {"lectern.db-wal", "previews-0.jpg", "slides-0.npz"} <= set(traces(settings))
     page = owner.get(f"{url}/removals?start_ms=6000&end_ms=12000").text
     assert all(said in page for said in ("still ill?", "1 note that touches", "Clip from 0:05 to 0:12"))
+    assert "written answers, and notes at other moments, stay" in page
     assert owner.submit(f"{url}/removals", start_ms=6000, end_ms=12_000).status_code == 422
 
     assert remove(owner, url, 6, 12).status_code == 303
@@ -117,6 +119,26 @@ def test_a_private_conversation_is_gone_from_everything_stored(site, owner, sett
     assert traces(settings) == [] and owner.get(f"{second}/video").status_code == 200
     for path in (path for path in videos_of(site.store) if second.rpartition("/")[2] in path.parent.name):
         assert_blank(path, 4, 10)
+
+
+@on_sqlite
+def test_a_later_recording_that_cannot_be_aligned_is_withheld_until_its_start_is_set(site, owner, settings, tmp_path):
+    url = owner.upload(voices.save(tmp_path / "a.wav", voices.quiet(18)).read_bytes(), "a.wav").json()["url"]
+    site.work()
+    remove(owner, url, 6, 12)
+    later = write_video(tmp_path / "b.mp4", lambda second: screen_at(second + 4), 12, rate=1, sound="aac")
+    owner.upload(later.read_bytes(), "b.mp4", to=f"{url}/recordings")
+    second = owner.recordings(url)[1]
+    owner.act(f"{second}/captions?filename=b.vtt", content=b"WEBVTT\n\n00:03.000 --> 00:05.000\nMy zebrafish is ill.\n")
+    site.work()
+    timeline = owner.timeline(url)
+    assert any("b.mp4" in warning and "nothing of it is shown" in warning for warning in timeline["warnings"])
+    assert "zebrafish" not in (json.dumps(timeline) + owner.get(url).text).lower()
+    assert not list(settings.data.rglob("slide-*.jpg")) and owner.get(f"{second}/video").status_code == 404
+
+    owner.save(url, second, offset=4)
+    site.work()
+    assert "Waves" in json.dumps(owner.timeline(url)["tracks"]["slide"]) and traces(settings) == []
 
 
 def test_a_crash_or_a_failure_loses_nothing_and_reveals_nothing(site, owner, tmp_path, monkeypatch):

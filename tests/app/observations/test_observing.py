@@ -101,7 +101,7 @@ def test_labels_are_not_sent_until_the_observer_asks_for_them(owner, peer, lectu
         tracks = page_data(page, "player")["tracks"]
         assert (list(tracks), set(tracks["transcript"][0])) == (["transcript"], {"start", "end", "name"})
     assert 'class="miniature"' not in peer.get(f"{lecture}/entry").text, "nor on the home page"
-    assert "showed none of Lectern’s labels" in words(peer.get(f"{address}/preview"))
+    assert "none of Lectern’s labels. Whether they saw them elsewhere" in words(peer.get(f"{address}/preview"))
 
     peer.submit(f"{address}/labels", shows_labels="true")
     assert "ribbon" in peer.get(address).text
