@@ -12,5 +12,8 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 for pool in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
     os.environ.setdefault(pool, "1")
 
+# OpenVINO keeps the kernels that a network needs. Its oneDNN would keep 1,024 more, of input sizes long past.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+
 if os.environ.get("HF_ENDPOINT") == "":  # the hub's client would take that for an address
     del os.environ["HF_ENDPOINT"]

@@ -9,15 +9,13 @@ import openvino as ov
 
 from worker.models.memory import return_freed_memory
 
-# Each size of input has kernels of its own. This many serve a few sizes; OpenVINO's 5,000 take up a lecture's
-# every size, so that memory grows with its length.
-KEPT_KERNELS = 200
-
 
 class Network:
     """A compiled model that any number of threads may call."""
 
     BATCH = 4  # inputs at once, where there are many: more are hardly quicker, and leave more places empty
+    # Each size of input has kernels of its own. With OpenVINO's 5,000, memory would grow with a lecture's length.
+    KEPT_KERNELS = 200
 
     def __init__(self, model: ov.Model, threads: int, is_precise: bool = False) -> None:
         """A network that `is_precise` computes in 32 bits even where the processor has quicker ways."""
@@ -26,7 +24,7 @@ class Network:
             "NUM_STREAMS": threads,
             "ENABLE_CPU_PINNING": False,
         }
-        options["CPU_RUNTIME_CACHE_CAPACITY"] = KEPT_KERNELS
+        options["CPU_RUNTIME_CACHE_CAPACITY"] = self.KEPT_KERNELS
         if is_precise:
             options |= {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": 0}
         self._compiled = ov.Core().compile_model(model, "CPU", options)
@@ -46,6 +44,8 @@ class Network:
 
 class LargeNetwork(Network):
     """OpenVINO repacks weights at their first use. The file's pages are then let go, or they would count twice."""
+
+    KEPT_KERNELS = 20  # those of one size, which seldom comes again
 
     def __init__(self, path: Path, threads: int) -> None:
         with path.with_suffix(".bin").open("rb") as file:
