@@ -25,6 +25,7 @@ def press(page, name):
 
 
 def check_layout(page):
+    page.wait_for_function("() => !document.getAnimations().length")  # a tag that has just been marked is fading
     assert [fault["id"] for fault in Axe().run(page).response["violations"]] == []
     page.set_viewport_size({"width": 320, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 320

@@ -135,7 +135,7 @@ def test_a_lecture_goes_through_a_streaming_server_and_outlasts_a_lost_camera_an
             state = operator.get("state").text
             first_camera.enter_context(camera(1000, "pcm_alaw"))
             wait_to_see("blanked")
-            wait_until(lambda: recorded(out)[-1][0] >= 1000 * RATE)
+            wait_until(lambda: recorded(out)[-1][0] >= 1000 * RATE and len(recorded(out)[-1]) > RATE)
             process.kill()
         before_crash, lines = recorded(out), log.read_text()
 
