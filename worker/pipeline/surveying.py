@@ -116,8 +116,16 @@ def _survey_picture(
         lambda: find_shots(source, lambda done: on_progress(SCAN_SHARE * done)), lambda: models.people
     )
     shots, outlines = scanned
-    survey = survey_room(source, shots, options, models, on_progress)
+    # Planning the detector's tiles leaves a core free.
+    survey, _ = models.together(
+        lambda: survey_room(source, shots, options, models, on_progress), lambda: _load_ahead(models, options.view)
+    )
     return replace(survey, aspect=_save_cover(source, _not_removed(shots, options), folder)), outlines
+
+
+def _load_ahead(models: Models, view: View | None) -> list[object]:
+    """The models that a room is sure to need after the detector."""
+    return [models.pose, models.seated, models.face, models.patches] if view == "students" else [models.pose]
 
 
 def _shows_only_screen(source: Source, options: AnalysisOptions, models: Models) -> bool:

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from simulation.postures import HAND_AT_FACE, analyse, scenes, script
-from worker.models.dino import COLUMNS, PATCH, ROWS
-from worker.models.runtime import Network
+from worker.models.dino import COLUMNS, PATCH, PICTURES_AT_ONCE, ROWS
 from worker.stages.students.classifier import AHEAD, AWAY, DOWN, HAND
 from worker.stages.students.hand_search import (
     ANYWHERE,
@@ -132,13 +131,19 @@ def test_the_search_goes_on_only_while_it_finds_hands():
     assert search([], by_pose=-4)[1] == []
 
 
+def test_doubtful_seats_are_searched_only_among_several_hands():
+    likelihoods = np.array([1, 0.9, -1, -1.1, -3])
+    hand_places = [(seat + 0.1, -0.7) for seat in range(5)]
+    assert search(hand_places, 5, likelihoods)[1] == [0, 1, 2, 3]
+    assert search(hand_places[:1], 5, likelihoods)[1] == [0, 1]
+
+
 def test_the_shipped_search_finds_no_hand_in_noise_or_beyond_the_picture(models):
     picture = np.random.default_rng(0).integers(0, 256, (90, 160, 3), np.uint8)
     heads = np.array([(80, 50), (0, 0), (500, 500), (159, 89), (30, 60)], float)
     crops = [around_head(picture, head, 40) for head in heads]
     assert {crop.shape for crop in crops} == {(ROWS * PATCH, COLUMNS * PATCH, 3)}
-    assert len(crops) > Network.BATCH
-    patches = models.patches.read(crops)
+    patches = models.patches.read(crops * PICTURES_AT_ONCE)
     np.testing.assert_allclose(patches[-1], models.patches.read(crops[-1:])[0], atol=0.05)
     log_odds = HandSearch.load().log_odds(np.zeros((5, 2)), heads, np.full(5, 40), patches.__getitem__)
     assert (log_odds < FOUND).all()

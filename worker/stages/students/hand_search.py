@@ -1,7 +1,7 @@
 """A closer look for a raised hand, in the space around a student's head.
 
 The pose model sees little above the head, and takes a chin on a hand for a raised one. A vision transformer tells them
-apart, at five times the cost, so it is given only the likeliest few seats.
+apart, at four times the cost, so it is given only the likeliest few seats.
 """
 
 from collections.abc import Callable
@@ -14,7 +14,6 @@ from scipy.special import logsumexp
 from app.weights import WeightsFile
 from worker.models.crops import cut_out
 from worker.models.dino import COLUMNS, DEPTHS, PATCH, ROWS
-from worker.models.runtime import Network
 
 PATCH_SIDE = 0.2  # body widths: about a hand
 ROWS_ABOVE_HEAD = 6  # of the patches, above the middle of the head
@@ -27,13 +26,15 @@ WEIGHTS = WeightsFile(
 )
 
 # All in log odds.
-WORTH_A_LOOK = -1.5  # by the pose alone
+WORTH_A_LOOK = np.array([0.5, -0.5])  # by the pose alone, for each kind: a high hand counts even if it is the only one
+WORTH_A_LOOK_AMONG_HANDS = -1.5  # of either kind, where others are up
 POSE_WEIGHT = 0.5  # against 1 for the closer look
 FOUND = 0.5
 ALIKE_ARMS = 2.0  # between the two of someone who stretches
 NO_HAND = -6.0
 
-FRUITLESS_LOOKS = 2 * Network.BATCH  # in a row, after which the less likely seats are left
+FRUITLESS_LOOKS = 4  # in a row, after which the less likely seats are left
+SEVERAL_HANDS = 2  # found in the likely seats, for the doubtful ones to be searched too
 SAME_ARM = np.array([0.3, 0.6])  # body widths across and down between two finds of one arm, from neighbouring seats
 TWO_ARMS = 0.5  # body widths between them, at least
 
@@ -58,17 +59,19 @@ class HandSearch:
         gives the features (students, ROWS, COLUMNS, CHANNELS) of what is `around_head`.
         """
         by_side, hands = np.full((len(heads), SIDES, 2), NO_HAND), np.zeros((len(heads), SIDES, 2))
-        likeliest_first = np.argsort(-by_pose.max(1))[: np.sum(by_pose.max(1) > WORTH_A_LOOK)]
-        fruitless = 0
-        for start in range(0, len(likeliest_first), Network.BATCH):
-            students = likeliest_first[start : start + Network.BATCH]
+
+        def has_hand(students: np.ndarray) -> np.ndarray:
             by_patch = look(students) @ self.weights + self.places + POSE_WEIGHT * by_pose[students, None, None]
             by_patch = np.stack(np.split(by_patch, SIDES, 2), 1)
             by_side[students] = logsumexp(by_patch, (2, 3))
             hands[students] = heads[students, None] + units[students, None, None] * _best_places(by_patch[..., HIGH])
-            fruitless = 0 if by_side[students].max() > FOUND else fruitless + len(students)
-            if fruitless >= FRUITLESS_LOOKS:
-                break
+            return by_side[students].max((1, 2)) > FOUND
+
+        likely = _likeliest_first(by_pose - WORTH_A_LOOK)
+        is_found = _search_while_fruitful(likely, has_hand)
+        if sum(is_found) >= SEVERAL_HANDS:
+            doubtful = _likeliest_first(by_pose - WORTH_A_LOOK_AMONG_HANDS)
+            _search_while_fruitful(doubtful[~np.isin(doubtful, likely[: len(is_found)])], has_hand)
         by_side[_is_anothers(by_side[..., HIGH], hands, units)] = NO_HAND
         log_odds = logsumexp(by_side, 1)
         log_odds[_is_stretching(by_side[..., HIGH], hands, units), HIGH] = NO_HAND
@@ -81,6 +84,22 @@ def around_head(picture: np.ndarray, head: np.ndarray, unit: float) -> np.ndarra
     size = PATCH_SIDE * unit * np.array([COLUMNS, ROWS])
     [square] = cut_out(picture, np.r_[corner, corner + size], corner, size[1], ROWS * PATCH)
     return np.rint(255 * square[:, : COLUMNS * PATCH]).astype(np.uint8)
+
+
+def _likeliest_first(margins: np.ndarray) -> np.ndarray:
+    """The numbers of the students with a margin (students, 2) above zero for either kind of hand."""
+    best = margins.max(1)
+    return np.argsort(-best)[: np.sum(best > 0)]
+
+
+def _search_while_fruitful(students: np.ndarray, has_hand: Callable[[np.ndarray], np.ndarray]) -> list[bool]:
+    """Whether each has a hand, up to the first FRUITLESS_LOOKS in a row. Those sure to be needed are read together."""
+    is_found: list[bool] = []
+    end = FRUITLESS_LOOKS
+    while len(batch := students[len(is_found) : end]):
+        is_found += has_hand(batch).tolist()
+        end = len(np.trim_zeros(is_found, "b")) + FRUITLESS_LOOKS
+    return is_found
 
 
 def _best_places(by_patch: np.ndarray) -> np.ndarray:
