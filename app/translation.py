@@ -50,13 +50,10 @@ def switch_language(language: Language) -> None:
 
 @cache
 def catalogue(language: Language, domain: str) -> Catalog:
-    merged = Catalog(locale=language)
-    for path in sorted((ROOT / "locales" / language).glob(f"*{domain}.po")):
-        with path.open("rb") as file:
-            for message in read_po(file):
-                if message.id:
-                    merged[message.id] = message
-    return merged
+    if language == "en":
+        return Catalog(locale=language)
+    with (ROOT / "locales" / language / f"{domain}.po").open("rb") as file:
+        return read_po(file)
 
 
 @cache
