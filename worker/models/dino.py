@@ -12,7 +12,7 @@ from scipy.ndimage import zoom
 from app.weights import WeightsFile
 from worker.models.catalogue import PATCHES
 from worker.models.detr import PIXEL_MEAN, PIXEL_STD
-from worker.models.eight_bit import linear_in_bytes
+from worker.models.eight_bit import linear_in_bytes, measure_ranges
 from worker.models.layers import Layers, attention
 from worker.models.runtime import Network
 
@@ -21,7 +21,7 @@ WIDTH, HEADS, NORM_EPSILON = 384, 6, 1e-6
 PATCH = 14  # pixels
 TRAINED_SIDE = 37  # patches
 
-ROWS, COLUMNS = 10, 8  # patches of the pictures that it is given here
+ROWS, COLUMNS = 8, 8  # patches of the pictures that it is given here
 DEPTHS = (8, 12)  # the layers that are read: the first finds fewer false hands in a crowd, the second misses fewer
 CHANNELS = WIDTH * len(DEPTHS)
 RANGES = WeightsFile(
@@ -50,19 +50,15 @@ class PatchReader:
         return tokens[:, 1:].reshape(-1, ROWS, COLUMNS, CHANNELS)  # the first token is of the whole picture
 
 
-def measure_ranges(models: Path, pictures: list[np.ndarray]) -> dict[str, np.ndarray]:
+def ranges_for(models: Path, pictures: list[np.ndarray]) -> dict[str, np.ndarray]:
     """What RANGES holds, as the unrounded model gives it for pictures like those of `PatchReader.read`."""
     layers, inputs = _load(models), {}
 
     def linear(x: ov.Node, name: str) -> ov.Node:
-        inputs[name] = x
+        inputs[name] = x.output(0)
         return layers.linear(x, name)
 
-    parameters = layers.model(linear).get_parameters()
-    extremes = [op.concat([op.reduce_min(x, [1]), op.reduce_max(x, [1])], 0) for x in inputs.values()]
-    network = Network(ov.Model(extremes, parameters), 1, is_precise=True)
-    by_layer = map(np.concatenate, zip(*(network(picture[None]) for picture in pictures), strict=True))
-    return {name: np.array([values.min(0), values.max(0)]) for name, values in zip(inputs, by_layer, strict=True)}
+    return measure_ranges(layers.model(linear), inputs, [0, 1], (picture[None] for picture in pictures))
 
 
 def _load(models: Path) -> "_Layers":

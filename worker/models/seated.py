@@ -11,8 +11,10 @@ import numpy as np
 import openvino as ov
 import openvino.opset13 as op
 
+from app.weights import WeightsFile
 from worker.models.catalogue import POSE
 from worker.models.crops import GREY, cut_out
+from worker.models.eight_bit import convolve_in_bytes, measure_ranges
 from worker.models.pose import HEAT, LANDMARK_VALUES, LANDMARKS, PRESENCE, SIDE, VISIBILITY, Joint, body_unit, kept_area
 from worker.models.runtime import Network, last_sum, read_model
 
@@ -25,6 +27,12 @@ HEAT_CELLS = (np.arange(WINDOW // 4, dtype=np.float32) + 0.5) * 4 / SIDE  # thei
 UPPER_JOINTS = Joint.LEFT_HIP  # how many come before the hips
 HEAT_SHARPNESS = 2  # the factor on the log odds in a map's soft maximum
 MIN_EXPONENT = -40  # keeps the weights clear of subnormal numbers, which are slow
+MIN_WEIGHTS_FOR_BYTES = 20_000  # of a convolution: the smaller ones gain no time, and their rounding does the most harm
+RANGES = WeightsFile(
+    Path(__file__).with_name("seated.npz"),
+    1,
+    f"the lowest and the highest input of each channel of BlazePose's convolutions of {MIN_WEIGHTS_FOR_BYTES} weights",
+)
 
 
 @dataclass(frozen=True)
@@ -41,21 +49,36 @@ class SeatedPoses:
 
 class SeatedReader:
     def __init__(self, models: Path, threads: int) -> None:
-        self._network = Network(_windowed(read_model(models / POSE.name)), threads)
+        model = _windowed(read_model(models / POSE.name))
+        large = _large_convolutions(model)
+        convolve_in_bytes(list(large.values()), [RANGES.load()[name] for name in large])
+        self._network = Network(model, threads)
 
     def read(self, picture: np.ndarray, boxes: np.ndarray) -> SeatedPoses:
         """The people whose upper bodies fill pixel boxes (people, 4) of an RGB picture."""
-        corners, sides = regions(boxes)
-        windows = [
-            cut_out(picture, kept_area(box), np.add(corner, (side * WINDOW_LEFT, 0)), side / 2, WINDOW)
-            for box, corner, side in zip(boxes, corners, sides, strict=True)
-        ]
-        landmarks, presence, heat, *layers = self._network.in_batches(windows)
+        landmarks, presence, heat, *layers = self._network.in_batches(cut_windows(picture, boxes))
         landmarks = landmarks.reshape(len(boxes), -1, LANDMARK_VALUES)[:, :UPPER_JOINTS]
         by_row = heat.max(3)
         heat_points = _soft_argmax(heat, by_row.max(2))
         points, visibility = landmarks[..., :2] / SIDE, landmarks[..., VISIBILITY]
         return SeatedPoses(presence.ravel(), points, visibility, heat_points, by_row, tuple(layers))
+
+
+def cut_windows(picture: np.ndarray, boxes: np.ndarray) -> list[np.ndarray]:
+    """The model's input for each box."""
+    corners, sides = regions(boxes)
+    return [
+        cut_out(picture, kept_area(box), np.add(corner, (side * WINDOW_LEFT, 0)), side / 2, WINDOW)
+        for box, corner, side in zip(boxes, corners, sides, strict=True)
+    ]
+
+
+def ranges_for(models: Path, windows: list[np.ndarray]) -> dict[str, np.ndarray]:
+    """What RANGES holds, as the unrounded model gives it for some of `cut_windows`."""
+    model = _windowed(read_model(models / POSE.name))
+    inputs = {name: node.input_value(0) for name, node in _large_convolutions(model).items()}
+    batches = (np.repeat(window, Network.BATCH, 0) for window in windows)
+    return measure_ranges(model, inputs, [0, 2, 3], batches)
 
 
 def regions(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -94,6 +117,15 @@ def _windowed(whole: ov.Model) -> ov.Model:
     model = ov.Model([*flat, maps.output(0), *layers], [picture])
     model.validate_nodes_and_infer_types()
     return model
+
+
+def _large_convolutions(windowed: ov.Model) -> dict[str, ov.Node]:
+    """Those on the way to the heat maps, by their number on it. All are of one pixel."""
+    _, _, maps, *_ = (result.input_value(0) for result in windowed.get_results())
+    nodes = ov.Model([maps], windowed.get_parameters()).get_ordered_ops()
+    convolutions = [node for node in nodes if node.get_type_name() == "Convolution"]
+    large = [node for node in convolutions if np.prod(node.input_value(1).shape) >= MIN_WEIGHTS_FOR_BYTES]
+    return {str(number): node for number, node in enumerate(large)}
 
 
 def _surroundings(picture: ov.Node, seam: ov.Output) -> np.ndarray:

@@ -1,7 +1,7 @@
 """A closer look for a raised hand, in the space around a student's head.
 
 The pose model sees little above the head, and takes a chin on a hand for a raised one. A vision transformer tells them
-apart, at four times the cost, so it is given only the likeliest few seats.
+apart, at three times the cost, so it is given only the likeliest few seats.
 """
 
 from collections.abc import Callable
@@ -83,7 +83,7 @@ def around_head(picture: np.ndarray, head: np.ndarray, unit: float) -> np.ndarra
     corner = head - PATCH_SIDE * unit * np.array([COLUMNS / 2, ROWS_ABOVE_HEAD])
     size = PATCH_SIDE * unit * np.array([COLUMNS, ROWS])
     [square] = cut_out(picture, np.r_[corner, corner + size], corner, size[1], ROWS * PATCH)
-    return np.rint(255 * square[:, : COLUMNS * PATCH]).astype(np.uint8)
+    return np.rint(255 * square).astype(np.uint8)
 
 
 def _likeliest_first(margins: np.ndarray) -> np.ndarray:
