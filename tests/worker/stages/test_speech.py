@@ -74,7 +74,7 @@ def test_captions_replace_recognition_and_the_voices_still_say_who_speaks(site, 
     )
     url = owner.upload(path.read_bytes()).json()["url"]
     action = f"{owner.recordings(url)[0]}/captions"
-    assert "a.vtt: no captions" in owner.upload(b"notes", "a.vtt", action).json()["detail"]
+    assert "a.vtt: No captions were found" in owner.upload(b"notes", "a.vtt", action).json()["detail"]
     owner.upload(captions.encode(), "a.srt", action)
     site.work()
     found = [(span["label"], span["text"]) for span in owner.timeline(url)["tracks"]["transcript"]]
