@@ -50,8 +50,9 @@ def warm(stills: list[Still]) -> list[Still]:
 
 def from_the_side(stills: list[Still]) -> list[Still]:
     height, width = stills[0].picture.shape[:2]
-    frame = np.float32([(0, 0), (1, 0), (1, 1), (0, 1)]) * np.float32([width, height])
-    seen = np.float32([(0.1, 0), (0.9, 0.17), (0.88, 0.85), (0.12, 1.05)]) * np.float32([width, height])
+    size = np.array([width, height], np.float32)
+    frame = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32) * size
+    seen = np.array([(0.1, 0), (0.9, 0.17), (0.88, 0.85), (0.12, 1.05)], np.float32) * size
     return [_warped(still, cv2.getPerspectiveTransform(frame, seen), (width, height)) for still in stills]
 
 
@@ -76,7 +77,7 @@ def lecturer_in_front(stills: list[Still]) -> list[Still]:
     changed = []
     for index, still in enumerate(stills):
         centre = np.array([right - half_size[0] * (0.5 + index % 3 / 2), bottom])
-        picture = cv2.ellipse(still.picture.copy(), (centre, 2 * half_size, 0), (45, 35, 40), -1)
+        picture = cv2.ellipse(still.picture.copy(), (centre.tolist(), (2 * half_size).tolist(), 0), (45, 35, 40), -1)
         people = np.vstack([still.people, np.r_[centre - half_size, centre + half_size]])
         changed.append(Still(picture, people, still.screens))
     return changed

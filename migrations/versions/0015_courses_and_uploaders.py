@@ -1,6 +1,7 @@
 """Shared courses, uploading on a colleague's behalf, and the files that an account has had"""
 
 import unicodedata
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -53,6 +54,6 @@ def _add_course_keys() -> None:
         op.execute(lectures.update().where(lectures.c.course == course).values(course_key=key))
 
 
-def _reference(table: str, column: str, target: str, on_delete: str = "CASCADE", **options: bool) -> sa.Column:
+def _reference(table: str, column: str, target: str, on_delete: str = "CASCADE", **options: Any) -> sa.Column:
     key = sa.ForeignKey(f"{target}.id", name=op.f(f"fk_{table}_{column}"), ondelete=on_delete)
     return sa.Column(column, sa.String(length=32), key, nullable=on_delete == "SET NULL", **options)
