@@ -4,6 +4,7 @@ import shutil
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import typer
@@ -11,6 +12,8 @@ from playwright.sync_api import sync_playwright
 
 from app.exports.formats import EXPORTS
 from app.settings import Settings
+from app.timeline.labels import TEACHER
+from app.timeline.model import Result
 from benchmarks.figures import Figures, show
 from benchmarks.servers import installation, simulated_lecture
 from simulation.clients import Site, Visitor, serving, sign_in, token_of
@@ -49,18 +52,24 @@ def fetch_ms(owner: Visitor, path: str) -> float:
     return best_ms(lambda: owner.get(path).raise_for_status())
 
 
-def server_times(site: Site, owner: Visitor, url: str) -> dict[str, float]:
-    """Milliseconds for each of a lecture's pages and exports, and for changes to it."""
+def recoding_ms(site: Site, owner: Visitor, result: Result) -> float:
+    """Without the teacher's actions: simulated ones have no measurements, and coding refuses those."""
+    tracks = {key: spans for key, spans in result.timeline.tracks.items() if key != TEACHER.key}
+    url = site.lecture_with(owner, replace(result, timeline=replace(result.timeline, tracks=tracks)))
 
     def correct_and_code() -> None:
         owner.correct(url, "speaker", 0, 5, "student")
         site.work()
 
+    return best_ms(correct_and_code)
+
+
+def server_times(owner: Visitor, url: str) -> dict[str, float]:
+    """Milliseconds for each of a lecture's pages and exports, and for changes to it."""
     times_ms = {f"lecture{path}": fetch_ms(owner, url + path) for path in LECTURE_PATHS}
     return times_ms | {
         "a correction": best_ms(partial(owner.correct, url, "behavior", 0, 10, "praise")),
         "more or fewer": best_ms(partial(owner.submit, f"{url}/situations/count", count=3)),
-        "coding again after a correction": best_ms(correct_and_code),
     }
 
 
@@ -97,7 +106,9 @@ def main(lectures: int = 500) -> None:
             result = simulated_lecture(minutes, models)
             url = site.lecture_with(owner, result, course="Course 1")
             rows["spans"][column] = str(sum(map(len, result.timeline.tracks.values())))
-            for name, time_ms in (server_times(site, owner, url) | browser_times(settings, url)).items():
+            times_ms = server_times(owner, url) | browser_times(settings, url)
+            times_ms["coding again after a correction"] = recoding_ms(site, owner, result)
+            for name, time_ms in times_ms.items():
                 rows[name][column] = f"{time_ms:.0f}"
     show(f"Milliseconds, the best of {REPEATS}", rows)
 
