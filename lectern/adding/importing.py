@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from fastapi import HTTPException
@@ -24,15 +25,21 @@ from app.store.tables import TEXT_LIMIT, Job, KnownFile, Lecture, Recording, Sta
 from app.store.uploads import lock_uploads
 from app.uploads import finishing, receiving
 from app.web.errors import is_disk_full
+from lectern.adding.cut_copies import CutLectures
 from lectern.adding.dating import date_of
 from lectern.adding.finding import Found, readable
 from lectern.adding.settling import signature
 from worker.media.probe import NotARecording, probe
+from worker.media.source import Source
 
 CUT_OFF = "it is cut short, or still being copied. If no more will come, upload it through the page."
 GROWN = (
     "it has grown since it was added. Its lecture has been cut or has other files, so it was left as it is and "
     "lacks the end. Upload the file through the page to have all of it."
+)
+COPY_OF_CUT = (
+    "it has the sound of the lecture of {date}, from which a stretch has been removed. "
+    "If it is meant to be another lecture, upload it through the page."
 )
 GROWN_AFTER_DELETION = (
     "its beginning was added before, and has been deleted since. Upload the file through the page to have all of it."
@@ -62,12 +69,20 @@ class Refused(Exception):
     """With the cause."""
 
 
+class PassedOver(Exception):
+    """With the cause."""
+
+
 @dataclass(frozen=True)
 class Importer:
     store: Store
     settings: Settings
     owner_id: str
     course: str
+
+    @cached_property
+    def _cut_lectures(self) -> CutLectures:
+        return CutLectures(self.store.media, self.owner_id)
 
     def take(self, found: Found) -> list[Outcome]:
         """Raises StillChanging, and then has added nothing."""
@@ -79,6 +94,8 @@ class Importer:
             return [Outcome(first, Verdict.PASSED_OVER, "it has just been added in another way.")]
         except NotARecording as error:
             return [Outcome(first, Verdict.UNUSABLE, str(error).removeprefix(f"{readable(first.name)}: "))]
+        except PassedOver as error:
+            return [Outcome(first, Verdict.PASSED_OVER, str(error))]
         except Refused as error:
             return [Outcome(first, Verdict.UNUSABLE, str(error))]
         except HTTPException as error:
@@ -168,13 +185,18 @@ class Importer:
                     receiving.begin(db, self.store, self.settings, self._owner(db), name, path.stat().st_size)
                 )
                 cleanup.callback(receiving.discard, db, self.store, uploads[-1].id)
-            if any(warning.key == "cut_off" for warning in probe(paths, names).media.warnings):
-                raise Refused(CUT_OFF)
+            self._require_usable(db, probe(paths, names))
             for path, upload in zip(paths, uploads, strict=True):
                 _copy(path, self.store.media.upload(upload))
             if list(map(signature, paths)) != before:
                 raise StillChanging
             yield uploads
+
+    def _require_usable(self, db: Session, source: Source) -> None:
+        if any(warning.key == "cut_off" for warning in source.media.warnings):
+            raise Refused(CUT_OFF)
+        if lecture := self._cut_lectures.copied_by(db, source):
+            raise PassedOver(COPY_OF_CUT.format(date=lecture.date))
 
     def _owner(self, db: Session) -> User:
         return db.get_one(User, self.owner_id)

@@ -18,6 +18,8 @@ from simulation.footage import write_video
 from tests.helpers.clips import playable_lecture, remove
 from tests.helpers.commands import run
 from tests.helpers.databases import on_sqlite
+from worker.media.probe import probe
+from worker.pipeline.survey import Survey
 
 OWNER = "owner@example.edu"
 CAPTIONS = "WEBVTT\n\n00:00.100 --> 00:01.000\nGood morning.\n"
@@ -210,6 +212,37 @@ def test_the_source_of_a_cut_lecture_from_an_earlier_release_is_not_added_again(
     owner.submit(f"{url}/cancel")
     site.work()
     assert "it was added before" in add(settings, tmp_path / "lecture.mp4").output
+
+
+@on_sqlite
+@pytest.mark.parametrize("is_surveyed", [False, True])
+def test_no_converted_or_shorter_copy_brings_a_removed_stretch_back(settings, site, owner, folder, is_surveyed):
+    random = np.random.default_rng(1)
+    loudness = np.repeat(random.uniform(0, 1, (2, 300)) ** 3, 1600, axis=1)  # ten changes a second, as in speech
+    lecture, other = (loudness * random.integers(-9000, 9000, loudness.shape)).astype(np.int16)
+    url = playable_lecture(site, owner, folder.parent, seconds=30)
+    record_sound(source := folder.parent / "source.wav", lecture)
+    with site.store.session() as db, db.begin():
+        [recording] = db.get(Lecture, url.rpartition("/")[2]).recordings
+        stretches = {recording.id: (12_000, 16_000)}
+        db.add(Removal(lecture_id=recording.lecture_id, start_ms=12_000, end_ms=16_000, stretches=stretches))
+        silenced = np.where(np.arange(len(lecture)) // 64_000 == 3, 0, lecture)
+        record_sound(site.store.media.originals(recording)[0], silenced)
+        if is_surveyed:
+            (measurements := site.store.media.measurements(recording.lecture.shown, recording)).mkdir()
+            Survey(probe([source], [source.name]).media).save(measurements, outlines=[])
+            recording.is_measured = True
+
+    with av.open(str(source)) as whole, av.open(str(folder / "converted.m4a"), "w") as converted:
+        stream = converted.add_stream("aac", 44_100)
+        for frame in (*whole.decode(audio=0), None):
+            converted.mux(stream.encode(frame))
+    record_sound(folder / "beginning.wav", lecture[: 14 * 16_000])
+    record_sound(folder / "end.wav", lecture[13 * 16_000 :])
+    record_sound(folder / "same jingle.wav", np.concatenate([lecture[: 4 * 16_000], other]))
+    result = add(settings, folder)
+    assert (result.exit_code, result.output.count("from which a stretch has been removed")) == (0, 3), result.output
+    assert lectures_of(site).keys() == {"Private title", "same jingle"}
 
 
 def test_a_file_must_be_quiet_for_a_while(tmp_path, monkeypatch):

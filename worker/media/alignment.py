@@ -16,12 +16,10 @@ MIN_PEAK = 8  # standard deviations above the other offsets' correlation
 MIN_LEAD = 1.5  # times the best other offset's: sound that repeats matches in many places
 
 
-def onsets(source: Source) -> np.ndarray:
+def onsets(source: Source, start_ms: int = 0, end_ms: int | None = None) -> np.ndarray:
     """How sharply the sound grows at each step. Different microphones agree on that, though not on loudness."""
-    duration_ms = source.media.duration_ms
-    blocks = (
-        read_sound(source, start, min(start + BLOCK_MS, duration_ms)) for start in range(0, duration_ms, BLOCK_MS)
-    )
+    end_ms = source.media.duration_ms if end_ms is None else end_ms
+    blocks = (read_sound(source, start, min(start + BLOCK_MS, end_ms)) for start in range(start_ms, end_ms, BLOCK_MS))
     energy = np.concatenate([power_by_step(np.diff(block, prepend=0), STEP_MS) for block in blocks])
     loudness = np.log(energy + ENERGY_FLOOR * energy.mean() + 1e-12)
     earlier = np.concatenate([loudness[:RISE_STEPS], loudness[:-RISE_STEPS]])
