@@ -16,7 +16,7 @@ from app.translation import N_, _
 from app.web.pages import page
 
 GIGABYTE = 10**9
-STEPS = {
+STEP_NAMES = {
     Step.SURVEY: N_("Looking at the room"),
     Step.SKETCH: N_("Sketching a rough timeline"),
     Step.MEASURE: N_("Watching and listening"),
@@ -27,6 +27,8 @@ STEPS = {
     Step.TRANSCODE: N_("Converting a video for browsers"),
     Step.FALLBACK: N_("Converting a video for one browser"),
     Step.RENDER: N_("Making the auto camera’s video"),
+    Step.CLIP: N_("Making the clip"),
+    Step.CUT: N_("Erasing the removed stretch"),
 }
 
 
@@ -79,6 +81,6 @@ def _queue(db: Session, now: float) -> list[QueueRow]:
     count_running = func.count(case((Job.leased_until > now, 1)))
     pending = select(Job.step, func.count(), count_running, func.min(Job.created_at)).filter_by(state=State.PENDING)
     return [
-        QueueRow(_(STEPS[step]), count - running, running, 1000 * (now - since))
+        QueueRow(_(STEP_NAMES[step]), count - running, running, 1000 * (now - since))
         for step, count, running, since in db.execute(pending.group_by(Job.step))
     ]

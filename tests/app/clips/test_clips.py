@@ -29,6 +29,7 @@ def test_a_colleague_gets_the_stretch_and_nothing_outside_it(site, owner, tmp_pa
     colleague = site.new_user("b@example.edu")
     clip = owner.submit(f"{url}/clips", start_ms=5000, end_ms=12_000, blur="nobody").json()["url"]
     assert owner.save(clip, f"{clip}/remake", blur="nobody").status_code == 303
+    assert "Making the clip" in site.new_user("admin@example.edu", is_admin=True).get("/admin").text
     site.work()
     assert owner.get(f"{clip}/video").status_code == 200
     unapproved = owner.get(f"{clip}/download"), owner.submit(f"{clip}/shares", email="b@example.edu")

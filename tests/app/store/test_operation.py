@@ -4,10 +4,11 @@ import socket
 import pytest
 from sqlalchemy import update
 
+from app.admin.overview import STEP_NAMES
 from app.settings import Settings
 from app.store import Store, database, queue
 from app.store.sweep import tidy
-from app.store.tables import Lecture
+from app.store.tables import Lecture, Step
 from app.web.staleness import fingerprint
 from simulation.clients import PASSWORD, Site, token_of
 from simulation.talks import spans, talk
@@ -111,3 +112,7 @@ def test_a_silent_database_is_given_up(tmp_path, silent_port):
     url = f"postgresql+psycopg://lectern@127.0.0.1:{silent_port}/lectern"
     result = run(Settings(data=tmp_path, database_url=url), "check")
     assert (result.exit_code, "timeout" in result.output) == (1, True)
+
+
+def test_the_queue_has_a_name_for_every_step():
+    assert STEP_NAMES.keys() == set(Step)
