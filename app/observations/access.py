@@ -42,6 +42,19 @@ def address_of(observation: Observation) -> str:
     return OBSERVATION.format(lecture_id=observation.lecture_id, observation_id=observation.id)
 
 
+def way_past_labels(user: User, lecture: Lecture) -> str | None:
+    """Where to send an observer in place of a page that would show them the labels that they are watching without.
+
+    A request that is not accepted yet closes nothing that they could see before it.
+    """
+    is_only_asked = any(share.user_id == user.id and share.is_for_observation for share in lecture.shares)
+    for observation in lecture.observations:
+        is_theirs = observation.observer_id == user.id and not observation.is_self_observation
+        if is_theirs and observation.hides_labels and (observation.phase == Phase.DRAFT or is_only_asked):
+            return f"{address_of(observation)}?diverted=1"
+    return None
+
+
 def form_of(observation: Observation) -> ObservationForm:
     """In the reader's language."""
     return FORM.validate_python(observation.form).for_reader()

@@ -12,6 +12,7 @@ from app.findings.digest import DIGEST
 from app.lectures.access import ShownAnalysis, is_visible_to
 from app.lectures.downloads import attachment
 from app.notes.service import load_notes
+from app.observations.access import way_past_labels
 from app.observations.next_steps import next_steps_for
 from app.reports.blocks import Cell
 from app.reports.comparison import Compared, compare
@@ -25,7 +26,7 @@ from app.store.tables import Analysis, Lecture, State, User
 from app.timeline.model import Timeline
 from app.translation import Language, _, current_language, in_language
 from app.web.dependencies import Database, Line, SiteAddress, Storage
-from app.web.pages import page
+from app.web.pages import go_to, page
 
 router = APIRouter()
 EARLIER_LECTURES = 5
@@ -34,6 +35,8 @@ COURSE_LECTURES = 60
 
 @router.get("/lectures/{lecture_id}/report")
 def report_page(request: Request, db: Database, user: CurrentUser, analysis: ShownAnalysis) -> Response:
+    if elsewhere := way_past_labels(user, analysis.lecture):
+        return go_to(elsewhere)
     timeline = load_timeline(db, analysis)
     report = build_report(timeline, _about(db, user, analysis.lecture, timeline, ""))
     player = report_player_data(analysis, timeline)

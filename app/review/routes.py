@@ -16,6 +16,7 @@ from app.learning.panel import like_moments_panel
 from app.lectures.access import CodedLecture, SeenLecture, ShownAnalysis
 from app.lectures.progress import progress_of, rendering_progress
 from app.notes.service import load_notes
+from app.observations.access import way_past_labels
 from app.reports.edits import load_edits
 from app.reports.method import learning_note
 from app.reports.strips import strips, ticks
@@ -42,6 +43,8 @@ MaybeSeen = Annotated[str | None, Form(max_length=64)]
 
 @router.get("")
 def lecture_page(request: Request, db: Database, user: CurrentUser, lecture: SeenLecture) -> Response:
+    if elsewhere := way_past_labels(user, lecture):
+        return go_to(elsewhere)
     shared = _status(db, lecture) | {"has_changed_later_lectures": has_changed_later_lectures(db, lecture)}
     if lecture.shown:
         return page(request, "review/review.html", 200, **shared | _review(db, user, lecture.shown))

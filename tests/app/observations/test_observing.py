@@ -111,6 +111,29 @@ def test_labels_are_not_sent_until_the_observer_asks_for_them(owner, peer, lectu
     assert "labels were shown" in words(peer.get(f"{address}/preview"))
 
 
+@on_sqlite
+def test_links_to_the_lecture_lead_an_observer_past_its_labels(site, owner, peer, lecture):
+    def opens_for(person):
+        return [person.get(lecture + path).status_code == 200 for path in ("", "/report")]
+
+    colleague = site.new_user("colleague@example.edu")
+    owner.submit(f"{lecture}/shares", email="colleague@example.edu", role="coder")
+    theirs, address = ask(owner, lecture, "colleague@example.edu"), ask(owner, lecture)
+    ask(owner, lecture, "owner@example.edu")
+    assert (opens_for(peer), opens_for(colleague), opens_for(owner)) == ([False, False], [True, True], [True, True])
+
+    colleague.submit(f"{theirs}/accept")
+    peer.submit(f"{address}/accept")
+    assert opens_for(peer) == opens_for(colleague) == [False, False]
+    landing = peer.get(lecture, follow_redirects=True)
+    assert (landing.url.path, "They open once you choose" in words(landing)) == (address, True)
+
+    colleague.submit(f"{theirs}/labels", shows_labels="true")
+    note(peer, address, "Something")
+    release(peer, address)
+    assert opens_for(peer) == opens_for(colleague) == [True, True]
+
+
 def test_the_next_report_picks_up_the_step_only_for_those_who_agreed_it(site, owner, peer, lecture):
     def later(date, course="Optics"):
         url = site.lecture_with(owner, talk(), course=course, date=date)
