@@ -14,13 +14,11 @@ from worker.models.loading import Models
 from worker.models.pose import body_unit
 from worker.pipeline.stage import Inputs, Output
 from worker.pipeline.survey import RoomLayout, Survey
-from worker.room.seats import head_places
 from worker.stages.students import label_students
 from worker.stages.students.classifier import HANDS, OCCUPIED, PostureClassifier
 from worker.stages.students.extraction import NOBODY, ROW, SeatMeasurements
-from worker.stages.students.features import EAR_PAIR, NOSE
-from worker.stages.students.hand_search import HandSearch
-from worker.stages.students.reading import hands_by_pose
+from worker.stages.students.features import head_middles
+from worker.stages.students.hand_search import NO_HAND, HandSearch
 
 MOVING_HOLD_SECONDS = 12  # each still of a moving camera is a shot of its own, and so has to make a scene
 
@@ -63,9 +61,10 @@ class RoomReadings:
         )
         boxes = self.seats[still] * [self._aspect, 1, self._aspect, 1]
         skeletons, units = examples.skeletons[own], body_unit(boxes)
-        heads = head_places(boxes) + units[:, None] * skeletons[:, np.r_[NOSE, EAR_PAIR]].mean(1)
+        heads = head_middles(skeletons, boxes)
         scores = self._weights.classifier.scores(examples.cues[own])
-        scores[:, HANDS] = self._weights.search.log_odds(hands_by_pose(scores), heads, units, partial(self._look, own))
+        by_pose = np.where(scores[:, [OCCUPIED]] > 0, scores[:, HANDS], NO_HAND)
+        scores[:, HANDS] = self._weights.search.log_odds(by_pose, heads, units, partial(self._look, own))
 
         rows = np.zeros(len(own), ROW)
         rows["seat"], rows["skeleton"], rows["scores"] = examples.seats[own], skeletons, scores

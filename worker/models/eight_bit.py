@@ -51,10 +51,20 @@ def convolve_in_bytes(convolutions: list[ov.Node], ranges: list[np.ndarray]) -> 
             reader.replace_source_output(shifted.output(0))
 
 
+def rectified_in_bytes(x: ov.Node, highest: np.ndarray) -> ov.Node:
+    """Values from zero up, in even steps. A convolution of them with a `kernel_in_bytes` is one of bytes."""
+    limits = _floats(0), _floats(HEADROOM * highest)
+    return op.fake_quantize(x, *limits, *limits, TOP_LEVEL + 1)
+
+
+def kernel_in_bytes(kernel: np.ndarray) -> ov.Node:
+    return _stored(*quantised(kernel))
+
+
 def measure_ranges(
     model: ov.Model, layer_inputs: Mapping[str, ov.Output], pooled_axes: list[int], batches: Iterable[np.ndarray]
 ) -> dict[str, np.ndarray]:
-    """The ranges of some values inside a model, which is run on the batches. All axes but the channels are pooled."""
+    """The ranges of some values inside a model, which is run on the batches, over their `pooled_axes`."""
     extremes = [
         op.concat([op.unsqueeze(extreme(x, pooled_axes), 0) for extreme in (op.reduce_min, op.reduce_max)], 0)
         for x in layer_inputs.values()
@@ -74,9 +84,13 @@ def _rounded(weight: np.ndarray, ranges: np.ndarray) -> _Rounded:
 
     flat = weight.reshape(len(weight), -1)
     signed, scales = quantised(flat * steps)
-    stored = op.convert(op.constant(signed.reshape(weight.shape)), np.float32)
-    matrix = op.multiply(stored, _floats(1 / scales.reshape(-1, *[1] * (weight.ndim - 1))))
+    matrix = _stored(signed.reshape(weight.shape), scales)
     return _Rounded(usual - usual_level * steps, steps, matrix, flat @ usual - signed @ usual_level / scales)
+
+
+def _stored(signed: np.ndarray, scales: np.ndarray) -> ov.Node:
+    by_row = scales.reshape(-1, *[1] * (signed.ndim - 1))
+    return op.multiply(op.convert(op.constant(signed), np.float32), _floats(1 / by_row))
 
 
 def _levels(x: ov.Node | ov.Output, lowest: np.ndarray | int, highest: np.ndarray | int) -> ov.Node:

@@ -14,7 +14,7 @@ from worker.models.crops import cut_out
 from worker.models.runtime import Network, read_model
 
 SIDE = 256  # pixels of the model's input
-LANDMARKS, PRESENCE, HEAT = "Identity", "Identity_1", "Identity_3"  # its outputs
+OUTPUTS = ("Identity", "Identity_1", "Identity_3")  # its names for landmarks, presence and heat maps
 # The region that the model reads, in units of the person's width: it expects a whole body around the hips.
 REGION_SIDE = 2.8
 REGION_DROP = 1.2  # from the top of the box to the region's middle
@@ -86,9 +86,7 @@ class Pose:
 class PoseReader:
     def __init__(self, models: Path, threads: int) -> None:
         whole = read_model(models / POSE.name)
-        landmarks, presence, heat = (
-            whole.output(name).get_node().input_value(0) for name in (LANDMARKS, PRESENCE, HEAT)
-        )
+        landmarks, presence, heat = outputs_of(whole)
         peaks = op.reduce_max(heat, [1, 2]).output(0)
         self._network = Network(ov.Model([landmarks, presence, peaks], whole.get_parameters()), threads)
 
@@ -115,6 +113,11 @@ class PoseReader:
             region=region,
             next_region=np.array([*(points[BODY_CENTRE] - reach), 2 * reach]),
         )
+
+
+def outputs_of(model: ov.Model) -> list[ov.Output]:
+    """The pose model's landmarks, presence and heat maps."""
+    return [model.output(name).get_node().input_value(0) for name in OUTPUTS]
 
 
 def kept_area(box: np.ndarray) -> np.ndarray:

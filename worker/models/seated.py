@@ -15,7 +15,7 @@ from app.weights import WeightsFile
 from worker.models.catalogue import POSE
 from worker.models.crops import GREY, cut_out
 from worker.models.eight_bit import convolve_in_bytes, measure_ranges
-from worker.models.pose import HEAT, LANDMARK_VALUES, LANDMARKS, PRESENCE, SIDE, VISIBILITY, Joint, body_unit, kept_area
+from worker.models.pose import LANDMARK_VALUES, SIDE, VISIBILITY, Joint, body_unit, kept_area, outputs_of
 from worker.models.runtime import Network, last_sum, read_model
 
 REGION_SIDE, REGION_TOP = 3.4, 0.25  # body widths: of the model's square, and from its top to the person's box
@@ -28,9 +28,10 @@ UPPER_JOINTS = Joint.LEFT_HIP  # how many come before the hips
 HEAT_SHARPNESS = 2  # the factor on the log odds in a map's soft maximum
 MIN_EXPONENT = -40  # keeps the weights clear of subnormal numbers, which are slow
 MIN_WEIGHTS_FOR_BYTES = 20_000  # of a convolution: the smaller ones gain no time, and their rounding does the most harm
+MIN_SIDE_FOR_BYTES = 8  # cells of its output, for the same reason
 RANGES = WeightsFile(
     Path(__file__).with_name("seated.npz"),
-    1,
+    2,
     f"the lowest and the highest input of each channel of BlazePose's convolutions of {MIN_WEIGHTS_FOR_BYTES} weights",
 )
 
@@ -56,8 +57,10 @@ class SeatedReader:
 
     def read(self, picture: np.ndarray, boxes: np.ndarray) -> SeatedPoses:
         """The people whose upper bodies fill pixel boxes (people, 4) of an RGB picture."""
-        landmarks, presence, heat, *layers = self._network.in_batches(cut_windows(picture, boxes))
+        by_person = map(self._network, cut_windows(picture, boxes))  # a batch is no quicker: it outgrows the cache
+        landmarks, presence, heat, *layers = map(np.concatenate, zip(*by_person, strict=True))
         landmarks = landmarks.reshape(len(boxes), -1, LANDMARK_VALUES)[:, :UPPER_JOINTS]
+        heat = heat[:, :UPPER_JOINTS]
         by_row = heat.max(3)
         heat_points = _soft_argmax(heat, by_row.max(2))
         points, visibility = landmarks[..., :2] / SIDE, landmarks[..., VISIBILITY]
@@ -77,8 +80,7 @@ def ranges_for(models: Path, windows: list[np.ndarray]) -> dict[str, np.ndarray]
     """What RANGES holds, as the unrounded model gives it for some of `cut_windows`."""
     model = _windowed(read_model(models / POSE.name))
     inputs = {name: node.input_value(0) for name, node in _large_convolutions(model).items()}
-    batches = (np.repeat(window, Network.BATCH, 0) for window in windows)
-    return measure_ranges(model, inputs, [0, 2, 3], batches)
+    return measure_ranges(model, inputs, [0, 2, 3], windows)
 
 
 def regions(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -100,31 +102,27 @@ def _windowed(whole: ov.Model) -> ov.Model:
     """Takes windows, and gives landmarks, presence, the windows' heat maps (joints, rows, columns) and INNER_LAYERS."""
     [picture], seam = whole.get_parameters(), last_sum(whole, SEAM)
     after_seam, layers = seam.get_target_inputs(), [last_sum(whole, shape) for shape in INNER_LAYERS]
-    # The reshapes that end the model would join a batch into one row.
-    flat = [whole.output(name).get_node().input_value(0).get_node().input_value(0) for name in (LANDMARKS, PRESENCE)]
-    heat = whole.output(HEAT).get_node().input_value(0)
+    landmarks, presence, heat = outputs_of(whole)
 
     surroundings = _surroundings(picture, seam)
     _window_heat_maps(picture, heat)
-    picture.set_partial_shape(ov.PartialShape([Network.BATCH, WINDOW, WINDOW, 3]))
+    picture.set_partial_shape(ov.PartialShape([1, WINDOW, WINDOW, 3]))
     ov.Model([seam], [picture]).validate_nodes_and_infer_types()
     # From the seam on, the model sees its whole square again.
     surrounded = op.add(op.pad(seam, [0, 0, 0, 4], [0, 0, 8, 4], "constant"), surroundings)
     for reader in after_seam:
         reader.replace_source_output(surrounded.output(0))
 
-    maps = op.slice(op.transpose(heat, [0, 3, 1, 2]), [0], [int(UPPER_JOINTS)], [1], [1])
-    model = ov.Model([*flat, maps.output(0), *layers], [picture])
+    model = ov.Model([landmarks, presence, op.transpose(heat, [0, 3, 1, 2]).output(0), *layers], [picture])
     model.validate_nodes_and_infer_types()
     return model
 
 
 def _large_convolutions(windowed: ov.Model) -> dict[str, ov.Node]:
-    """Those on the way to the heat maps, by their number on it. All are of one pixel."""
-    _, _, maps, *_ = (result.input_value(0) for result in windowed.get_results())
-    nodes = ov.Model([maps], windowed.get_parameters()).get_ordered_ops()
-    convolutions = [node for node in nodes if node.get_type_name() == "Convolution"]
+    """By their number in the model. All are of one pixel."""
+    convolutions = [node for node in windowed.get_ordered_ops() if node.get_type_name() == "Convolution"]
     large = [node for node in convolutions if np.prod(node.input_value(1).shape) >= MIN_WEIGHTS_FOR_BYTES]
+    large = [node for node in large if node.output(0).shape[-1] >= MIN_SIDE_FOR_BYTES]
     return {str(number): node for number, node in enumerate(large)}
 
 

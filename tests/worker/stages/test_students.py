@@ -9,6 +9,7 @@ from hypothesis.extra.numpy import arrays
 from app.timeline.segmentation import best_path, runs
 from simulation.postures import ABSENT, analyse, scenes, script
 from worker.stages.students.classifier import AHEAD, AWAY, DOWN, HAND
+from worker.stages.students.clustering import k_means
 from worker.stages.students.postures import representative_postures
 
 
@@ -92,3 +93,10 @@ def test_no_path_beats_the_best_path(scores, cost, min_length):
         return scores[range(7), path].sum() - cost * len(lengths) if min(lengths) >= min_length else -np.inf
 
     assert worth(best_path(scores, cost, min_length)) == max(map(worth, product(range(3), repeat=7)))
+
+
+def test_postures_that_differ_by_less_than_32_bits_can_measure_are_still_parted():
+    """With such distances lost in rounding, the clustering of a long, still class never ended."""
+    points = np.full((60, 38), 30, np.float32)
+    points[::2, 0] += 0.01
+    assert sorted(k_means(points, 2)[:, 0]) == pytest.approx([30, 30.01])

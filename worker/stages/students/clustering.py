@@ -8,13 +8,13 @@ RESTARTS = 4  # each has its own fixed seed, so that a recording always gives th
 
 def k_means(points: np.ndarray, count: int) -> np.ndarray:
     """The centroids (at most `count`, features) of `points` (points, features), from the best of a few starts."""
-    fits = []
+    # SciPy's `kmeans` goes on until nothing moves. In 32 bits, rounding can move nearly equal points for ever.
+    exact, fits = points.astype(np.float64), []
     for seed in range(RESTARTS):
-        # SciPy's `kmeans2` has the k-means++ start, and its `kmeans` goes on until nothing moves.
-        start, _ = kmeans2(points, count, iter=1, minit="++", rng=seed)
-        fits.append(kmeans(points, start))
+        start, _ = kmeans2(exact, count, iter=1, minit="++", rng=seed)  # only this one has the k-means++ start
+        fits.append(kmeans(exact, start))
     centroids, _distortion = min(fits, key=lambda fit: fit[1])
-    return centroids
+    return centroids.astype(points.dtype)
 
 
 def simplified_silhouette(points: np.ndarray, centroids: np.ndarray) -> float:

@@ -17,7 +17,7 @@ from worker.room.views import MIN_CLASS
 from worker.stages.students.classifier import OCCUPIED, SCORES
 from worker.stages.students.features import POINTS
 from worker.stages.students.locating import UNSEATED, Located, SeatLocator, UnseatedLocator
-from worker.stages.students.reading import Reading, SeatReader
+from worker.stages.students.reading import Moment, Reading, ScoreKeeper, SeatKey, SeatReader
 
 THUMBNAIL_SIZE = (20, 20)  # pixels: a cell is about a quarter of a face wide
 STILL_CHANGE = 0.16  # of the seat's contrast, in any one cell; less is noise, and the last reading still holds
@@ -119,24 +119,31 @@ class SeatExtractor:
         self._followed = {number for number, layout in enumerate(survey.scenery) if layout.landmarks}
         self._blanks = survey.excluded
         self._reader = SeatReader(models)
+        self._keeper = ScoreKeeper(self._reader)
         self._rows: list[tuple] = []
-        # By framing and seat, from when the seat was last read.
-        self._thumbnails: dict[tuple[int, int], np.ndarray] = {}
-        self._readings: dict[tuple[int, int], Reading] = {}
+        # From when each seat was last read.
+        self._thumbnails: dict[SeatKey, np.ndarray] = {}
+        self._readings: dict[SeatKey, Reading] = {}
 
     def add(self, frame: Frame) -> None:
         located = self._seated.locate(frame)
-        rows = self._rows_of(frame, located) if located else []
-        is_lost = located is None or (located.framing in self._followed and _has_lost_seats(located, len(rows)))
+        moment = self._read(frame, located) if located else None
+        is_lost = located is None or (located.framing in self._followed and _has_lost_seats(located, moment))
         if is_lost and (unseated := self._unseated.locate(frame)):
-            rows = self._rows_of(frame, unseated)
-        self._rows += rows
+            moment = self._read(frame, unseated)
+        self._advance(moment)
 
     def finish(self) -> SeatMeasurements:
+        self._advance(None)
         sighted = [(time_ms // SAMPLE_MS, box) for time_ms, boxes in self._unseated.sightings for box in boxes]
         return SeatMeasurements(np.array(self._rows, ROW), np.array(sighted, SIGHTED))
 
-    def _rows_of(self, frame: Frame, located: Located) -> list[tuple]:
+    def _advance(self, moment: Moment | None) -> None:
+        for sample, key, reading, scores in self._keeper.advance(moment):
+            self._rows.append((sample, *key, reading.skeleton, scores, reading.shows_hands))
+
+    def _read(self, frame: Frame, located: Located) -> Moment | None:
+        """None where no seat is occupied."""
         is_shown = ~is_hidden(located.boxes, self._blanks)
         picture, keys = frame.picture, [(located.framing, seat) for seat in located.seats[is_shown].tolist()]
         boxes = located.boxes[is_shown] * np.tile(picture.shape[1::-1], 2)
@@ -144,10 +151,11 @@ class SeatExtractor:
         if changed:
             for index, reading in zip(changed, self._reader.read(picture, boxes[changed]), strict=True):
                 self._readings[keys[index]] = reading
-        occupied = [key for key in keys if self._readings[key].scores[OCCUPIED] > 0]
-        return [(frame.time_ms // SAMPLE_MS, *key, *self._readings[key]) for key in occupied]
+        occupied = [index for index, key in enumerate(keys) if self._readings[key].scores[OCCUPIED] > 0]
+        readings = {keys[index]: self._readings[keys[index]] for index in occupied}
+        return Moment(frame.time_ms // SAMPLE_MS, picture, readings, boxes[occupied]) if occupied else None
 
-    def _has_changed(self, picture: np.ndarray, box: np.ndarray, key: tuple[int, int]) -> bool:
+    def _has_changed(self, picture: np.ndarray, box: np.ndarray, key: SeatKey) -> bool:
         """Whether a seat looks different from when it was last read. If so, its new look is remembered."""
         x0, y0, x1, y1 = np.maximum(kept_area(box), 0).astype(int)
         grey = cv2.cvtColor(picture[y0 : y1 + 1, x0 : x1 + 1], cv2.COLOR_RGB2GRAY)
@@ -158,6 +166,6 @@ class SeatExtractor:
         return True
 
 
-def _has_lost_seats(located: Located, occupied: int) -> bool:
+def _has_lost_seats(located: Located, moment: Moment | None) -> bool:
     """Whether a followed camera has turned away from the known seats, or been carried to where they no longer fit."""
-    return occupied < max(MIN_CLASS, MIN_OCCUPIED_SHARE * len(located.seats))
+    return moment is None or len(moment.readings) < max(MIN_CLASS, MIN_OCCUPIED_SHARE * len(located.seats))

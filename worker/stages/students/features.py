@@ -57,6 +57,11 @@ def extract_seat_features(picture: np.ndarray, seats: np.ndarray, models: Models
     return SeatFeatures(skeletons, np.hstack(cues, dtype=np.float32), shows_hands, heads_in_picture)
 
 
+def head_middles(skeletons: np.ndarray, seats: np.ndarray) -> np.ndarray:
+    """x and y (seats, 2) in the unit of the seats' boxes."""
+    return head_places(seats) + body_unit(seats)[:, None] * skeletons[:, np.r_[NOSE, EAR_PAIR]].mean(1)
+
+
 def sideways(skeletons: np.ndarray) -> np.ndarray:
     """How far the head is turned, leant and moved to the picture's right: (..., 3) body widths."""
     nose = skeletons[..., NOSE, 0]

@@ -51,9 +51,14 @@ class HandSearch:
         return cls(**WEIGHTS.load())
 
     def log_odds(
-        self, by_pose: np.ndarray, heads: np.ndarray, units: np.ndarray, look: Callable[[np.ndarray], np.ndarray]
+        self,
+        by_pose: np.ndarray,
+        heads: np.ndarray,
+        units: np.ndarray,
+        look: Callable[[np.ndarray], np.ndarray],
+        beside: np.ndarray | float = np.inf,
     ) -> np.ndarray:
-        """Of each kind of hand (students, 2), given the same from the pose alone.
+        """Of each kind of hand (students, 2), given the same from the pose alone, and from a sample `beside` this one.
 
         `heads` (students, 2) and the body widths `units` are in one unit. `look` takes some students' numbers, and
         gives the features (students, ROWS, COLUMNS, CHANNELS) of what is `around_head`.
@@ -67,10 +72,11 @@ class HandSearch:
             hands[students] = heads[students, None] + units[students, None, None] * _best_places(by_patch[..., HIGH])
             return by_side[students].max((1, 2)) > FOUND
 
-        likely = _likeliest_first(by_pose - WORTH_A_LOOK)
+        lasting = np.minimum(by_pose, beside)
+        likely = _likeliest_first(lasting - WORTH_A_LOOK)
         is_found = _search_while_fruitful(likely, has_hand)
         if sum(is_found) >= SEVERAL_HANDS:
-            doubtful = _likeliest_first(by_pose - WORTH_A_LOOK_AMONG_HANDS)
+            doubtful = _likeliest_first(lasting - WORTH_A_LOOK_AMONG_HANDS)
             _search_while_fruitful(doubtful[~np.isin(doubtful, likely[: len(is_found)])], has_hand)
         by_side[_is_anothers(by_side[..., HIGH], hands, units)] = NO_HAND
         log_odds = logsumexp(by_side, 1)
