@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from app.review.history import next_to_toggle
 from app.store.carrying import carry_from, example_in, is_accepted
-from app.store.results import load_summary, machine_timeline
+from app.store.results import load_summary, machine_class
 from app.store.tables import Analysis, Lecture, Offer, StoredCorrection, User
 from app.timeline.corrections.like_moments import Example, like_moments, overruled_label
 from app.timeline.corrections.strokes import Correction, Stroke
@@ -35,7 +35,7 @@ def open_offer(db: Session, lecture: Lecture, user: User) -> Offer | None:
 
 def offered(db: Session, analysis: Analysis, offer: Offer, shown: Timeline) -> tuple[Example | None, list[Stroke]]:
     """What was corrected, and the strokes that accepting the offer would make."""
-    example = example_in(offer, machine_timeline(db, analysis), shown)
+    example = example_in(offer, machine_class(db, analysis), shown)
     return example, like_moments(example, shown) if example else []
 
 
@@ -48,7 +48,7 @@ def _make_offer(db: Session, analysis: Analysis, row: StoredCorrection) -> None:
     if is_acceptance or next_to_toggle(db, lecture, author, is_undone=False) != row.revision:
         return
     db.execute(delete(Offer).filter_by(lecture_id=lecture.id, author_id=author.id).where(~is_accepted()))
-    machine = machine_timeline(db, analysis)
+    machine = machine_class(db, analysis)
     stroke = Correction(row.track, row.start_ms, row.end_ms, row.label).to_stroke(machine.first_clock)
     if old_label := overruled_label(stroke, machine):
         stretch = {"start_ms": row.start_ms, "end_ms": row.end_ms, "old_label": old_label, "label": row.label}

@@ -11,7 +11,7 @@ from app.lectures.access import CodedLecture, ShownAnalysis
 from app.lectures.reanalysis import changing
 from app.review.correcting import correcting, remove_corrections, store_corrections
 from app.store.carrying import carry_from, is_accepted
-from app.store.results import load_timeline
+from app.store.results import load_class
 from app.store.tables import CarriedChange, Offer
 from app.translation import _
 from app.web.dependencies import Database, Storage
@@ -28,7 +28,7 @@ def accept(
     """`seen` is of the strokes that the page offered."""
     with correcting(db, store, analysis) as revision:
         analysis = lecture.shown or analysis
-        offer, timeline = open_offer(db, lecture, user), load_timeline(db, analysis)
+        offer, timeline = open_offer(db, lecture, user), load_class(db, analysis)
         strokes = offered(db, analysis, offer, timeline)[1] if offer else []
         if not (offer and strokes) or seen != fingerprint(strokes):
             raise HTTPException(409, _("Those moments have changed meanwhile, so nothing was applied. Look again."))

@@ -23,7 +23,9 @@ def find_matches(lines: Sequence[str], runs_on: Sequence[bool], terms: Sequence[
         return all(line in place for place in places)
 
     matches: list[range] = []
-    for first in sorted(set().union(*places)):
+    rarest = min(places, key=len)  # a match holds it, in its first line or its second
+    with_any = set().union(*places)
+    for first in sorted(with_any & {*rarest, *(line - 1 for line in rarest)}):
         beginnings = [first]
         if not is_whole(first):
             is_taken = bool(matches) and first in matches[-1]

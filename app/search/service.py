@@ -1,26 +1,27 @@
 """Finds words and phrases in the speech, slides, topics and notes of lectures."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, or_, select
-from sqlalchemy.orm import Session, selectinload
+from sqlalchemy import ColumnElement, Row, and_, or_, select
+from sqlalchemy.orm import Session
 
 from app.search.excerpts import Piece, excerpt
 from app.search.matching import find_matches
 from app.search.query import Term, read_query
-from app.store.results import load_summary
+from app.store.results import FIRST_MS
 from app.store.tables import Analysis, Lecture, State, StoredNote
-from app.timeline.clocks import FirstRecordingMs, LectureMs
+from app.timeline.clocks import FirstRecordingClock, FirstRecordingMs, LectureMs, RecordingClock
 from app.wording import folded
 
 MAX_LECTURES = 30
 RUNS_ON_WITHIN_MS = 45_000  # from one sentence's start to the next: longer than a sentence, shorter than a break
 SPEECH, NOTE = "Speech", "Note"  # kinds of passage. The others are "Slide" and "Topic"
 FoundNote = tuple[FirstRecordingMs, str]  # its start and its text
+StoredPassage = tuple[LectureMs, str, str]  # the fields of a `Passage`
 
 
 class Passage(NamedTuple):
@@ -46,23 +47,27 @@ def search(db: Session, among: ColumnElement[bool], query: str) -> list[tuple[Le
     if not (terms := read_query(query)):
         return []
     notes = _matching_notes(db, among, terms)
-    has_words = select(Analysis.lecture_id).join(Lecture).where(among, Analysis.state == State.DONE)
-    has_words = has_words.where(*(_may_hold(term) for term in terms))
-    candidates = (
-        select(Lecture)
-        .where(or_(Lecture.id.in_(has_words), Lecture.id.in_(notes)))
-        .options(selectinload(Lecture.analyses))
-    )
+    may_match = or_(and_(*map(_may_hold, terms)), Lecture.id.in_(notes))
     found = []
-    for lecture in db.scalars(candidates.order_by(Lecture.date.desc(), Lecture.created_at.desc())):
-        if (analysis := lecture.shown) is None:
-            continue
-        if hits := _hits(analysis, notes[lecture.id], terms):
-            found.append((lecture, hits))
-        db.expire(analysis, ["passages", "words"])  # or a search of many lectures would hold all their words
+    for lecture, words, passages, first_ms in _latest_first(db, among, may_match):
+        clock: FirstRecordingClock = RecordingClock(first_ms)
+        matches = _matching_passages(words, passages, terms)
+        matches += [Passage(clock.to_page(start_ms), NOTE, text) for start_ms, text in notes[lecture.id]]
+        if matches:
+            found.append((lecture, [Hit(passage, first_ms, terms) for passage in sorted(matches)]))
         if len(found) == MAX_LECTURES:
             break
     return found
+
+
+def _latest_first(db: Session, among: ColumnElement[bool], may_match: ColumnElement[bool]) -> Iterator[Row]:
+    """Analysed lectures with their words, passages and `first_ms`. A batch at a time: a common word needs only one."""
+    order = (Lecture.date.desc(), Lecture.created_at.desc())
+    lecture_ids = db.scalars(select(Lecture.id).where(among).order_by(*order)).all()
+    texts = select(Lecture, Analysis.words, Analysis.passages, FIRST_MS).join(Analysis).filter_by(state=State.DONE)
+    for start in range(0, len(lecture_ids), MAX_LECTURES):
+        is_in_batch = Lecture.id.in_(lecture_ids[start : start + MAX_LECTURES])
+        yield from db.execute(texts.where(is_in_batch, may_match).order_by(*order)).all()
 
 
 def _may_hold(term: Term) -> ColumnElement[bool]:
@@ -83,27 +88,16 @@ def _matching_notes(
     return notes
 
 
-def _hits(analysis: Analysis, notes: Sequence[FoundNote], terms: Sequence[Term]) -> list[Hit]:
-    """In a lecture's speech, slides and topics, together with its matching notes, in the order of time."""
-    passages = _matching_passages(analysis, terms)
-    if not (passages or notes):
-        return []
-    clock = load_summary(analysis).first_clock
-    passages += [Passage(clock.to_page(start_ms), NOTE, text) for start_ms, text in notes]
-    return [Hit(passage, clock.start_ms, terms) for passage in sorted(passages)]
-
-
-def _matching_passages(analysis: Analysis, terms: Sequence[Term]) -> list[Passage]:
+def _matching_passages(words: str | None, passages: Sequence[StoredPassage], terms: Sequence[Term]) -> list[Passage]:
     """Sentences that match together are joined into one."""
-    if not (analysis.words and all(term.pattern.search(analysis.words) for term in terms)):
+    if not (words and all(term.pattern.search(words) for term in terms)):
         return []
-    passages = [Passage(*stored) for stored in analysis.passages]
-    runs_on = [_runs_on(passage, following) for passage, following in pairwise(passages)] + [False]
-    return [
-        passages[lines.start]._replace(text=" ".join(passages[line].text for line in lines))
-        for lines in find_matches(analysis.words.split("\n"), runs_on, terms)
+    times_ms, kinds, texts = zip(*passages, strict=True)
+    runs_on = [
+        kind == next_kind == SPEECH and next_ms - time_ms <= RUNS_ON_WITHIN_MS
+        for (time_ms, kind, _), (next_ms, next_kind, _) in pairwise(passages)
     ]
-
-
-def _runs_on(passage: Passage, following: Passage) -> bool:
-    return passage.kind == following.kind == SPEECH and following.time_ms - passage.time_ms <= RUNS_ON_WITHIN_MS
+    return [
+        Passage(times_ms[lines.start], kinds[lines.start], " ".join(texts[lines.start : lines.stop]))
+        for lines in find_matches(words.split("\n"), [*runs_on, False], terms)
+    ]

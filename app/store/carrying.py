@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, and_, exists, or_, select, tuple_
+from sqlalchemy import ColumnElement, and_, exists, select, tuple_
 from sqlalchemy.orm import Session
 
 from app.store.jobs import ask_for_coding, lock_lecture
-from app.store.results import load_corrections, load_summary, machine_timeline, refresh_digest
-from app.store.tables import Analysis, CarriedChange, Lecture, Offer, StoredCorrection
+from app.store.results import load_class_corrections, load_summary, machine_class, refresh_digest
+from app.store.tables import Analysis, CarriedChange, Lecture, Offer, State, StoredCorrection
 from app.timeline.corrections.applying import with_corrections
 from app.timeline.corrections.like_moments import Example, example_of, like_moments, shows_place_of
 from app.timeline.corrections.strokes import Correction
+from app.timeline.described_class import is_among
 from app.timeline.labels import SITUATION
 from app.timeline.model import Timeline
 
@@ -34,7 +35,10 @@ def carry_from(db: Session, source: Lecture) -> None:
     changed = select(CarriedChange.lecture_id).join(Offer).where(Offer.lecture_id == source.id)
     is_concerned: ColumnElement[bool] = Lecture.id.in_(changed)
     if examples:
-        is_concerned = or_(is_concerned, _is_later_than(source))
+        # A worker may be about to finish any later one. On SQLite, the caller's lock holds them all.
+        may_be_concerned = select(Lecture.id).where(is_concerned | _is_later_than(source))
+        db.execute(may_be_concerned.order_by(Lecture.date, Lecture.created_at).with_for_update(key_share=True))
+        is_concerned |= Lecture.id.in_(_filmed_from_same_place(db, source, examples))
     for target in _locked(db, is_concerned):
         is_later = (target.date, target.created_at) > (source.date, source.created_at)
         if _carry(db, source, examples if is_later else {}, target, target.shown):
@@ -96,6 +100,14 @@ def _is_later_than(source: Lecture) -> ColumnElement[bool]:
     return and_(Lecture.owner_id == source.owner_id, is_later)
 
 
+def _filmed_from_same_place(db: Session, source: Lecture, examples: Examples) -> list[str]:
+    """The ids of such later lectures. Loading the timeline of each would take seconds in a large account."""
+    wanted = [place for example in examples.values() for place in example.places]
+    analysed = select(Lecture.id, Analysis.summary[("room", "places")]).join(Analysis).filter_by(state=State.DONE)
+    later = db.execute(analysed.where(_is_later_than(source)))
+    return [lecture_id for lecture_id, places in later if any(is_among(place, wanted) for place in places or ())]
+
+
 def _locked(db: Session, which: ColumnElement[bool]) -> list[Lecture]:
     """Read afresh. They are locked from the earliest on, so that two requests cannot wait for each other."""
     locked = []
@@ -118,9 +130,8 @@ def _examples(db: Session, source: Lecture) -> Examples:
 
 def _class_of(db: Session, analysis: Analysis) -> tuple[Timeline, Timeline]:
     """The situations as Lectern found them, and as people have corrected them. Nothing carried is ever carried on."""
-    machine = machine_timeline(db, analysis)
-    corrections = load_corrections(db, analysis.lecture)
-    own = [each for each in corrections if each.track == SITUATION.key and each.action != "carry"]
+    machine = machine_class(db, analysis)
+    own = [each for each in load_class_corrections(db, analysis.lecture) if each.action != "carry"]
     return machine, with_corrections(machine, own)
 
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import from_json
 from sqlalchemy import Engine, create_engine, event, func, make_url, select
 
 from app import ROOT
@@ -22,7 +23,9 @@ def connect(url: str) -> Engine:
     if address.get_backend_name() == "postgresql" and not has_timeout:
         address = address.update_query_dict({"connect_timeout": str(CONNECT_SECONDS)})
     # The web's threads bound the connections; a bounded pool would let waiting requests starve the holders.
-    engine = create_engine(address, pool_pre_ping=True, max_overflow=-1, hide_parameters=True)
+    engine = create_engine(
+        address, pool_pre_ping=True, max_overflow=-1, hide_parameters=True, json_deserializer=from_json
+    )
     if engine.dialect.name == "sqlite":
         event.listen(engine, "connect", _set_pragmas)
     return engine

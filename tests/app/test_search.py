@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.search import service
 from app.search.excerpts import excerpt
 from app.search.matching import find_matches
 from app.search.query import read_query
 from app.timeline.model import Placement, Result, Span, Timeline
 from app.wording import folded
 from simulation.talks import talk
+from tests.helpers.databases import on_sqlite
 
 LINES = [
     "We start with glass.",
@@ -90,6 +92,24 @@ def test_search_finds_speech_and_notes_in_the_lectures_that_one_can_see(site, ow
     assert times(colleague, "glass") == [0, 300]
     owner.submit(f"{url}/shares/withdraw", email="b@example.edu")
     assert times(colleague, "glass") == []
+
+
+@on_sqlite
+def test_the_latest_lectures_that_match_are_found_however_many_lie_between(site, owner, monkeypatch):
+    monkeypatch.setattr(service, "MAX_LECTURES", 2)
+    for day, text in enumerate(["glass", "glass", "air", "air", "glass", "air"], 1):
+        slides = [Span(1000 * day, 9000, "slide", text=text)]
+        timeline = Timeline("screen", 9000, tracks={"slide": slides}, recordings=[Placement(0, 9000, 1.5)])
+        site.lecture_with(owner, Result(timeline), date=f"2026-10-0{day}")
+    assert times(owner, "glass") == [5, 2]
+
+
+def test_a_hit_keeps_its_place_when_another_recording_began_before_the_first(site, owner):
+    placed = [Placement(4000, 5000, 1.5), Placement(0, 9000, 1.5)]
+    timeline = Timeline("screen", 9000, tracks={"slide": [Span(1000, 9000, "slide", text="Glass")]}, recordings=placed)
+    url = site.lecture_with(owner, Result(timeline))
+    owner.submit(f"{url}/notes", text="glass", start_ms=6000)
+    assert re.findall(r"\?t=(\d)\.0&amp;first=(\d)", owner.get("/search?q=glass").text) == [("1", "4"), ("6", "4")]
 
 
 def test_a_phrase_does_not_run_from_one_slide_to_the_next(site, owner):
