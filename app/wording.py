@@ -1,6 +1,7 @@
 """Times, dates, shares and lists as a reader wants them, in the reader's language."""
 
 import datetime
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -11,6 +12,7 @@ from babel.lists import format_list
 from app.translation import Language, _, current_language
 
 LOCALES: dict[Language, Locale] = {"en": Locale("en", "GB"), "ja": Locale("ja"), "zh": Locale("zh")}
+CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # Unicode's category Cc
 NO_BREAK = "\N{NO-BREAK SPACE}"
 SECONDS_SHOWN_BELOW_MINUTES = 10  # in a longer length, seconds are noise
 TENTHS_SHOWN_BELOW_MS = 9950  # what would round to 10.0 s
@@ -110,8 +112,7 @@ def headed(heading: str, text: str) -> str:
 
 def one_line(text: str) -> str:
     """With spaces for control characters, and accents composed."""
-    printable = "".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
-    return unicodedata.normalize("NFC", printable).strip()
+    return unicodedata.normalize("NFC", CONTROL_CHARACTER.sub(" ", text)).strip()
 
 
 def folded(text: str) -> str:

@@ -53,13 +53,14 @@ def elan_tracks(timeline: Timeline) -> dict[str, list[Span]]:
     tracks = {}
     for key in dict.fromkeys([*TRACKS, *timeline.tracks]):
         spans = clipped(timeline.tracks.get(key, []), timeline.first_ms, timeline.duration_ms)
-        spans = [replace(span, text=_words(span)) for span in on_clock(spans, timeline.first_clock)]
+        spans = [_with_words(span) for span in on_clock(spans, timeline.first_clock)]
         tracks[key] = [span for span in spans if span.text or key != TRANSCRIPT.key]
     return tracks
 
 
-def _words(span: Span) -> str:
-    return str(span.count) if span.count else NOT_XML.sub("", span.text or "")
+def _with_words(span: Span) -> Span:
+    words = str(span.count) if span.count else NOT_XML.sub("", span.text or "")
+    return span if words == (span.text or "") else replace(span, text=words)
 
 
 def elan_origins(tracks: dict[str, list[Span]]) -> list[Origin]:

@@ -6,7 +6,7 @@ command line wrote.
 
 import re
 import zlib
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Self
 
 from app.timeline.clocks import ExportClock, ExportMs
@@ -57,7 +57,7 @@ class Origin:
 
     def __str__(self) -> str:
         """One word, which no spreadsheet takes for a number, a date or a formula."""
-        return "/".join(map(str, astuple(self)))
+        return "/".join(map(str, vars(self).values()))
 
 
 def checksum(text: str) -> str:

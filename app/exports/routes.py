@@ -11,7 +11,7 @@ from app.exports.formats import EXPORTS
 from app.lectures.access import OwnLecture, ShownAnalysis
 from app.lectures.downloads import attachment
 from app.store.queue import wake_workers
-from app.store.results import load_timeline
+from app.store.results import load_summary, load_timeline
 from app.store.tables import Analysis, Job, State, Step
 from app.timeline.labels import CAMERA
 from app.translation import _, in_language
@@ -31,7 +31,7 @@ def export(db: Database, analysis: ShownAnalysis, name: ExportName) -> Response:
 
 @router.post("/auto-camera")
 def render_auto_camera(db: Database, store: Storage, _lecture: OwnLecture, analysis: ShownAnalysis) -> Response:
-    placed = zip(load_timeline(db, analysis).recordings, analysis.recording_ids, strict=True)
+    placed = zip(load_summary(analysis).recordings, analysis.recording_ids, strict=True)
     source = next((recording_id for place, recording_id in placed if CAMERA.key in place.tracks), None)
     if analysis.lecture.is_expired or source not in [recording.id for recording in analysis.lecture.recordings]:
         raise HTTPException(409, _("The auto camera needs a recording that shows the teacher."))

@@ -30,10 +30,13 @@ class Entry:
 def list_entries(db: Session, condition: ColumnElement[bool]) -> list[Entry]:
     """The newest first."""
     query = select(Lecture).where(condition).order_by(Lecture.date.desc(), Lecture.created_at.desc())
-    parts = (selectinload(Lecture.analyses).undefer(Analysis.digest), selectinload(Lecture.recordings))
+    parts = (
+        selectinload(Lecture.analyses).undefer(Analysis.digest),
+        *map(selectinload, (Lecture.recordings, Lecture.sent, Lecture.observations)),
+    )
     return [
         Entry(lecture, progress_of(db, lecture.latest) if lecture.latest.state == State.PENDING else None)
-        for lecture in db.scalars(query.options(*parts, selectinload(Lecture.sent))).all()
+        for lecture in db.scalars(query.options(*parts)).all()
     ]
 
 

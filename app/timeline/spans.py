@@ -36,6 +36,8 @@ def span_at(spans: Sequence[Span], time_ms: int) -> Span | None:
 
 
 def shifted(spans: Sequence[Span], by_ms: int) -> list[Span]:
+    if by_ms == 0:  # as for most lectures, whose exports would copy every span
+        return list(spans)
     return [replace(span, start_ms=span.start_ms + by_ms, end_ms=span.end_ms + by_ms) for span in spans]
 
 
