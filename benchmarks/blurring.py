@@ -1,6 +1,6 @@
 """How many labelled pupils' heads a clip's blur covers, and how much of the picture that takes.
 
-python -m benchmarks.blurring FOLDER [--every N] [--first N]
+python -m benchmarks.blurring FOLDER [--every N] [--first N] [--in-turn]
 
 FOLDER has a folder for each room, with stills and a labels.json. Each still is judged alone, whereas a clip also blurs
 what the looks before and after have found. The labels are boxes around upper bodies, so the head is taken to be the
@@ -16,7 +16,7 @@ import cv2
 import numpy as np
 
 from app.settings import Settings
-from worker.clips.heads import head_mask
+from worker.clips.heads import HeadFinder
 from worker.models.loading import Models
 
 HEAD = (0.15, 0.0, 0.85, 0.6)  # as fractions of a pupil's box
@@ -39,17 +39,19 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--every", type=int, default=1, help="use every Nth still")
     parser.add_argument("--first", type=int, default=0, help="beginning with this one")
+    parser.add_argument("--in-turn", action="store_true", help="as one clip's looks, which keep what has not changed")
     options = parser.parse_args()
     detector = Models(Settings(), 1).fetch().people
     print("| Room | Stills | Heads | Covered | Picture blurred |\n|---|---|---|---|---|")
     for labels in sorted(options.folder.glob("*/labels.json")):
         stills = sorted(json.loads(labels.read_text())["frames"].items())[options.first :: options.every]
         shares: list[float] = []
-        blurred = []
+        blurred, running = [], HeadFinder(detector)
         for name, pupils in stills:
             picture = cv2.imread(str(labels.parent / name), cv2.IMREAD_COLOR_RGB)
             assert picture is not None, name
-            mask = cv2.resize(head_mask(picture, detector), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
+            finder = running if options.in_turn else HeadFinder(detector)
+            mask = cv2.resize(finder.look(picture), picture.shape[1::-1], interpolation=cv2.INTER_NEAREST)
             shares += covered_shares(mask, pupils)
             blurred.append((mask > 0).mean())
         covered = sum(share >= COVERED for share in shares)

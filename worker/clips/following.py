@@ -11,7 +11,7 @@ from worker.clips.heads import mask_size
 from worker.media.frames import shrink
 
 STEP_MS = 100  # between the masks that are worked out; a frame between two takes both
-LOOK_STEPS = 15  # at most, between two looks, each of which takes over a second
+LOOK_STEPS = 15  # at most, between two looks, each of which may take seconds
 MIN_LOOK_STEPS = 3  # where the picture keeps changing
 CHANGED_LEVELS = 30  # of 255, by which a pixel counts as changed since the last look
 CHANGED_SHARE = 0.15  # of the picture: a cut, a pan, or someone who passes close by

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 from sqlalchemy.orm import Session
 
 from app.exports.formats import as_captions
@@ -14,7 +13,7 @@ from app.timeline.clocks import LectureMs
 from app.timeline.labels import OUT_OF_VIEW, SPEAKER, TEACHER, TRANSCRIPT
 from app.timeline.model import Box, Placement, Span, Timeline
 from app.timeline.spans import shifted, span_at
-from worker.clips.heads import head_mask
+from worker.clips.heads import HeadFinder
 from worker.clips.writing import ClipContent, write_clip
 from worker.jobs.steps import Work
 from worker.media.probe import probe
@@ -22,11 +21,11 @@ from worker.media.source import Source
 
 
 def make_clip(work: Work) -> None:
+    work.models.make_room(for_picture=True)
     with work.store.session() as db:
         clip = db.get_one(Clip, work.job.clip_id)
         target = work.store.media.clip(clip)
         content = _content(work, db, clip)
-    work.models.make_room(for_picture=True)
     write_clip(content, made := work.scratch / target.name, PICTURE_BITS_A_SECOND, work.lease.report)
     captions = Timeline(None, content.length_ms, tracks={TRANSCRIPT.key: list(content.captions)})
 
@@ -59,8 +58,7 @@ def _content(work: Work, db: Session, clip: Clip) -> ClipContent:
         step = round(time_ms / trace.step_ms)
         return trace.boxes[step] if action and action.label != OUT_OF_VIEW.key and step < len(trace.boxes) else None
 
-    def look(time_ms: int, picture: np.ndarray) -> np.ndarray:
-        return head_mask(picture, work.models.people, teacher_at(time_ms))
+    heads = None if clip.blur == Blur.NOBODY else HeadFinder(work.models.people)
 
     return ClipContent(
         source,
@@ -69,7 +67,7 @@ def _content(work: Work, db: Session, clip: Clip) -> ClipContent:
         sound if sound.media.has_sound else None,
         heard_at.clock.from_lecture(start_ms),
         _said_within(timeline, start_ms, end_ms),
-        None if clip.blur == Blur.NOBODY else look,
+        heads and (lambda time_ms, picture: heads.look(picture, teacher_at(time_ms))),
     )
 
 
