@@ -17,11 +17,11 @@ from benchmarks.screen_variants import VARIANTS, Still
 from worker.media.pictures import fit_within
 from worker.models.boxes import overlaps
 from worker.models.loading import Models
-from worker.room.background import backgrounds
+from worker.room.background import empty_room
 from worker.room.quads import bounds
 from worker.room.screen_detection import THRESHOLDS, Candidate, Thresholds, choose_screens
 from worker.room.snapshots import SMALL_SIDE, Snapshot
-from worker.room.surfaces import USUAL_QUANTILE, screen_candidates
+from worker.room.surfaces import screen_candidates
 
 STILLS = 9  # of each lecture: as many as the survey takes of a few minutes
 FOUND_OVERLAP, FALSE_OVERLAP = 0.75, 0.5  # intersection over union of boxes
@@ -87,7 +87,7 @@ def _cases(folder: Path, models: Models) -> Iterator[Case]:
         for variant, change in VARIANTS.items():
             stills = change(recorded)
             snapshots = [Snapshot.of(still.picture, still.people) for still in stills]
-            (room,), _ = backgrounds(snapshots, (USUAL_QUANTILE,))
+            room, _ = empty_room(snapshots)
             size = snapshots[0].size
             truth = _boxes((quad for still in stills for quad in still.screens), size)
             yield Case(hall, variant, screen_candidates(snapshots, room), truth, size)

@@ -11,16 +11,16 @@ PERSON_MARGINS = (-2, -2, 3, 3)  # pixels added to a box: two all round, and one
 SHOULDER_SHARE = 0.3  # of a person's height, from the top of their head
 
 
-def backgrounds(snapshots: Sequence[Snapshot], quantiles: Sequence[float]) -> tuple[list[np.ndarray], np.ndarray]:
-    """An RGB picture of the empty room at each quantile of brightness, and a mask of what no snapshot shows."""
+def empty_room(snapshots: Sequence[Snapshot]) -> tuple[np.ndarray, np.ndarray]:
+    """An RGB picture with each pixel's median where nobody hides it, and a mask of what no snapshot shows."""
     is_hidden = np.array([people_mask(snapshot) for snapshot in snapshots])
     is_unseen = np.logical_and.reduce(is_hidden)
     is_hidden &= ~is_unseen
     pictures = [snapshot.small for snapshot in snapshots]
     hidden_last = np.sort(np.where(is_hidden[..., None], np.uint8(255), pictures), 0)
     last_shown = (~is_hidden).sum(0) - 1
-    ranks = [(quantile * last_shown).round().astype(int) for quantile in quantiles]
-    return [np.take_along_axis(hidden_last, rank[None, ..., None], 0)[0] for rank in ranks], is_unseen
+    middle = (last_shown / 2).round().astype(int)
+    return np.take_along_axis(hidden_last, middle[None, ..., None], 0)[0], is_unseen
 
 
 def people_mask(snapshot: Snapshot) -> np.ndarray:

@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from app.timeline.model import Box
-from worker.room.background import backgrounds, is_in_reach, people_mask
+from worker.room.background import empty_room, is_in_reach, people_mask
 from worker.room.board_detection import detect_boards
 from worker.room.excluded import blank_mask, filled_in
 from worker.room.quads import mask_of
 from worker.room.screen_detection import THRESHOLDS, Candidate, choose_screens, find_candidates
 from worker.room.snapshots import Snapshot
 
-USUAL_QUANTILE = 0.5  # of each pixel's brightness
 MAX_SCREEN_SNAPSHOTS = 12  # bounds the work
 SURE_SHINE = 2.2  # times the room's white things: below this, a board may look the same as a screen
 SCREEN_WITH_RIM = 1.03  # times a screen's size, that is kept out of the search for boards
@@ -33,7 +32,7 @@ class Surfaces(NamedTuple):
 def find_surfaces(snapshots: Sequence[Snapshot], excluded: Sequence[Box] = ()) -> Surfaces:
     """Each surface whole, even where one of the `excluded` areas blanks a part of it."""
     snapshots = [replace(snapshot, small=filled_in(snapshot.small, excluded)) for snapshot in snapshots]
-    (usual,), is_unseen = backgrounds(snapshots, (USUAL_QUANTILE,))
+    usual, is_unseen = empty_room(snapshots)
     screens = choose_screens(screen_candidates(snapshots, usual, excluded))
 
     for screen in screens:
