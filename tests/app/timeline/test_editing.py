@@ -130,6 +130,15 @@ def test_where_the_teacher_stood_follows_when_they_were_in_view():
     )
 
 
+def test_where_the_teacher_stood_leaves_out_a_break():
+    timeline, _ = walking_teacher()
+    found = replace(timeline, tracks=timeline.tracks | {"episode": [Span(10_000, 60_000, "break")]})
+    stance = corrected(found, []).stance
+    assert (stance.seen_ms, stance.facing_class_ms, stance.places[2], stance.places[21]) == (50_000, 10_000, 0.2, 0.8)
+    assert corrected(timeline, [stroke("episode", 10, 60, "break")]).stance == stance
+    assert corrected(found, [stroke("episode", 10, 60)]).stance == replace(timeline.stance, trace=None)
+
+
 @st.composite
 def any_stroke(draw):
     track, labels = draw(
