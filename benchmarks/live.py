@@ -22,13 +22,13 @@ import numpy as np
 import typer
 
 from app.timeline.labels import WIDE
-from app.timeline.model import Span
+from app.timeline.model import WHOLE_PICTURE, Span
 from benchmarks import teacher
 from benchmarks.figures import Figures, show
 from benchmarks.pipeline import load_models
 from simulation.clients import wait_until
 from simulation.streaming import SAMPLE_RATE, free_udp_address, viewing
-from worker.live.directing.direction import WHOLE_PICTURE, LivePicture
+from worker.live.directing.direction import LivePicture
 from worker.live.directing.director import LiveDirector
 from worker.media.frames import read_pictures
 from worker.media.probe import probe

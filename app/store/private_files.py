@@ -28,8 +28,12 @@ def make_folder(folder: Path) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode())
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     with _replacing(path) as file:
-        file.write(text.encode())
+        file.write(content)
 
 
 class Mirror:

@@ -1,14 +1,14 @@
 """A broadcast in this process, and footage in which each frame tells its number."""
 
 import threading
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import av
 import numpy as np
 from fastapi.testclient import TestClient
 
 from app.settings import Settings
-from simulation.footage import numbered
+from simulation.footage import number_shown, numbered
 from worker.live.broadcast import Broadcast
 from worker.live.folder import BroadcastFolder
 from worker.live.inputs.sources import Connection, LiveSource
@@ -43,6 +43,19 @@ def is_notice(picture):
 def pictures_in(file):
     with av.open(file if hasattr(file, "read") else str(file)) as container:
         return [rgb(frame) for frame in container.decode(video=0)]
+
+
+def recorded(out):
+    """The numbers of the frames in each part that has any yet."""
+    parts = []
+    for path in sorted(out.glob("wide*")):
+        with suppress(av.FFmpegError, IndexError):
+            parts.append([number_shown(picture) for picture in pictures_in(path)])
+    return [part for part in parts if part]
+
+
+def kind_of(picture):
+    return "notice" if is_notice(picture) else "student" if shows_student(picture) else "blanked"
 
 
 @contextmanager

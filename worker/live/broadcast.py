@@ -12,6 +12,7 @@ import cv2
 
 from app.settings import Settings
 from worker.live.addresses import Address
+from worker.live.blanks import BlankFollower
 from worker.live.compositor import Compositor
 from worker.live.controls import Controls
 from worker.live.directing.analysis import Analysis
@@ -45,7 +46,9 @@ class Broadcast:
         self.analysis = Analysis(settings, second_camera is not None, faults)
         self.steering = Steering(second_camera, controls.is_paused, faults) if second_camera else None
         self.switcher = Switcher(controls, self.analysis, self.steering)
-        self.compositor = Compositor(self.programme, controls, self.analysis, self.switcher, faults)
+        self.compositor = Compositor(
+            self.programme, controls, BlankFollower(folder), self.analysis, self.switcher, faults
+        )
         self.publisher = Publisher(to, self.programme, faults) if to else None
         inboxes = [recorder.inbox, self.compositor.inbox]
         self._receiver = Receiver(connection.source, inboxes, controls.is_paused, faults, "source")
@@ -80,5 +83,6 @@ class Broadcast:
         """None during a pause, and until the analysis has heard of the newest blank."""
         direction = self.analysis.direction
         is_board = direction.is_board_written_on or self.controls.hold == "board"
-        is_allowed = not self.controls.is_paused() and set(direction.blanks) >= set(self.controls.blanks)
+        blanks = {*self.controls.blanks, *self.compositor.blanks}
+        is_allowed = not self.controls.is_paused() and set(direction.blanks) >= blanks
         return direction.board_picture if is_board and is_allowed else None

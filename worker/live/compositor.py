@@ -2,12 +2,15 @@
 
 import logging
 import math
+import threading
 import time
 
 import av
 import numpy as np
 
+from app.timeline.model import Box
 from worker.live.addresses import cause_of
+from worker.live.blanks import BlankFollower
 from worker.live.controls import Controls
 from worker.live.directing.analysis import Analysis
 from worker.live.directing.direction import LivePicture
@@ -35,10 +38,16 @@ log = logging.getLogger(__name__)
 
 class Compositor:
     def __init__(
-        self, programme: Programme, controls: Controls, analysis: Analysis, switcher: Switcher, faults: Faults
+        self,
+        programme: Programme,
+        controls: Controls,
+        follower: BlankFollower,
+        analysis: Analysis,
+        switcher: Switcher,
+        faults: Faults,
     ) -> None:
         self._programme, self._controls, self._analysis = programme, controls, analysis
-        self._switcher, self._faults = switcher, faults
+        self.follower, self._switcher, self._faults = follower, switcher, faults
         self.inbox = Inbox(DECODE_WITHIN_SECONDS)
         self._tracks: Tracks | None = None
         self._time_base = MILLISECOND  # of the source's pictures
@@ -49,6 +58,7 @@ class Compositor:
         self._dropped_at, self._left_out = -math.inf, 0
         self._has_met_unusable = False
         self.wide: np.ndarray | None = None  # the newest picture, also during a pause
+        self.blanks: tuple[Box, ...] = ()  # that are painted in it
         self.has_signal = True
         self.shown_frames = 0
 
@@ -111,17 +121,29 @@ class Compositor:
         time_ms = round(1000 * frame.time + self._offset_ms)
         if not self._is_worth_showing(time_ms, arrival):
             return
-        blanks = self._controls.blanks
-        self.wide = blanked(self._to_picture(frame), blanks)
+        is_paused = self._is_paused(1000 * frame.time)
+        live = self._with_blanks(self._to_picture(frame), time_ms, is_paused)
+        self.wide, self.blanks = live.picture, live.blanks
         self._size = self.wide.shape[1], self.wide.shape[0]
-        if self._is_paused(1000 * frame.time):
+        if is_paused:
             self._add(notice_picture(PAUSED), time_ms, silent_until_ms=time_ms)
             return
-        live = LivePicture(time_ms, self.wide, blanks)
         if arrival.waited_s < ANALYSE_WITHIN_SECONDS:
             self._analysis.offer(live)
         self._add(self._switcher.show(live), time_ms, time_ms - SOUND_LAG_MS if arrival.tracks.audio else time_ms)
         self.shown_frames += 1
+
+    def _with_blanks(self, picture: np.ndarray, time_ms: int, is_paused: bool) -> LivePicture:
+        blanks = self._controls.entry.standing_blanks
+        boxes = self.follower.boxes_in(time_ms, picture, blanks)
+        painted = blanked(picture, boxes)
+        if not is_paused and self.follower.keep_views(picture, painted, blanks):  # nothing of a pause is stored
+            threading.Thread(target=self._controls.save, name="saving").start()  # a slow disk must not hold up the air
+        if self.follower.is_lost:
+            self._faults.report("blanks", "The blanked areas cannot be found in the picture, so all of it is grey.")
+        else:
+            self._faults.clear("blanks", "The picture is shown again.")
+        return LivePicture(time_ms, painted, boxes)
 
     def _is_worth_showing(self, time_ms: int, arrival: Arrival) -> bool:
         since_last_ms = time_ms - self._programme.picture_ms

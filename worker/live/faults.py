@@ -3,7 +3,7 @@
 import logging
 from typing import Literal
 
-Part = Literal["source", "recording", "output", "analysis", "processor", "second_source", "steering"]
+Part = Literal["source", "recording", "output", "analysis", "processor", "second_source", "steering", "blanks"]
 log = logging.getLogger(__name__)
 
 

@@ -7,15 +7,19 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+import cv2
+import numpy as np
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
-from app.store.private_files import make_folder, write_text
+from app.store.private_files import make_folder, write_bytes, write_text
 from app.timeline.model import Box
 from app.web.security import new_token
 from worker.live.addresses import CannotBroadcast, cause_of
+from worker.media.pictures import COVER_SIDE, fit_within, jpeg
 
 LEDGER = "broadcasts.json"
+VIEW_QUALITY = 90  # of 100: the landmarks of a plain wall must survive
 RESUME_SECONDS = 30 * 60  # after a crash, within which a new start continues the same broadcast
 
 
@@ -34,6 +38,7 @@ class Blank(BaseModel):
 
     id: str = Field(default_factory=lambda: secrets.token_hex(8))
     box: Box
+    view: str | None = None  # the name of a picture from the air in which it lies at `box`
     since: Place = START
     until: Place | None = None
 
@@ -67,6 +72,7 @@ class BroadcastFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock, self._saving = FileLock(path / ".lock", blocking=False), threading.Lock()
+        self._unsaved_views: dict[str, bytes] = {}  # by file name
         try:
             make_folder(path)
             self._lock.acquire()
@@ -91,7 +97,8 @@ class BroadcastFolder:
         last = self._ledger.broadcasts[-1] if self._ledger.broadcasts else Entry(has_ended=True)
         if not (last.has_ended or last.lecture) and time.time() - self._touched_at(last) < RESUME_SECONDS:
             return last
-        self._ledger.broadcasts.append(Entry(blanks=[Blank(box=blank.box) for blank in last.standing_blanks]))
+        standing = [Blank(box=blank.box, view=blank.view) for blank in last.standing_blanks]
+        self._ledger.broadcasts.append(Entry(blanks=standing))
         return self._ledger.broadcasts[-1]
 
     def new_part(self, extension: str) -> Path:
@@ -103,8 +110,21 @@ class BroadcastFolder:
             number += 1
         return self.path / f"wide-{number:04}.{extension}"
 
+    def keep_view(self, blank: Blank, picture: np.ndarray) -> None:
+        """By which the blank's place in the room is found again after a restart, and when the recording is sent."""
+        blank.view = f"blank-{blank.id}.jpg"
+        self._unsaved_views[blank.view] = jpeg(fit_within(picture, COVER_SIDE), VIEW_QUALITY)
+
+    def view_of(self, blank: Blank) -> np.ndarray | None:
+        if not (blank.view and (self.path / blank.view).is_file()):
+            return None
+        return cv2.imread(str(self.path / blank.view), cv2.IMREAD_COLOR_RGB)
+
     def save(self) -> None:
         with self._saving:
+            for name in list(self._unsaved_views):
+                write_bytes(self.path / name, self._unsaved_views[name])
+                del self._unsaved_views[name]
             write_text(self.path / LEDGER, self._ledger.model_dump_json(indent=1))
 
     def _touched_at(self, entry: Entry) -> float:

@@ -30,6 +30,10 @@ from worker.media.pictures import COVER_SIDE, fit_within, jpeg
 POLL_SECONDS = 0.05  # of the programme, for each viewer
 MAX_BLANKS = 50
 ENDED = N_("The broadcast has ended.")
+LOST = N_(
+    "Lectern cannot tell where the blanked areas are, so the whole picture is grey. Turn the camera back, "
+    "or pause, show the areas again and blank them anew."
+)
 FAULTS: dict[Part, str] = {
     "source": N_("No picture is coming from the camera. Lectern keeps trying."),
     "recording": N_("The recording cannot be written. Check the disk."),
@@ -38,6 +42,7 @@ FAULTS: dict[Part, str] = {
     "processor": N_("This computer is too slow, so viewers miss frames. The recording is whole."),
     "second_source": N_("No picture is coming from the second camera. The wide camera serves meanwhile."),
     "steering": N_("The second camera cannot be steered. The wide camera serves meanwhile."),
+    "blanks": LOST,
 }
 
 
@@ -107,7 +112,7 @@ async def operator_page(request: Request, live: Live) -> Response:
 
 @operate.get("/state")
 async def operator_state(request: Request, live: Live) -> dict[str, Any]:
-    direction, controls = live.analysis.direction, live.controls
+    direction, controls, moved = live.analysis.direction, live.controls, live.compositor.follower.moved
     return {
         "isPaused": live.entry.is_paused,
         "pauses": controls.pauses,
@@ -116,7 +121,7 @@ async def operator_state(request: Request, live: Live) -> dict[str, Any]:
         "hold": controls.hold,
         "found": {"board": bool(direction.board_shot), "screen": bool(direction.screen_shot)},
         "shot": live.switcher.shot,
-        "blanks": [{"id": blank.id, "box": blank.box} for blank in live.entry.standing_blanks],
+        "blanks": [{"id": blank.id, "box": moved.get(blank.id, blank.box)} for blank in live.entry.standing_blanks],
         "faults": [_(FAULTS[part]) for part in live.faults.parts],
         "notes": _notes(live),
     }
@@ -168,6 +173,8 @@ def resume(live: Live, pauses: Annotated[int, Body(embed=True)]) -> None:
 def add_blank(live: Live, box: Annotated[Drawn, Body(embed=True)]) -> None:
     if len(live.controls.blanks) >= MAX_BLANKS:
         raise HTTPException(409, _("At most {count} areas can be blanked. Draw a larger one.", count=MAX_BLANKS))
+    if live.controls.blanks and live.compositor.follower.is_lost:  # one drawn blind would lift the grey
+        raise HTTPException(409, _(LOST))
     live.controls.add_blank(box)
 
 

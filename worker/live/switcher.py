@@ -3,10 +3,10 @@
 import numpy as np
 
 from app.timeline.labels import CAMERA_MOVE_MS, WIDE
-from app.timeline.model import Box, Span
+from app.timeline.model import WHOLE_PICTURE, Box, Span
 from worker.live.controls import Controls
 from worker.live.directing.analysis import Analysis
-from worker.live.directing.direction import WHOLE_PICTURE, LivePicture
+from worker.live.directing.direction import LivePicture
 from worker.live.outputs.programme import SIZE
 from worker.live.ptz.steering import Steering
 from worker.media.geometry import between_bars, fitted

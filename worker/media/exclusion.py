@@ -50,8 +50,8 @@ def share_all_blank(source: Source) -> float:
     return sum(are_blank) / max(len(are_blank), 1)
 
 
-@dataclass(frozen=True)
-class _Area:
+@dataclass(frozen=True, eq=False)
+class Area:
     box: np.ndarray  # (1, 4) in the picture on which it was drawn
     placement: np.ndarray  # of that picture
     details: Landmarks  # of that picture, in and around the box
@@ -78,11 +78,23 @@ class _Area:
 
 
 @dataclass(frozen=True)
-class _Place:
+class Place:
     """The areas that were drawn on pictures from one vantage."""
 
     vantage: Vantage
-    areas: list[_Area] = field(default_factory=list)
+    areas: list[Area] = field(default_factory=list)
+
+
+def add_areas(places: list[Place], picture: np.ndarray, boxes: Sequence[Box]) -> list[Area]:
+    """Ties boxes that were drawn on an RGB picture to its place, which is added if it is new."""
+    small = SmallPicture(picture)
+    seen, framing = small.landmarks(), Framing(outline_of(picture))
+    number, placement = recognise([place.vantage for place in places], seen, small.size) or (-1, IDENTITY)
+    if number < 0:
+        places.append(Place(Vantage([seen])))
+    areas = [Area(box, placement, _details_around(box, seen), framing) for box in np.array(boxes, float)[:, None]]
+    places[number].areas.extend(areas)
+    return areas
 
 
 class _ExcludedPlaces:
@@ -94,19 +106,11 @@ class _ExcludedPlaces:
         self._exploring, self._is_explored = threading.Lock(), False
 
     @cached_property
-    def places(self) -> list[_Place]:
+    def places(self) -> list[Place]:
         times = sorted({time_ms for _, time_ms in self._drawn})
-        places: list[_Place] = []
+        places: list[Place] = []
         for time_ms, picture in read_pictures(self._source, times, 1, 2 * SMALL_SIDE):
-            small = SmallPicture(picture)
-            seen, framing = small.landmarks(), Framing(outline_of(picture))
-            number, placement = recognise([place.vantage for place in places], seen, small.size) or (-1, IDENTITY)
-            if number < 0:
-                places.append(_Place(Vantage([seen])))
-            for drawn, drawn_ms in self._drawn:
-                if drawn_ms == time_ms:
-                    box = np.array([drawn], float)
-                    places[number].areas.append(_Area(box, placement, _details_around(box, seen), framing))
+            add_areas(places, picture, [box for box, drawn_ms in self._drawn if drawn_ms == time_ms])
         return places
 
     def explore(self) -> bool:
@@ -126,27 +130,27 @@ class _ExclusionFollower:
 
     def __init__(self, excluded: _ExcludedPlaces) -> None:
         self._excluded = excluded
-        self._followers = [_PlaceFollower(place) for place in excluded.places]
+        self._followers = [PlaceFollower(place) for place in excluded.places]
 
     def boxes_in(self, time_ms: int, picture: np.ndarray) -> Sequence[Box]:
         """What must be blank in an RGB picture, besides the areas as they were drawn."""
         found = [follower.boxes_in(time_ms, picture) for follower in self._followers]
         if None in found and self._excluded.explore():
-            self._followers = [_PlaceFollower(place) for place in self._excluded.places]
+            self._followers = [PlaceFollower(place) for place in self._excluded.places]
             return self.boxes_in(time_ms, picture)
-        if all(boxes is None for boxes in found):
+        if not any(found):
             return [WHOLE_PICTURE]
-        return [box for boxes in found for box in boxes or []]
+        return [box for areas in filter(None, found) for boxes in areas.values() for box in boxes]
 
 
-class _PlaceFollower:
-    def __init__(self, place: _Place) -> None:
+class PlaceFollower:
+    def __init__(self, place: Place) -> None:
         self._areas, self._camera = place.areas, CameraFollower([place.vantage])
         self._by_details: dict[int, np.ndarray] = {}  # where each area's details last were, in the vantage's plane
         self._next_seek_ms = 0
 
-    def boxes_in(self, time_ms: int, picture: np.ndarray) -> list[Box] | None:
-        """None if the picture was not taken from the place's vantage."""
+    def boxes_in(self, time_ms: int, picture: np.ndarray) -> dict[Area, list[Box]] | None:
+        """Each area's, of which it has none until it moves. None if the picture was not taken from this vantage."""
         if placed := self._camera.place(time_ms, picture):
             placement = placed.placement
         else:  # a bare or a dark room has few landmarks, and its lines still tell that the camera has not moved
@@ -158,11 +162,15 @@ class _PlaceFollower:
         if moved and time_ms >= self._next_seek_ms:
             self._seek_details(moved, SmallPicture(picture), placement)
             self._next_seek_ms = time_ms + SEEK_EVERY_MS
-        boxes = [area.box_in(placement) for area in moved.values()]
-        boxes += [covering_boxes(box, placement) for number, box in self._by_details.items() if number in moved]
-        return [tuple(np.clip(_grown(box, MARGIN), 0, 1).ravel().tolist()) for box in boxes]
+        found: dict[Area, list[Box]] = {area: [] for area in self._areas}
+        for number, area in moved.items():
+            boxes = [area.box_in(placement)]
+            if number in self._by_details:
+                boxes.append(covering_boxes(self._by_details[number], placement))
+            found[area] = [tuple(np.clip(_grown(box, MARGIN), 0, 1).ravel().tolist()) for box in boxes]
+        return found
 
-    def _seek_details(self, areas: dict[int, _Area], picture: SmallPicture, placement: np.ndarray) -> None:
+    def _seek_details(self, areas: dict[int, Area], picture: SmallPicture, placement: np.ndarray) -> None:
         seen = picture.landmarks()
         for number, area in areas.items():
             if (box := area.box_by_details(seen, picture.size)) is not None:

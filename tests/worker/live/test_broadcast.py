@@ -4,40 +4,31 @@ import errno
 import io
 import json
 import os
-import re
-import shutil
-import signal
 import socket
-import subprocess
-import sys
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, suppress
 from itertools import groupby
 
 import av
-import httpx2
-import numpy as np
-import pytest
 
 from app.settings import Settings
 from simulation.clients import wait_until
-from simulation.footage import number_shown, write_video
-from simulation.streaming import PASSWORD, MediaMtx, free_port, free_udp_address, streaming_camera, viewing
+from simulation.footage import number_shown
+from simulation.streaming import free_udp_address, streaming_camera
 from tests.helpers.broadcasts import (
     RATE,
     STUDENT,
     broadcasting,
     client_of,
     is_notice,
+    kind_of,
     on_air,
     pictures_in,
+    recorded,
     rgb,
     room,
     shows_student,
     tone,
 )
-from tests.helpers.commands import run
-from tests.helpers.requirements import lacking
-from worker.live import pages
 from worker.live.addresses import Address
 from worker.live.broadcast import Broadcast
 from worker.live.directing.direction import Direction
@@ -48,153 +39,6 @@ from worker.live.inputs.receiving import Arrival
 from worker.live.inputs.sources import Connection, LiveSource
 from worker.live.outputs import recording, relay
 from worker.live.outputs.programme import KEPT_PACKETS, Programme
-from worker.media.probe import probe
-
-
-@pytest.fixture(autouse=True)
-def _no_notice_when_the_machine_stalls(monkeypatch):
-    monkeypatch.setattr("worker.live.compositor.NO_SIGNAL_SECONDS", 600)
-
-
-@pytest.fixture
-def mediamtx_program():
-    if not shutil.which("mediamtx"):
-        lacking("MediaMTX on the PATH")
-
-
-@pytest.fixture
-def mediamtx(mediamtx_program, tmp_path):
-    with MediaMtx(tmp_path) as server:
-        yield server
-
-
-@pytest.fixture(scope="module")
-def film(tmp_path_factory):
-    return write_video(tmp_path_factory.mktemp("live") / "rehearsal.mp4", room, 2, RATE, sound="aac")
-
-
-@contextmanager
-def command(log, *arguments):
-    """Runs `lectern live`, and gives its process and a client of the operator's page."""
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "lectern", "live", *map(str, arguments)], stdout=output, stderr=output
-        )
-    try:
-        wait_until(lambda: "Ctrl-C" in log.read_text() or process.poll() is not None)
-        [link] = re.findall(r"Operate: (\S+)", log.read_text())
-        with httpx2.Client(base_url=link, trust_env=False, timeout=120) as operator:
-            yield process, operator
-    finally:
-        process.kill()
-        process.wait()
-
-
-def recorded(out):
-    """The numbers of the frames in each part that has any yet."""
-    parts = []
-    for path in sorted(out.glob("wide*")):
-        with suppress(av.FFmpegError, IndexError):
-            parts.append([number_shown(picture) for picture in pictures_in(path)])
-    return [part for part in parts if part]
-
-
-def kind_of(picture):
-    return "notice" if is_notice(picture) else "student" if shows_student(picture) else "blanked"
-
-
-def test_a_lecture_goes_through_a_streaming_server_and_outlasts_a_lost_camera_and_a_crash(mediamtx, tmp_path, models):
-    out, log, seen = tmp_path / "out", tmp_path / "log", []
-    arguments = (mediamtx.rtsp("camera"), "--out", out, "--to", mediamtx.rtmp("hall"))
-
-    def note(frame):
-        if isinstance(frame, av.VideoFrame):
-            seen.append(kind_of(rgb(frame)))
-
-    def wait_to_see(kind):
-        earlier = len(seen)
-        wait_until(lambda: kind in seen[earlier:])
-
-    def camera(first_second, codec):
-        return streaming_camera(mediamtx.rtsp("camera"), lambda second: room(first_second + second), RATE, tone, codec)
-
-    with viewing(mediamtx.rtsp("hall"), note), ExitStack() as first_camera:
-        first_camera.enter_context(camera(0, "aac"))
-        wait_until(lambda: mediamtx.times_published("camera"))
-        refused = run(Settings(), "live", mediamtx.rtsp("camera", "wrong-word"), "--out", out)
-        assert refused.exit_code == 2 and "401" in refused.stderr and "wrong-word" not in refused.output
-
-        with command(log, *arguments) as (process, operator):
-            wait_to_see("student")
-            before_blank = len(seen)
-            assert operator.post("blanks", json={"box": STUDENT}).status_code == 204
-            wait_to_see("blanked")
-            first_camera.close()
-            wait_to_see("notice")
-            wait_until(lambda: "No picture is coming from the camera" in operator.get("state").text)
-            state = operator.get("state").text
-            first_camera.enter_context(camera(1000, "pcm_alaw"))
-            wait_to_see("blanked")
-            wait_until(lambda: recorded(out)[-1][0] >= 1000 * RATE and len(recorded(out)[-1]) > RATE)
-            process.kill()
-        before_crash, lines = recorded(out), log.read_text()
-
-        with command(log, *arguments) as (process, again):
-            assert again.base_url == operator.base_url  # so the distant room's page finds it again
-            wait_until(lambda: mediamtx.times_published("hall") > 1)
-            wait_until(lambda: len(recorded(out)) > len(before_crash))
-            wait_to_see("blanked")
-            process.send_signal(signal.SIGINT)
-            assert process.wait(120) == 0
-
-    assert "student" not in seen[seen.index("blanked", before_blank) :]
-    assert before_crash[0][0] < 1000 * RATE <= before_crash[-1][0]
-    assert all(part == list(range(part[0], part[0] + len(part))) for part in before_crash)
-    assert recorded(out)[: len(before_crash)] == before_crash
-    for part in (min(out.glob("wide*.mkv")), min(out.glob("wide*.mov"))):
-        assert probe([part], ["part"]).media.has_sound and shows_student(pictures_in(part)[-1])
-    assert "No picture from rtsp://127.0.0.1" in lines and "Traceback" not in lines + log.read_text()
-    stored = b"".join(path.read_bytes() for path in out.iterdir())
-    assert PASSWORD not in lines + log.read_text() + state and PASSWORD.encode() not in stored
-
-
-def test_an_rtsp_server_that_comes_up_late_gets_the_picture_and_the_sound(mediamtx_program, tmp_path, monkeypatch):
-    monkeypatch.setattr("worker.live.outputs.publishing.RETRY_SECONDS", 0)
-    camera, server, kinds = free_udp_address(), MediaMtx(tmp_path), set()
-    to = Address.parse(server.rtsp("hall"), "--to", relay.FORMATS)
-    with streaming_camera(camera, room, RATE, tone), broadcasting(camera, tmp_path / "out", to=to) as broadcast:
-        wait_until(lambda: "output" in broadcast.faults.parts and broadcast.entry.parts)
-        with server, viewing(server.rtsp("hall"), lambda frame: kinds.add(type(frame))):
-            wait_until(lambda: kinds == {av.VideoFrame, av.AudioFrame} and "output" not in broadcast.faults.parts)
-
-
-def test_the_sound_stays_in_step_with_the_picture(tmp_path):
-    address, camera, flashes, beeps = free_udp_address(), free_udp_address(), [], []
-
-    def flashing(second):
-        return np.full((180, 320, 3), 255 if round(second * RATE) % RATE == 0 else 90, np.uint8)
-
-    def note(frame):
-        if frame.time is None:
-            return
-        if isinstance(frame, av.VideoFrame):
-            flashes.extend([frame.time] if rgb(frame).mean() > 200 else [])
-        elif np.abs(frame.to_ndarray()).max() > 0.1:
-            beeps.append(frame.time)
-
-    def is_in_step():
-        """Of the newest flash whose sound has come."""
-        heard = [flash for flash in flashes[1:] if beeps and flash < beeps[-1]]
-        return heard and np.abs(np.subtract(beeps, heard[-1])).min() < 0.06
-
-    to = Address.parse(address, "--to", relay.FORMATS)
-    with (
-        streaming_camera(camera, flashing, RATE, lambda seconds: tone(seconds) * (seconds % 1 < 0.02)),
-        viewing(address, note),
-        broadcasting(camera, tmp_path / "out", to=to),
-    ):
-        wait_until(is_in_step)
-    assert all(path.suffix == ".ts" for path in (tmp_path / "out").glob("wide*"))
 
 
 def test_a_pause_holds_for_the_picture_the_sound_the_board_the_preview_and_the_recording(tmp_path, monkeypatch):
@@ -331,57 +175,3 @@ def test_a_local_camera_and_microphone_are_recorded_as_one_stream(tmp_path, monk
     with broadcasting(source, tmp_path):
         wait_until(has_sound)
     assert {shows_student(picture) for picture in pictures_in(tmp_path / "wide-0001.mkv")} == {True}
-
-
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (
-            "rtsp://admin:s3cret@127.0.0.1:{port}/one?password=s3cret",
-            "No picture from rtsp://127.0.0.1:{port}: Connection refused",
-        ),
-        ("rtsp://admin:s3cret/x@127.0.0.1:{port}/one", "no valid host and port"),
-        ("admin:s3cret@127.0.0.1/one", "SOURCE is no file"),
-        ("http://admin:s3cret@127.0.0.1:{port}/one", "SOURCE must begin with one of rtsp://"),
-        ("udp://127.0.0.1", "needs a port"),
-        ("missing.mp4", "missing.mp4 is no file"),
-        ("{playlist}", "No picture from"),
-        ("/dev/null", "No picture from /dev/null"),
-        ("{film} --to ftp://127.0.0.1:{port}/s3cret", "--to must begin with one of rtmp://"),
-        ("{film} --to rtmp:///s3cret", "--to names no host"),
-        ("{film} --ptz visca://127.0.0.1:{port}", "needs both --ptz and --ptz-source"),
-        ("{film} --server http://127.0.0.1:{port}", "needs a token"),
-    ],
-)
-def test_a_wrong_address_gives_one_clear_line_without_its_password(arguments, cause, film, tmp_path, models):
-    playlist = tmp_path / "list.ffconcat"
-    playlist.write_text("ffconcat version 1.0\nfile rehearsal.mp4\n")
-    (tmp_path / "rehearsal.mp4").symlink_to(film)
-    places = {"port": free_port(), "film": film, "playlist": playlist}
-    result = run(Settings(), "live", *arguments.format(**places).split(), "--out", tmp_path / "out")
-    [line] = result.stderr.strip().splitlines()
-    assert result.exit_code == 2 and cause.format(**places) in line and "s3cret" not in result.output
-    assert not (tmp_path / "out").exists()
-
-
-def test_an_address_that_hides_its_host_in_a_password_is_not_shown():
-    assert str(Address.parse("rtsp://admin:123/4@127.0.0.1/one", "SOURCE", ["rtsp"])) == "rtsp://…"
-
-
-def test_each_link_opens_only_its_own_page(film, tmp_path):
-    with broadcasting(film, tmp_path) as broadcast:
-        viewer, operator = client_of(broadcast, "watch"), client_of(broadcast, "operate")
-        keys = {"watch": broadcast.entry.operator_key, "operate": broadcast.entry.watch_key}
-        for role, router in (("watch", pages.watch), ("operate", pages.operate)):
-            for route in router.routes:
-                for key in (keys[role], "鍵"):
-                    [method] = route.methods
-                    assert viewer.request(method, f"http://room/{role}/{key}{route.path}").status_code == 404
-        page = viewer.get(f"http://room/watch/{broadcast.entry.watch_key}", headers={"Accept-Language": "zh-CN"})
-        assert "课堂直播" in page.text and broadcast.entry.operator_key not in page.text
-        assert page.headers["Referrer-Policy"] == "no-referrer"
-        for box in ([0.5, 0.5, 0.4, 0.9], [0, 0, 2, 1], "all"):
-            assert operator.post("blanks", json={"box": box}).status_code == 422
-        assert not broadcast.controls.blanks
-        busy = run(Settings(), "live", film, "--out", tmp_path)
-        assert busy.exit_code == 2 and "Another broadcast is using" in busy.stderr

@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.settings import Settings
+from app.timeline.model import WHOLE_PICTURE
 from simulation.clients import wait_until
 from simulation.footage import HEIGHT, WIDTH, teaching
 from tests.helpers import boards as drawn
 from worker.live.directing import analysis
 from worker.live.directing.boards import LiveBoards
-from worker.live.directing.direction import WHOLE_PICTURE, LivePicture
+from worker.live.directing.direction import LivePicture
 from worker.live.directing.director import LiveDirector
 from worker.live.directing.room import steadied
 from worker.live.faults import Faults

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.timeline.model import Box
-
-WHOLE_PICTURE: Box = (0.0, 0.0, 1.0, 1.0)
+from app.timeline.model import WHOLE_PICTURE, Box
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from app.lectures.upload import MAX_PARTS
 from app.uploads.middleware import VERSION
 from app.uploads.tus import CHUNK_TYPE
 from worker.live.addresses import Address, CannotBroadcast, cause_of
+from worker.live.blanks import BlankFollower
 from worker.live.folder import BroadcastFolder, Entry, Place
 from worker.media.frames import FULL_SIZE, blanked
 from worker.media.playback import write_playback_copy
@@ -123,7 +124,7 @@ def hand_over(
     try:
         if entry.blanks or len(paths) > MAX_PARTS:
             _with_retries(server.check)  # before the long work
-            _write_blanked(parts, entry, copy, partial(on_progress, "Preparing the recording"))
+            _write_blanked(folder, parts, entry, copy, partial(on_progress, "Preparing the recording"))
             paths = [copy]
         entry.lecture = server.add_lecture(paths, details, partial(on_progress, "Sending the recording"))
         folder.save()
@@ -146,7 +147,9 @@ def _holds_picture(path: Path) -> bool:
         raise CannotBroadcast(str(error)) from None
 
 
-def _write_blanked(parts: dict[int, Path], entry: Entry, target: Path, on_progress: Callable[[float], None]) -> None:
+def _write_blanked(
+    folder: BroadcastFolder, parts: dict[int, Path], entry: Entry, target: Path, on_progress: Callable[[float], None]
+) -> None:
     """All the parts, by their index in the entry, as one file of the same size."""
     source = probe(list(parts.values()), [path.name for path in parts.values()])
     files = dict(zip(parts, source.media.parts, strict=True))
@@ -156,12 +159,13 @@ def _write_blanked(parts: dict[int, Path], entry: Entry, target: Path, on_progre
         return earlier_ms + (place.time_ms if place.part in files else 0)
 
     spans = [
-        (clock_ms(blank.since), clock_ms(blank.until) if blank.until else source.media.duration_ms, blank.box)
+        (clock_ms(blank.since), clock_ms(blank.until) if blank.until else source.media.duration_ms, blank)
         for blank in entry.blanks
     ]
+    follower = BlankFollower(folder)
 
     def paint(time_ms: float, picture: np.ndarray, _size: tuple[int, int]) -> np.ndarray:
-        boxes = [box for start, end, box in spans if start - BLANK_MARGIN_MS <= time_ms <= end + BLANK_MARGIN_MS]
-        return blanked(picture, boxes)
+        blanks = [blank for start, end, blank in spans if start - BLANK_MARGIN_MS <= time_ms <= end + BLANK_MARGIN_MS]
+        return blanked(picture, follower.boxes_in(round(time_ms), picture, blanks))
 
     write_playback_copy(source, target, on_progress, paint, max_side=FULL_SIZE)

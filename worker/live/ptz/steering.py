@@ -10,9 +10,9 @@ from typing import Literal
 
 import numpy as np
 
-from app.timeline.model import Box
+from app.timeline.model import WHOLE_PICTURE, Box
 from worker.live.addresses import Address
-from worker.live.directing.direction import WHOLE_PICTURE, LivePicture
+from worker.live.directing.direction import LivePicture
 from worker.live.faults import Faults
 from worker.live.inputs.sources import LiveSource
 from worker.live.ptz.calibration import Calibration, calibrate
