@@ -99,8 +99,8 @@ def test_a_crashing_file_fails_alone_and_a_stopped_server_costs_no_try(hasty, si
     assert "survey 0 was given up" in (tmp_path / "log").read_text()
 
 
-def test_cancelling_keeps_the_recording_and_nothing_else(site, owner, lecture_video):
-    url = owner.upload(lecture_video.read_bytes()).json()["url"]
+def test_cancelling_keeps_the_recording_and_nothing_else(site, owner, short_lecture_video):
+    url = owner.upload(short_lecture_video.read_bytes()).json()["url"]
     site.runner.run_next_job()
     owner.submit(f"{url}/cancel")
     site.work()
@@ -108,7 +108,7 @@ def test_cancelling_keeps_the_recording_and_nothing_else(site, owner, lecture_vi
     assert {path.name for path in files_of(site.store)} == {"original-0", "playback.mp4", "cover.jpg"}
     owner.submit(f"{url}/analyse")
     site.work()
-    assert len(owner.timeline(url)["tracks"]["situation"]) == 3
+    assert len(owner.timeline(url)["seats"]) == 4
 
 
 @on_sqlite

@@ -34,11 +34,11 @@ def test_every_route_as_everyone(site, owner):
     assert len(routes) > 50
 
     for name, person in people.items():
+        bearer, csrf = {"Authorization": f"Bearer {tokens.get(name)}"}, {"X-CSRF-Token": person.token()}
         for pattern, method in routes:
             if name == "owner" and (pattern == f"{LECTURE}/delete" or method == "DELETE"):
                 continue
-            is_api = pattern.startswith("/api/v1")
-            headers = {"Authorization": f"Bearer {tokens.get(name)}"} if is_api else {"X-CSRF-Token": person.token()}
+            headers = bearer if pattern.startswith("/api/v1") else csrf
             response = person.request(
                 method, re.sub(r"\{(\w+)\}", lambda found: values.get(found[1], "0"), pattern), headers=headers
             )
@@ -79,19 +79,19 @@ def test_a_shared_report_shows_nothing_of_lectures_that_are_not_shared(site, own
     assert url in colleague.get("/").text
 
 
-def test_the_api_from_upload_to_report(site, owner, lecture_video):
+def test_the_api_from_upload_to_report(site, owner, short_lecture_video):
     script, lectures = site.visitor(), "/api/v1/lectures"
     assert owner.get(lectures).status_code == 401, "a cookie is no token"
     script.headers["Authorization"] = f"Bearer {token_of(owner)}"
     assert script.get("/account").status_code == 401, "a token is no cookie"
-    created = script.post(lectures, params={"filename": "Week 3.mp4"}, content=lecture_video.read_bytes())
+    created = script.post(lectures, params={"filename": "Week 3.mp4"}, content=short_lecture_video.read_bytes())
     url = f"{lectures}/{created.json()['id']}"
     assert (script.get(url).json()["state"], script.get(f"{url}/timeline").status_code) == ("pending", 409)
     site.work()
     assert [(found["title"], found["state"], found["progress"]) for found in script.get(lectures).json()] == [
         ("Week 3", "done", 1)
     ]
-    assert len(script.get(f"{url}/timeline").json()["tracks"]["situation"]) == 3
+    assert len(script.get(f"{url}/timeline").json()["seats"]) == 4
     assert script.get(f"{url}/report.pdf").content.startswith(b"%PDF")
     assert f"{lectures}/{{lecture_id}}/timeline" in script.get("/api/openapi.json").json()["paths"]
     assert (script.delete(url).status_code, script.get(url).status_code) == (204, 404)

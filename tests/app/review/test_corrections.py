@@ -120,8 +120,8 @@ def test_corrections_survive_another_analysis_and_fixed_words_are_coded_again(si
     assert "too few so far" in owner.get(url).text
 
 
-def test_an_excluded_student_is_erased_at_once_and_never_seen_again(site, owner, lecture_video):
-    url = owner.upload(lecture_video.read_bytes()).json()["url"]
+def test_an_excluded_student_is_erased_at_once_and_never_seen_again(site, owner, short_lecture_video):
+    url = owner.upload(short_lecture_video.read_bytes()).json()["url"]
     site.work()
     [recording] = owner.recordings(url)
     seats = [seat["box"] for seat in owner.timeline(url)["seats"]]
