@@ -25,7 +25,7 @@ Password = Annotated[str, Form(max_length=1000)]
 
 def _destination(path: Annotated[str, Query(alias="next")] = "/") -> str:
     """Only a plain path on this site: browsers read backslashes and doubled slashes as another host."""
-    return path if re.fullmatch(r"/(?!/)[\w/.?=&:,-]*", path, re.ASCII) else "/"
+    return path if re.fullmatch(r"/(?!/)[\w/.:,-]*(\?[\w/.?=&:,%+-]*)?", path, re.ASCII) else "/"
 
 
 def _invitation(token: str, db: Database) -> Invitation:

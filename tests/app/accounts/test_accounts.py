@@ -1,5 +1,6 @@
 import re
 import time
+from urllib.parse import quote
 
 import pytest
 from sqlalchemy import select, update
@@ -136,8 +137,10 @@ def test_guessing_is_stopped_for_a_while(site, owner):
 
 
 def test_signing_in_returns_only_to_this_site(site, owner):
-    for asked, given in [("/lectures/a?t=5", "/lectures/a?t=5"), ("//example.org", "/"), ("/\\example.org", "/")]:
-        assert log_in(site, path=f"/login?next={asked}")[1].headers["location"] == given
+    for asked in ("/lectures/a?t=5", "/course?name=CS+101%E5%85%89"):
+        assert log_in(site, path=f"/login?next={quote(asked)}")[1].headers["location"] == asked
+    for asked in ("//example.org", "/\\example.org", "/%09/example.org"):
+        assert log_in(site, path=f"/login?next={quote(asked)}")[1].headers["location"] == "/"
 
 
 def test_a_form_from_elsewhere_is_refused(site, owner):
