@@ -12,8 +12,8 @@ from app.accounts.quota import amount, quota_bytes, used_bytes
 from app.accounts.service import find_user
 from app.clips.access import OwnClip, no_such_clip
 from app.clips.watching import require_approved
-from app.lectures.access import OwnLecture
-from app.lectures.reanalysis import changing
+from app.lectures.access import OwnLecture, require_same_clock, shown_analysis
+from app.lectures.reanalysis import changing, require_recordings
 from app.review.player import placed_recordings
 from app.sharing.colleagues import find_colleague
 from app.store import Store
@@ -137,20 +137,15 @@ def _changing(db: Session, store: Store, clip: Clip) -> Iterator[None]:
 
 
 def _places(lecture: Lecture, first_ms: LectureMs | None = None) -> dict[Recording, Placement]:
-    if lecture.shown is None:
-        raise HTTPException(409, _("This lecture has not been analysed yet."))
-    timeline = load_summary(lecture.shown)
-    if first_ms not in (None, timeline.first_ms):
-        raise HTTPException(409, _("The lecture’s recordings have moved, so nothing was saved. Reload the page."))
-    return placed_recordings(lecture.shown, timeline)
+    analysis = shown_analysis(lecture)
+    timeline = load_summary(analysis)
+    require_same_clock(first_ms, timeline)
+    return placed_recordings(analysis, timeline)
 
 
 def _require_possible(db: Session, recording: Recording, length_ms: int) -> None:
     lecture = recording.lecture
-    if lecture.is_expired:
-        raise HTTPException(
-            409, _("This lecture’s recordings have been erased, because this server keeps them only for a time.")
-        )
+    require_recordings(lecture)
     if recording.playback != State.DONE or recording.is_withheld:
         raise HTTPException(409, _("The video is not ready yet."))
     quota, needed = quota_bytes(db, lecture.owner), most_bytes(length_ms)

@@ -8,7 +8,8 @@ from pympi.Elan import Eaf, to_string
 
 from app.exports.origin import ORIGIN_PROPERTY, Origin
 from app.timeline.clocks import FIRST_RECORDING_EXPORT
-from app.timeline.labels import EXCHANGE, HANDS, LANES, SLIDES, TOPIC, TRACKS, TRANSCRIPT, Track
+from app.timeline.label_types import Track
+from app.timeline.labels import EXCHANGE, HANDS, LANES, SLIDES, TOPIC, TRACKS, TRANSCRIPT
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, on_clock
 

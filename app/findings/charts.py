@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, pairwise
 
-from app.timeline.labels import A_TOPIC, EXPLAINING, ON_BOARD, SITUATION, SLIDE, SLIDES, TEACHER, Track
+from app.timeline.label_types import Track
+from app.timeline.labels import A_TOPIC, EXPLAINING, ON_BOARD, SITUATION, SLIDE, SLIDES, TEACHER
 from app.timeline.model import Situation, Span, Stance, Timeline
 from app.timeline.spans import clipped, time_by_label
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from app.findings.questions import are_students_heard
 from app.findings.talk import Question, find_exchanges, find_questions, knows_questions
 from app.timeline import labels
-from app.timeline.labels import BEHAVIOUR, EPISODE, SPEAKER, Label, Track
+from app.timeline.label_types import Label, Track
+from app.timeline.labels import BEHAVIOUR, EPISODE, SPEAKER
 from app.timeline.lecture_time import counted_parts, counted_stretches
 from app.timeline.model import Span, Timeline
 from app.timeline.sound_quality import misses_students

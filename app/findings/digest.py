@@ -16,7 +16,8 @@ from app.findings.talk import (
     knows_voices,
     usual_wait_ms,
 )
-from app.timeline.labels import EPISODE, LINK, NOT_VISIBLE, SITUATION, SLIDES, SPEAKER, TEACHER, Track
+from app.timeline.label_types import Track
+from app.timeline.labels import EPISODE, LINK, NOT_VISIBLE, SITUATION, SLIDES, SPEAKER, TEACHER
 from app.timeline.lecture_time import counted_ms
 from app.timeline.model import Timeline
 from app.timeline.sound_quality import misses_students, misses_words

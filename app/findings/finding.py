@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from app.timeline.labels import Label
+from app.timeline.label_types import Label
 from app.timeline.model import Span
 
 MOMENT = "moment"  # the kind of every moment, so that an edit holds when a new analysis finds another reason for it

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from app.findings.quotations import words_from
-from app.timeline.labels import Label, Track
+from app.timeline.label_types import Label, Track
 from app.timeline.model import Span, Timeline
 
 LEAD_IN_MS = 10_000  # what brought a change about comes just before it

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from app.findings.statistics import counted_spans
-from app.timeline.labels import BEHAVIOUR, NOT_VISIBLE, SITUATION, TEACHER, Label, Track
+from app.timeline.label_types import Label, Track
+from app.timeline.labels import BEHAVIOUR, NOT_VISIBLE, SITUATION, TEACHER
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import clipped, overlap_ms, stretches_by_label, time_by_label, touching
 

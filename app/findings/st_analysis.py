@@ -5,6 +5,7 @@ from itertools import chain, pairwise
 
 from app.findings.talk import knows_voices
 from app.timeline import labels
+from app.timeline.label_types import Track
 from app.timeline.lecture_time import counted_stretches
 from app.timeline.model import Timeline
 from app.timeline.spans import span_at
@@ -65,7 +66,7 @@ def sample(timeline: Timeline) -> STSamples | None:
 def _is_teachers(timeline: Timeline, time_ms: int) -> bool | None:
     """None where neither the behaviour nor the voice is known."""
 
-    def label_in(track: labels.Track) -> str | None:
+    def label_in(track: Track) -> str | None:
         span = span_at(timeline.tracks.get(track.key, []), time_ms)
         return span.label if span else None
 

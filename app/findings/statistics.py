@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 from string import ascii_uppercase
 
-from app.timeline.labels import EXCHANGE, HANDS, NOT_VISIBLE, SITUATION, SLIDES, TOPIC, Label, Track
+from app.timeline.label_types import Label, Track
+from app.timeline.labels import EXCHANGE, HANDS, NOT_VISIBLE, SITUATION, SLIDES, TOPIC
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Situation, Span, Timeline
 from app.timeline.spans import stretches_by_label, time_by_label, touching, with_label

@@ -8,6 +8,7 @@ from app.findings.moments import MAX_PLAYED_MS, Moment
 from app.findings.quotations import is_quotable, is_sure, quoted, sentences_within
 from app.findings.situations import main_posture
 from app.findings.statistics import total_ms
+from app.timeline.label_types import Label
 from app.timeline.labels import (
     ARRANGEMENTS,
     BEHAVIOUR,
@@ -21,7 +22,6 @@ from app.timeline.labels import (
     QUESTIONS,
     SHOWING,
     TOPIC,
-    Label,
 )
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Span, Timeline

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from statistics import median
 
+from app.timeline.label_types import Label
 from app.timeline.labels import (
     ANSWERED,
     BEHAVIOUR,
@@ -24,7 +25,6 @@ from app.timeline.labels import (
     TO_THE_CLASS,
     TRANSCRIPT,
     UNANSWERED,
-    Label,
 )
 from app.timeline.lecture_time import UNCOUNTED
 from app.timeline.messages import Message

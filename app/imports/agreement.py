@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.timeline.corrections.applying import Correction, with_corrections
-from app.timeline.labels import TOPIC, TRACKS, Label, Track
+from app.timeline.label_types import Label, Track
+from app.timeline.labels import TOPIC, TRACKS
 from app.timeline.model import Timeline
 from app.timeline.spans import time_within
 

@@ -9,20 +9,8 @@ from functools import cache
 from app.exports.elan import SLIDE_TEXT
 from app.imports.coding import Coded
 from app.timeline.corrections.applying import Correction
-from app.timeline.labels import (
-    A_TOPIC,
-    BEHAVIOUR,
-    EPISODE,
-    EXCHANGE,
-    HANDS,
-    LANES,
-    LINK,
-    TOPIC,
-    TRACKS,
-    TRANSCRIPT,
-    Label,
-    Track,
-)
+from app.timeline.label_types import Label, Track
+from app.timeline.labels import A_TOPIC, BEHAVIOUR, EPISODE, EXCHANGE, HANDS, LANES, LINK, TOPIC, TRACKS, TRANSCRIPT
 from app.translation import LANGUAGES, in_language
 from app.wording import folded
 

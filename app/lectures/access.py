@@ -12,6 +12,8 @@ from sqlalchemy.orm import Session
 
 from app.accounts.access import CurrentUser
 from app.store.tables import Analysis, CourseShare, Lecture, Recording, Role, Share, User
+from app.timeline.clocks import LectureMs
+from app.timeline.model import Timeline
 from app.translation import N_, _
 from app.web.dependencies import Database
 
@@ -66,13 +68,19 @@ CodedLecture = Annotated[
 OwnLecture = Annotated[Lecture, Depends(_only_for((Role.OWNER,), N_("Only the lecture’s owner can do that.")))]
 
 
-def _shown_analysis(lecture: SeenLecture) -> Analysis:
+def shown_analysis(lecture: SeenLecture) -> Analysis:
     if lecture.shown is None:
         raise HTTPException(409, _("This lecture has not been analysed yet."))
     return lecture.shown
 
 
-ShownAnalysis = Annotated[Analysis, Depends(_shown_analysis)]
+ShownAnalysis = Annotated[Analysis, Depends(shown_analysis)]
+
+
+def require_same_clock(first_ms: LectureMs | None, timeline: Timeline) -> None:
+    """`first_ms` is when the first recording began on the clock of the page that sent some times."""
+    if first_ms not in (None, timeline.first_ms):
+        raise HTTPException(409, _("The lecture’s recordings have moved, so nothing was saved. Reload the page."))
 
 
 def _recording(recording_id: str, lecture: SeenLecture) -> Recording:

@@ -32,14 +32,18 @@ def reanalysing(db: Session, store: Store, lecture: Lecture) -> Iterator[None]:
     """Commits the changes made inside. An unfinished analysis is dropped; the finished one stays until replaced."""
     require_real(lecture)
     with changing(db, store, lecture):
-        if lecture.is_expired:
-            raise HTTPException(
-                409, _("This lecture’s recordings have been erased, because this server keeps them only for a time.")
-            )
+        require_recordings(lecture)
         drop_analyses(db, store, lecture, Analysis.state != State.DONE)
         yield
         start_analysis(db, lecture)
     wake_workers(store.queue, 1)
+
+
+def require_recordings(lecture: Lecture) -> None:
+    if lecture.is_expired:
+        raise HTTPException(
+            409, _("This lecture’s recordings have been erased, because this server keeps them only for a time.")
+        )
 
 
 def require_real(lecture: Lecture) -> None:

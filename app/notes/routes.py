@@ -13,7 +13,7 @@ from app.store.results import load_summary
 from app.store.tables import Lecture, Role, StoredNote
 from app.timeline.clocks import LectureMs
 from app.translation import _
-from app.web.dependencies import Database, Paragraph, Storage, Time
+from app.web.dependencies import Database, Paragraph, Storage, Time, require_words
 from app.web.pages import go_to
 from app.web.staleness import Seen, require_unchanged
 
@@ -33,8 +33,7 @@ def write_note(
     reply_to: Annotated[str | None, Form()] = None,
 ) -> None:
     timeline = load_summary(analysis)
-    if not text:
-        raise HTTPException(422, _("Write something first."))
+    require_words(text)
     if start_ms >= timeline.duration_ms or (end_ms is not None and end_ms <= start_ms):
         raise HTTPException(422, _("A note lies within the lecture, and ends after it starts."))
     _touch(db, lecture)

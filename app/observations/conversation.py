@@ -19,7 +19,7 @@ from app.observations.access import (
 from app.observations.standing import why_someone_is_away
 from app.store.tables import Observation, Party, Phase, Reply, User
 from app.translation import _
-from app.web.dependencies import Database, Paragraph
+from app.web.dependencies import Database, Paragraph, require_words
 from app.web.pages import go_to
 from app.web.staleness import Seen, require_unchanged
 
@@ -32,7 +32,7 @@ Words = Annotated[Paragraph, Form()]
 def reply(
     db: Database, user: CurrentUser, observation: SeenObservation, text: Words = "", form_key: FormKey = None
 ) -> Response:
-    _require_words(text)
+    require_words(text)
     if not is_resent(db, form_key):
         with updating(db, observation, Phase.RELEASED):
             if len(observation.replies) >= MAX_REPLIES:
@@ -47,7 +47,7 @@ def propose(
     db: Database, user: CurrentUser, observation: SeenObservation, text: Words = "", seen: Seen = ""
 ) -> Response:
     """An instructor who has nobody to agree with sets it alone, which finishes the observation."""
-    _require_words(text)
+    require_words(text)
     with updating(db, observation, Phase.RELEASED):
         require_unchanged(seen, observation.next_step)
         observation.next_step = text
@@ -85,8 +85,3 @@ def decides_alone(db: Session, user: User, observation: Observation) -> bool:
 
 def _finish(observation: Observation, is_agreed: bool) -> None:
     observation.phase, observation.is_agreed, observation.finished_at = Phase.FINISHED, is_agreed, time.time()
-
-
-def _require_words(text: str) -> None:
-    if not text:
-        raise HTTPException(422, _("Write something first."))

@@ -15,7 +15,7 @@ from app.store.results import load_summary
 from app.store.tables import Analysis, Mark, Observation, Phase
 from app.timeline.clocks import FirstRecordingMs
 from app.translation import _
-from app.web.dependencies import Database, Line, Paragraph
+from app.web.dependencies import Database, Line, Paragraph, require_words
 from app.web.pages import go_to
 from app.web.staleness import Seen, fingerprint, require_unchanged
 
@@ -150,8 +150,8 @@ def _check_moment(observation: Observation, mark: Mark) -> None:
         raise HTTPException(422, _("This form has no such tag."))
     if mark.prompt is not None:
         _require_prompt(observation, mark.prompt)
-    elif not (mark.tag or mark.text):
-        raise HTTPException(422, _("Write something first."))
+    elif not mark.tag:
+        require_words(mark.text)
 
 
 def _require_prompt(observation: Observation, number: int) -> None:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Query, Request, Response
 
-from app.lectures.access import OwnLecture, ShownAnalysis
+from app.lectures.access import OwnLecture, ShownAnalysis, shown_analysis
 from app.lectures.reanalysis import changing, drop_analyses, require_real
 from app.removals.writings import Writings
 from app.review.player import placed_recordings
@@ -71,8 +71,7 @@ def remove_stretch(
     if not is_confirmed:
         raise HTTPException(422, _("Tick the box to confirm. Nothing was removed."))
     with changing(db, store, lecture):
-        if (analysis := lecture.shown) is None:
-            raise HTTPException(409, _("This lecture has not been analysed yet."))
+        analysis = shown_analysis(lecture)
         timeline = load_summary(analysis)
         require_unchanged(seen, _layout(analysis, timeline))
         end_ms = _checked_end(analysis, timeline, start_ms, end_ms)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from app.reports.strips import Strip
 from app.timeline.clocks import LectureMs
-from app.timeline.labels import Label, Track
+from app.timeline.label_types import Label, Track
 from app.timeline.model import Span
 from app.wording import clock, percent
 

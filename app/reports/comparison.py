@@ -7,7 +7,8 @@ from functools import partial
 from app.findings.charts import share_strip
 from app.findings.digest import Digest
 from app.reports.blocks import Block, Cell, Legend, Section, Table, Text, heads
-from app.timeline.labels import EPISODE, LINK, SITUATION, SPEAKER, Track
+from app.timeline.label_types import Track
+from app.timeline.labels import EPISODE, LINK, SITUATION, SPEAKER
 from app.translation import N_, _
 from app.wording import length, listed, percent, seconds, sentences
 

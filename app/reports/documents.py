@@ -12,7 +12,7 @@ from typing import Any
 
 from app import ROOT
 from app.reports.lettering import han_languages, isolated
-from app.timeline.labels import Label
+from app.timeline.label_types import Label
 from app.translation import current_language
 
 TEMPLATES = ROOT / "templates/reports"

@@ -18,7 +18,7 @@ from app.store.tables import Lecture, ReportEdit
 from app.timeline.clocks import FirstRecordingMs, LectureMs
 from app.timeline.model import Timeline
 from app.translation import _
-from app.web.dependencies import Database, Line, Paragraph, Storage
+from app.web.dependencies import Database, Line, Paragraph, Storage, require_words
 from app.web.pages import page
 from app.web.staleness import Seen, require_unchanged
 from app.wording import clock, folded
@@ -43,7 +43,7 @@ def change_entry(
     seen: Seen = "",
 ) -> Response:
     if change == "reword":
-        _require_words(text)
+        require_words(text)
     with changing(db, store, lecture):
         timeline = load_timeline(db, lecture.shown or analysis)
         entries = edited(find_all(timeline), load_edits(db, lecture, timeline), timeline)
@@ -81,7 +81,7 @@ def add_entry(
     time: Annotated[Line, Form()] = "",
     seen: Seen = "",
 ) -> Response:
-    _require_words(text)
+    require_words(text)
     with changing(db, store, lecture):
         timeline = load_timeline(db, lecture.shown or analysis)
         require_unchanged(seen, timeline.first_ms)
@@ -109,11 +109,6 @@ def write_strengths(
         lecture.strengths = strengths
         timeline = load_timeline(db, lecture.shown or analysis)
     return _first_page(request, db, lecture, timeline)
-
-
-def _require_words(text: str) -> None:
-    if not text:
-        raise HTTPException(422, _("Write something first."))
 
 
 def _read_time(text: str, timeline: Timeline) -> FirstRecordingMs:

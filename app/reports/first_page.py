@@ -8,7 +8,7 @@ from app.findings.finding import Heading
 from app.findings.summary import find_all
 from app.reports.blocks import clips, link_clock
 from app.reports.strips import Strip, outline_strips, ticks
-from app.timeline.labels import Label
+from app.timeline.label_types import Label
 from app.timeline.model import Timeline
 from app.translation import N_, _
 from app.wording import clock

@@ -11,7 +11,8 @@ from app.findings.teaching import stance_note
 from app.reports.blocks import Block, Cell, Gallery, Section, Table, Text, between, heads, only, share_cell, time_cell
 from app.reports.hands_section import hands_sections
 from app.reports.talk_sections import in_stretches, share_table
-from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SLIDES, TEACHER, Label, Track
+from app.timeline.label_types import Label, Track
+from app.timeline.labels import BEHAVIOUR, LINK, SITUATION, SLIDES, TEACHER
 from app.timeline.lecture_time import counted_parts
 from app.timeline.model import Timeline
 from app.timeline.spans import longest

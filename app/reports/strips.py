@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from app.findings.charts import make_up, miniature
 from app.findings.talk import find_exchanges
+from app.timeline.label_types import Label, Track
 from app.timeline.labels import (
     A_TOPIC,
     BEHAVIOUR,
@@ -18,8 +19,6 @@ from app.timeline.labels import (
     TEACHER,
     TO_THE_CLASS,
     TOPIC,
-    Label,
-    Track,
 )
 from app.timeline.model import Span, Timeline
 from app.timeline.spans import time_by_label

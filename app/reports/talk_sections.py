@@ -16,7 +16,8 @@ from app.findings.talk import (
     longest_monologue,
 )
 from app.reports.blocks import Block, Cell, Section, Table, Text, between, heads, only, share_cell, time_cell
-from app.timeline.labels import BEHAVIOUR, LINK, RESPONSES, SPEAKER, Label, Track
+from app.timeline.label_types import Label, Track
+from app.timeline.labels import BEHAVIOUR, LINK, RESPONSES, SPEAKER
 from app.timeline.lecture_time import counted_ms, counted_parts
 from app.timeline.model import Span, Timeline
 from app.timeline.sound_quality import CLEAR, FAINT_VOICES_LOST, WORDS_LOST, misses_words

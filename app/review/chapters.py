@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from app.findings.statistics import span_names
-from app.timeline.labels import EPISODE, TOPIC, Track
+from app.timeline.label_types import Track
+from app.timeline.labels import EPISODE, TOPIC
 from app.timeline.model import Span, Timeline
 
 

@@ -6,14 +6,13 @@ from fastapi import APIRouter, Body, HTTPException, Query
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
 
 from app.accounts.access import CurrentUser
-from app.lectures.access import CodedLecture, ShownAnalysis
+from app.lectures.access import CodedLecture, ShownAnalysis, require_same_clock
 from app.review.correcting import correcting, store_corrections
 from app.review.history import has_changed_since, next_to_toggle, set_undone
 from app.store.results import load_summary
 from app.timeline.clocks import LectureMs
 from app.timeline.corrections.hands_editing import MAX_HANDS, parse_count
-from app.timeline.corrections.strokes import Action
-from app.timeline.corrections.strokes import Stroke as TimelineStroke
+from app.timeline.corrections.strokes import Action, Stroke
 from app.timeline.labels import HANDS, TRACKS, TRANSCRIPT
 from app.translation import N_, _
 from app.web.dependencies import Database, Storage, Time
@@ -24,7 +23,7 @@ Revision = Annotated[int | None, Query(ge=0, lt=2**31)]
 NONE_LEFT = {"undo": N_("You have no correction left to undo."), "redo": N_("You have no correction left to redo.")}
 
 
-class Stroke(BaseModel):
+class SentStroke(BaseModel):
     """A correction as the page sends it, on the lecture's clock."""
 
     track: str
@@ -49,9 +48,9 @@ class Stroke(BaseModel):
             raise ValueError(_("Only a sentence can have a text and no label."))
         return self
 
-    def to_stroke(self) -> TimelineStroke:
+    def to_stroke(self) -> Stroke:
         action: Action = "assign" if self.action == "paint" else self.action
-        return TimelineStroke(self.track, self.start_ms, self.end_ms, self.label, self.text, action, self.anchor_ms)
+        return Stroke(self.track, self.start_ms, self.end_ms, self.label, self.text, action, self.anchor_ms)
 
 
 @router.post("", status_code=204)
@@ -61,15 +60,14 @@ def correct(
     user: CurrentUser,
     lecture: CodedLecture,
     analysis: ShownAnalysis,
-    strokes: Annotated[list[Stroke], Body(), Field(min_length=1, max_length=10)],
+    strokes: Annotated[list[SentStroke], Body(), Field(min_length=1, max_length=10)],
     seen: Revision = None,
     first_ms: Annotated[LectureMs | None, Query()] = None,
 ) -> None:
     """`seen` is the revision that the page showed, and `first_ms` when the first recording began on its clock."""
     with correcting(db, store, analysis):
         timeline = load_summary(lecture.shown or analysis)
-        if first_ms not in (None, timeline.first_ms):
-            raise HTTPException(409, _("The lecture’s recordings have moved, so nothing was saved. Reload the page."))
+        require_same_clock(first_ms, timeline)
         if any(stroke.start_ms >= timeline.duration_ms for stroke in strokes):
             raise HTTPException(422, _("That time lies after the lecture’s end."))
         if any(stroke.track == HANDS.key and stroke.text and not parse_count(stroke.text) for stroke in strokes):

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from app.findings.statistics import SituationSummary
-from app.timeline.labels import CAMERA, EPISODE, EXCHANGE, LANES, LINK, SITUATION, TOPIC, Label, Track
+from app.timeline.label_types import Label, Track
+from app.timeline.labels import CAMERA, EPISODE, EXCHANGE, LANES, LINK, SITUATION, TOPIC
 from app.timeline.model import Timeline
 from app.translation import _
 

@@ -5,7 +5,8 @@ from typing import Any
 from app.findings.statistics import span_names
 from app.store.tables import Analysis, Recording
 from app.timeline import previews
-from app.timeline.labels import BEHAVIOUR, CAMERA_MOVE_MS, EXCHANGE, POSTURES, TOPIC, TRACKS, TRANSCRIPT, Track
+from app.timeline.label_types import Track
+from app.timeline.labels import BEHAVIOUR, CAMERA_MOVE_MS, EXCHANGE, POSTURES, TOPIC, TRACKS, TRANSCRIPT
 from app.timeline.model import ClassBand, Placement, Span, Timeline
 
 DETAILS = ("cluster", "box", "corrected", "evidence", "wait_ms")

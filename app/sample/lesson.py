@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from app.timeline import labels
-from app.timeline.labels import Label
+from app.timeline.label_types import Label
 from app.translation import N_
 
 TITLE = N_("Sample lecture (simulated): why we have seasons")

@@ -11,7 +11,7 @@ from app.sample.lesson import PARTS
 from app.sample.scenes import ASPECT, BOARD, BOARD_LINES, SCREEN, SEATS, Scene, stage_lesson
 from app.timeline import labels, previews
 from app.timeline.clocks import LectureMs
-from app.timeline.labels import Label
+from app.timeline.label_types import Label
 from app.timeline.messages import Message
 from app.timeline.model import Area, BoardState, ClassBand, Placement, Situation, Span, Timeline, Writing
 from app.translation import _, current_language

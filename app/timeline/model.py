@@ -8,7 +8,8 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
 from app.timeline.clocks import FirstRecordingClock, LectureMs, RecordingClock, RecordingMs
-from app.timeline.labels import BEHAVIOUR, EXCHANGE, SITUATION, TRACKS, TRANSCRIPT, Track, plain_track
+from app.timeline.label_types import Track
+from app.timeline.labels import BEHAVIOUR, EXCHANGE, SITUATION, TRACKS, TRANSCRIPT, plain_track
 from app.timeline.messages import AS_STORED, Message, Subject
 
 FORMAT = 1

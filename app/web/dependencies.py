@@ -14,6 +14,8 @@ from app.timeline.clocks import LectureMs
 from app.translation import _
 from app.wording import one_line
 
+PARAGRAPH_LIMIT = 4000  # characters: a page of text
+
 
 async def _settings(request: Request) -> Settings:
     return request.app.state.settings
@@ -52,7 +54,12 @@ def _lines(text: str) -> str:
     return "\n".join(map(one_line, text.splitlines())).strip()
 
 
-Paragraph = Annotated[str, StringConstraints(max_length=4000), AfterValidator(_lines)]
+Paragraph = Annotated[str, StringConstraints(max_length=PARAGRAPH_LIMIT), AfterValidator(_lines)]
+
+
+def require_words(text: str) -> None:
+    if not text:
+        raise HTTPException(422, _("Write something first."))
 
 
 def small_file(limit: int) -> Callable[..., Awaitable[bytes]]:

@@ -17,6 +17,7 @@ from app.store.tables import CANCELLED, TEXT_LIMIT
 from app.timeline.labels import LANES, POSTURES, TRACKS, VIEWS
 from app.timeline.messages import Message
 from app.translation import LANGUAGE_TAGS, LANGUAGES
+from app.web.dependencies import PARAGRAPH_LIMIT
 from app.web.language import TEMPLATE_FUNCTIONS
 from app.web.security import csrf_token, digest
 from app.web.staleness import fingerprint
@@ -57,6 +58,7 @@ _environment.globals.update(
     POSTURES=POSTURES,
     VIEWS=VIEWS,
     TEXT_LIMIT=TEXT_LIMIT,
+    PARAGRAPH_LIMIT=PARAGRAPH_LIMIT,
 )
 _templates = Jinja2Templates(env=_environment)
 

@@ -9,6 +9,11 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+// It touches the page only when the text changes, so it can run for every frame, and a live region is read out once.
+export function setText(part, text) {
+  if (part.textContent !== text) part.textContent = text;
+}
+
 // Also for elements that arrive later.
 export function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
@@ -71,6 +76,15 @@ export async function post(form, url, body) {
     showProblem(form, failure.message);
     return null;
   }
+}
+
+// As `post`, but a second click while the first is under way sends nothing, and gives null.
+export async function postOnce(form, url, body) {
+  if (form.ariaBusy) return null;
+  form.ariaBusy = "true";
+  const response = await post(form, url, body);
+  form.ariaBusy = null;
+  return response;
 }
 
 export const postFile = (form, url, file) => post(form, `${url}?${new URLSearchParams({ filename: file.name })}`, file);

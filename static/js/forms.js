@@ -1,16 +1,11 @@
 // Forms that answer in place, and buttons that send a file. A refusal shows in the form, which keeps what was typed.
-import { on, post, postFile } from "./dom.js";
+import { on, postFile, postOnce } from "./dom.js";
 import { reloadWhenIdle } from "./reloading.js";
 import { _ } from "./translation.js";
 
-// The response, or null. A second click while the first is under way sends nothing.
-async function submit(form, event) {
+function submit(form, event) {
   event.preventDefault();
-  if (form.ariaBusy) return null;
-  form.ariaBusy = "true";
-  const response = await post(form, form.action, new URLSearchParams(new FormData(form, event.submitter)));
-  form.ariaBusy = null;
-  return response;
+  return postOnce(form, form.action, new URLSearchParams(new FormData(form, event.submitter)));
 }
 
 export function showSaved(form) {

@@ -1,15 +1,12 @@
 // Answers the offer to apply a correction to like moments, and undoes what one has changed, without a reload.
-import { on, one, post, showProblem } from "./dom.js";
+import { on, one, postOnce, showProblem } from "./dom.js";
 
 const panel = one(".like-moments");
 
 on("submit", ".like-moments form", async (form, event) => {
   event.preventDefault();
-  if (panel.ariaBusy) return;
-  panel.ariaBusy = "true";
   const url = event.submitter?.getAttribute("formaction") ?? form.action;
-  await post(panel, url, new URLSearchParams(new FormData(form)));
-  panel.ariaBusy = null;
+  await postOnce(panel, url, new URLSearchParams(new FormData(form)));
   panel.focus({ preventScroll: true }); // the button is about to go
   document.dispatchEvent(new Event("changed"));
 });

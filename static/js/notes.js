@@ -1,5 +1,5 @@
 // Writing notes. Typing pauses the video, and Enter saves the note and plays on.
-import { on, one, post } from "./dom.js";
+import { on, one, post, postOnce, setText } from "./dom.js";
 import { isComposing } from "./keys.js";
 import { clock, stretch } from "./time.js";
 import { _ } from "./translation.js";
@@ -14,17 +14,12 @@ export function connectNotes(player, selection, refresh) {
     const scene = spans.checked && selection.span;
     if (scene) place = { start_ms: scene.start, end_ms: scene.end };
     else if (!text.value || place?.end_ms) place = { start_ms: player.time };
-    const heading = _("Note at {time}", { time: scene ? stretch(scene) : clock(place.start_ms) });
-    if (one("[data-note-time]").textContent !== heading) one("[data-note-time]").textContent = heading;
+    setText(one("[data-note-time]"), _("Note at {time}", { time: scene ? stretch(scene) : clock(place.start_ms) }));
   }
 
   async function save(form) {
     const fields = new URLSearchParams([...new FormData(form), ...Object.entries(form === writing ? place : {})]);
-    if (form.ariaBusy) return;
-    form.ariaBusy = "true";
-    const isSaved = await post(form, form.action, fields);
-    form.ariaBusy = null;
-    if (!isSaved) return;
+    if (!(await postOnce(form, form.action, fields))) return;
     if (form === writing) one("[data-note-saved]").textContent = _("Saved under “Notes”.");
     form.reset();
     showPlace();

@@ -1,5 +1,5 @@
 // Controls and captions over the auto camera's picture, where the browser's own would be enlarged with it.
-import { one } from "./dom.js";
+import { one, setText } from "./dom.js";
 import { clock, spanAt } from "./time.js";
 
 // The picture's surround fills the screen, and not the video, so that the auto camera's framing stays.
@@ -20,7 +20,7 @@ export function connectOverlay(player, toggleCaptions) {
     position.ariaValueText = clock(player.time);
     const areCaptionsOn = video.textTracks[0]?.mode === "showing";
     const words = (areCaptionsOn && spanAt(data.tracks.transcript, player.time)?.name) || "";
-    if (caption.textContent !== words) caption.textContent = words;
+    setText(caption, words);
     captionButton?.setAttribute("aria-pressed", areCaptionsOn);
   }
 

@@ -50,6 +50,6 @@ export function keepCurrent(player) {
 }
 
 async function fetchPage() {
-  const response = await fetch(location.pathname);
+  const response = await fetch(location.pathname, { redirect: "error" });
   return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html") : null;
 }

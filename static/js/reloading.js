@@ -1,5 +1,5 @@
 // Reloads the page, but never over work in hand. Until that is done, a notice says why the page is out of date.
-import { all, element, isSaving, one } from "./dom.js";
+import { all, element, isSaving, one, setText } from "./dom.js";
 import { _ } from "./translation.js";
 
 const RETRY_MS = 500;
@@ -38,6 +38,5 @@ function showNotice(reason) {
     document.head.append(element("link", { rel: "stylesheet", href: "/static/css/reloading.css" }));
     document.body.append(notice);
   }
-  const text = _("{reason} This page reloads once you are done.", { reason });
-  if (notice.firstChild.textContent !== text) notice.firstChild.textContent = text;
+  setText(notice.firstChild, _("{reason} This page reloads once you are done.", { reason }));
 }

@@ -1,11 +1,12 @@
 // The report and the rough timeline: a click on any figure plays the moments behind it.
 import { connectCaptions } from "./captions.js";
-import { on, one } from "./dom.js";
+import { on, one, setText } from "./dom.js";
 import { timeIn } from "./links.js";
 import { readData } from "./parts.js";
 import { Player } from "./player.js";
 import { playQuery } from "./playlist.js";
 import { connectEditing } from "./report_editing.js";
+import { playPastRemoved } from "./stretch.js";
 import { clock, indexAfter } from "./time.js";
 import { _ } from "./translation.js";
 import { connectViews } from "./views.js";
@@ -13,6 +14,7 @@ import { connectViews } from "./views.js";
 const player = new Player(one("video"), readData(document));
 connectViews(player);
 connectCaptions(player);
+playPastRemoved(player);
 if (one("[data-edits]")) connectEditing(player);
 
 // A finding's evidence is several stretches: ?clips=10-25.5,90-120, in seconds.
@@ -39,7 +41,7 @@ player.addEventListener("time", () => {
   const count = only?.length ?? 0;
   const place = { time: clock(time), number: count && Math.min(indexAfter(only, time) + 1, count), count };
   const status = count > 1 ? _("At {time}, scene {number} of {count}", place) : _("At {time}", place);
-  one("[data-playing]").textContent = status;
+  setText(one("[data-playing]"), status);
 });
 
 const opening = new URLSearchParams(location.search);

@@ -2,7 +2,7 @@
 import { connectAutoCamera } from "./camera.js";
 import { connectCaptions } from "./captions.js";
 import { Corrections } from "./corrections.js";
-import { all, on, one } from "./dom.js";
+import { all, on, one, setText } from "./dom.js";
 import { connectEditor } from "./editor.js";
 import { connectFilter, connectSearch } from "./find.js";
 import { connectKeys } from "./keys.js";
@@ -60,11 +60,6 @@ const arrows = {
   arrowleft: skip(-NUDGE_MS),
   arrowright: skip(NUDGE_MS),
 };
-
-// For every frame of the video, so it touches the page only when the text changes.
-function setText(part, text) {
-  if (part.textContent !== text) part.textContent = text;
-}
 
 function showNow() {
   setText(one("[data-clock]"), clock(player.time));

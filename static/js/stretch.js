@@ -1,5 +1,5 @@
 // Shows the removed stretches and plays past them, and lets the owner choose a stretch to clip or remove.
-import { all, element, on, one, post, showProblem } from "./dom.js";
+import { all, element, on, one, postOnce, showProblem } from "./dom.js";
 import { clock, parseClock, spanAt, stretch } from "./time.js";
 import { _ } from "./translation.js";
 
@@ -92,13 +92,11 @@ function connectForm(form, player, selection, timeline) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const span = chosen();
-    if (!span || form.ariaBusy) return;
+    if (!span) return;
     const { title, blur } = form.elements;
     const times = { start_ms: span.start, end_ms: span.end, first_ms: player.data.first };
     const fields = { ...times, recording_id: player.recording.id, title: title.value, blur: blur.value };
-    form.ariaBusy = "true";
-    const response = await post(form, form.action, new URLSearchParams(fields));
-    form.ariaBusy = null;
+    const response = await postOnce(form, form.action, new URLSearchParams(fields));
     if (response) location.assign((await response.json()).url);
   });
 }

@@ -1,5 +1,5 @@
 // The watch page: the directed picture, and the clean board beside it.
-import { on, one } from "../dom.js";
+import { on, one, setText } from "../dom.js";
 import { _ } from "../translation.js";
 import { canPlay, play } from "./player.js";
 import { address, followState } from "./state.js";
@@ -16,8 +16,7 @@ function noticeFor(state) {
 
 function show(state) {
   hasEnded = state?.hasEnded ?? false;
-  const text = noticeFor(state);
-  if (notice.textContent !== text) notice.textContent = text;
+  setText(notice, noticeFor(state));
   if (!state) return;
   board.hidden = !state.board;
   const source = `${address("board.jpg")}&version=${state.board}`;

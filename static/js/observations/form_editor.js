@@ -1,5 +1,5 @@
 // An administrator's form: rows are added, moved and removed on the page, and the whole is saved at once.
-import { all, on, one, post } from "../dom.js";
+import { all, on, one, postOnce } from "../dom.js";
 import { _ } from "../translation.js";
 
 const editor = one("#form-editor");
@@ -46,11 +46,7 @@ on("click", "[data-act]", (button) => {
 
 editor.addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (editor.ariaBusy) return;
-  editor.ariaBusy = "true";
-  const response = await post(editor, editor.action, readForm());
-  editor.ariaBusy = null;
-  if (!response) return;
+  if (!(await postOnce(editor, editor.action, readForm()))) return;
   saved = JSON.stringify(readForm());
   location.assign("/admin/forms");
 });

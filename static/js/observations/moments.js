@@ -1,5 +1,5 @@
 // Notes: writing one, the lists of moments and of each prompt's evidence, and the dialog that changes one.
-import { all, element, on, one, showProblem } from "../dom.js";
+import { all, element, on, one, setText, showProblem } from "../dom.js";
 import { isComposing } from "../keys.js";
 import { clock } from "../time.js";
 import { _ } from "../translation.js";
@@ -60,7 +60,7 @@ function connectNoteForm(player, draft) {
 
   function follow() {
     if (!text.value) time = player.time;
-    if (one("[data-note-time]").textContent !== heading()) one("[data-note-time]").textContent = heading();
+    setText(one("[data-note-time]"), heading());
   }
 
   function playOn() {

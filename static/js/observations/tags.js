@@ -1,5 +1,5 @@
 // A tag's key or button marks the moment that is playing. On a form with intervals, it ticks that moment's interval.
-import { all, element, on, one } from "../dom.js";
+import { all, element, on, one, setText } from "../dom.js";
 import { clock, stretch } from "../time.js";
 import { _ } from "../translation.js";
 import { announce, reporting } from "./feedback.js";
@@ -49,8 +49,7 @@ function connectIntervals(player, draft) {
     for (const button of all("[data-tag]")) {
       button.ariaPressed = String(Boolean(draft.tickAt(button.dataset.tag, shown)));
     }
-    const heading = _("Interval: {times}", { times: stretch(spanOf(shown)) });
-    if (one("[data-interval]").textContent !== heading) one("[data-interval]").textContent = heading;
+    setText(one("[data-interval]"), _("Interval: {times}", { times: stretch(spanOf(shown)) }));
   }
 
   function move(steps) {

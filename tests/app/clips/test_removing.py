@@ -152,6 +152,7 @@ def test_a_crash_or_a_failure_loses_nothing_and_reveals_nothing(site, owner, tmp
         site.work()
     assert [path.read_bytes() for path in videos_of(site.store)] == before
     assert owner.get(video).status_code == 404 and "could not be erased" in owner.get(url).text
+    assert 'value="pending" hidden' in owner.get(f"{url}/report").text, "or the player would blame the browser"
 
     owner.submit(f"{url}/analyse")
     owner.submit(f"{url}/cancel")

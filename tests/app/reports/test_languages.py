@@ -22,7 +22,8 @@ from app.reports.blocks import Cell
 from app.reports.comparison import Compared
 from app.reports.content import About, build_report
 from app.store.tables import ReportEdit
-from app.timeline.labels import LINK, SITUATION, TEACHING, TRACKS, Label
+from app.timeline.label_types import Label
+from app.timeline.labels import LINK, SITUATION, TEACHING, TRACKS
 from app.timeline.message_texts import TEXTS
 from app.timeline.messages import Message
 from app.timeline.model import Learning, Result, Span

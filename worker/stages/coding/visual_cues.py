@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from app.timeline import labels
+from app.timeline.label_types import Label
 from app.timeline.messages import Message
 from app.timeline.model import Span, Timeline
 from app.timeline.segmentation import runs
@@ -154,5 +155,5 @@ def layered(by_code: dict[str, list[Span]]) -> list[Span]:
     return track
 
 
-def _relabelled(spans: list[Span], label: labels.Label, confidence: float, why: Message) -> list[Span]:
+def _relabelled(spans: list[Span], label: Label, confidence: float, why: Message) -> list[Span]:
     return [Span(span.start_ms, span.end_ms, label.key, confidence=confidence, why=why) for span in spans]

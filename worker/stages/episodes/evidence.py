@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from app.timeline.labels import ARRANGEMENTS, SHOWING, Label
+from app.timeline.label_types import Label
+from app.timeline.labels import ARRANGEMENTS, SHOWING
 from app.timeline.messages import Message, paragraph
 from app.timeline.model import Span
 from app.timeline.spans import span_at

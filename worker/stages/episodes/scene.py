@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from app.timeline import labels
-from app.timeline.labels import Label, Track
+from app.timeline.label_types import Label, Track
 from app.timeline.model import Span, Timeline
 from app.timeline.segmentation import runs
 from app.timeline.sound_quality import WORDS_LOST

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from app.timeline.labels import ANSWER_UNKNOWN, ANSWERED, CHECK, RHETORICAL, UNANSWERED, Label
+from app.timeline.label_types import Label
+from app.timeline.labels import ANSWER_UNKNOWN, ANSWERED, CHECK, RHETORICAL, UNANSWERED
 from app.timeline.messages import Message
 from app.timeline.model import Span
 from app.timeline.spans import touching
