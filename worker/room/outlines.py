@@ -88,7 +88,7 @@ def find_outlines(pictures: Sequence[np.ndarray], hidden: Sequence[np.ndarray], 
     never_seen = np.logical_and.reduce(np.isnan(across)), np.logical_and.reduce(np.isnan(down))
     found = found.only(_is_screen_shaped(found.quads(), found.by_side(*never_seen) > 0.5))
     seen_down = np.nan_to_num(down)
-    across, down = np.nan_to_num(across, nan=UNSEEN_SUPPORT), np.nan_to_num(down, nan=UNSEEN_SUPPORT)
+    across, down = _with_unseen(across), _with_unseen(down)
     # Furniture closes many small outlines, which must not crowd out the large ones.
     promise = found.by_side(across.mean(0), down.mean(0)).prod(0) * np.add(*all_sides(found.quads())) ** SIZE_POWER
     found = found.only(np.argsort(-promise)[:MAX_OUTLINES])
@@ -96,6 +96,11 @@ def find_outlines(pictures: Sequence[np.ndarray], hidden: Sequence[np.ndarray], 
     division = [found.division(support) for support in seen_down]
     is_cut = found.by_side(*never_seen)[2:].max(0) > 0.5
     return Outlines(found.quads(), np.array(closure), np.array(division), is_cut)
+
+
+def _with_unseen(support: np.ndarray) -> np.ndarray:
+    """(pictures, lines, length) without NaN. Behind a person there is no more of an edge than other pictures show."""
+    return np.where(np.isnan(support), np.fmin(np.fmax.reduce(support), UNSEEN_SUPPORT), support)
 
 
 def _is_screen_shaped(quads: np.ndarray, is_unseen: np.ndarray) -> np.ndarray:
