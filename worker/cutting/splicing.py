@@ -34,6 +34,8 @@ class Splice:
     lead: int  # by which frames are decoded before they are shown
     times: list[int]  # of the frames that are replaced, in order
     end_pts: int  # of the whole stream
+    unread: range  # packets so far within the stretch that nothing needs them decoded
+    unread_until_pts: int  # of the keyframe that follows those
 
     @classmethod
     def plan(cls, path: Path, index: int, part: MediaFile, start_ms: int, end_ms: int) -> "Splice":
@@ -49,7 +51,11 @@ class Splice:
         pts, dts, *_ = packets[resume if resume < len(packets) else first]
         replaced = sorted(time for time in times if after_pts < time < until_pts)
         end_pts = max(pts + duration for pts, _, duration, _ in packets)
-        return cls(decode_from, first, resume, after_pts, until_pts, 0 if dts is None else pts - dts, replaced, end_pts)
+        lead = 0 if dts is None else pts - dts
+        # Frames may be stored beyond their nearest keyframe, so a whole group is decoded inside either edge.
+        inner = [number for number, at_ms in keyframes.items() if start_ms < at_ms < end_ms][1:-1] or [0]
+        unread = range(inner[0], inner[-1])
+        return cls(decode_from, first, resume, after_pts, until_pts, lead, replaced, end_pts, unread, times[inner[-1]])
 
 
 class Splicer:
@@ -71,12 +77,15 @@ class Splicer:
         self._resumption: av.Packet | None = None
         self._last_dts: int | None = None
         self._last_black_ms = -np.inf
+        self._last_frame: av.VideoFrame | None = None
 
     def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: MediaFile) -> None:
         splice = self._splice
         self._number += 1
         is_replaced = packet is not None and self._number >= splice.first and (packet.pts or 0) < splice.until_pts
-        if not self._is_patched and self._number >= splice.decode_from:
+        if self._number in splice.unread[:1]:
+            self._pass_over_unread(part)
+        if not self._is_patched and self._number >= splice.decode_from and self._number not in splice.unread:
             self._add_to_patch(decode(stream, packet), part)
         if packet is not None and self._number == splice.resume:
             self._resumption = packet  # it waits for the frames that are shown before it and stored after it
@@ -89,6 +98,19 @@ class Splicer:
         elif packet is not None:
             self._in_annex_b(packet)  # which must not miss a change of parameters
 
+    def _pass_over_unread(self, part: MediaFile) -> None:
+        self._add_to_patch(decode(self._input, None), part)
+        self._input.codec_context.flush_buffers()
+        if self._last_frame is None:
+            return
+        for pts in self._splice.times:
+            time_ms = part.clock_ms(self._input, pts)
+            is_due = time_ms >= max(self._start_ms, self._last_black_ms + BLACK_EVERY_MS)
+            if is_due and pts < self._splice.unread_until_pts:
+                black = black_like(self._last_frame)
+                black.pts, self._last_black_ms = pts, time_ms
+                self._mux_patch(self._patch.encode(black), part)
+
     def _finish_patch(self, part: MediaFile, is_drained: bool) -> None:
         self._add_to_patch([] if is_drained else decode(self._input, None), part)
         self._mux_patch(self._patch.finish(), part)
@@ -97,6 +119,7 @@ class Splicer:
 
     def _add_to_patch(self, frames: Iterable[av.VideoFrame], part: MediaFile) -> None:
         for frame in frames:
+            self._last_frame = frame
             if frame.pts in self._next_times:
                 for shown in self._shown_for(frame, part):
                     self._mux_patch(self._patch.encode(shown), part)

@@ -7,9 +7,11 @@ import pytest
 from simulation.footage import counter, side_by_side, write_video
 from tests.helpers.decoding import assert_blank, frames_of, loudness_of
 from tests.helpers.media import FORMS, source_of
+from worker.cutting import splicing
 from worker.cutting.files import cut_file
 from worker.cutting.splicing import Splicer
 from worker.media.frames import read_pictures
+from worker.media.packets import decode
 from worker.media.sound import power_by_step, read_sound
 
 SECONDS = 12
@@ -55,6 +57,22 @@ def test_a_stretch_goes_and_the_rest_stays_at_its_time(tmp_path, name, caplog):
     if before.media.has_sound:
         power = power_by_step(read_sound(after, 0, 12_000), 100)
         assert power[np.r_[2:44, 75:118]].min() > 0.005
+
+
+@pytest.mark.parametrize("name", ["plain.mp4", "open-groups.mp4", "iphone.mov", "vp9.webm", "broadcast.ts"])
+def test_the_middle_of_a_long_stretch_is_not_decoded(tmp_path, name, caplog, monkeypatch):
+    caplog.set_level(logging.INFO)
+    path, decoded = written(tmp_path, name, g=str(OPTIONS[name].get("rate", 5))), []
+
+    def noting(stream, packet):
+        frames = decode(stream, packet)
+        decoded.extend(frame.time for frame in frames)
+        return frames
+
+    monkeypatch.setattr(splicing, "decode", noting)
+    target = cut(path, 1.5, 10.5)
+    assert "encoded whole" not in caplog.text and np.diff(decoded).max() > 4
+    assert_blank(target, 1.5, 10.5)
 
 
 def test_trimming_both_ends_copies_all_between_and_keeps_the_clock(tmp_path):
