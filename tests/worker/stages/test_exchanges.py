@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from app.findings.talk import SURE_FROM, find_questions, find_student_questions
 from app.timeline.corrections.strokes import Correction
-from app.timeline.messages import NAMED_IN_CAPTIONS
+from app.timeline.messages import NAMED_IN_CAPTIONS, Message
 from app.timeline.model import TIMELINE, Result, Span, Timeline
 from app.timeline.sentences import bare
 from worker.pipeline.lecture import label_lecture
@@ -80,6 +80,9 @@ ASKED, SHOWN = ("student_question", "heard", None), ("student_question", "inferr
         (["S: Does the colour matter?", "Does the colour matter?"], [ASKED]),
         (["S: Does the colour matter?", "Sorry?", "S: Does the colour matter?"], [ASKED]),
         (["S: That is like a prism."], []),
+        (["S: So the colour of the light.", "Oh, I see.", 3, "That's a good question."], [ASKED]),
+        (["S: So the colour of the light.", TELLING, TELLING, "Great question."], [ASKED]),
+        (["S: So the colour of the light.", "The question is, does the colour matter?"], [ASKED]),
         ([*[f"S: {TELLING}"] * 20, "S: So why does it bend?", f"S: {TELLING}"], []),
         (["Yes?", 6, "So the question is, does the colour matter?", "Good question."], [SHOWN]),
         (["S:", "The question was whether colour matters."], [SHOWN]),
@@ -141,6 +144,12 @@ def test_a_span_has_all_its_phrasings_and_the_evidence_for_its_label():
     assert (question.reply.text, question.reply.is_students) == ("Left, exactly.", False)
     [echoed] = find_exchanges(lecture(ASKING, 2, "Inwards.", TELLING))
     assert echoed.confidence < SURE_FROM
+
+
+def test_a_voice_that_is_only_known_to_be_in_the_lull_gives_no_wait():
+    timeline = lecture(ASKING, 1, "S:", "Exactly.")
+    faint = [replace(turn, why=Message("faint_answer")) for turn in timeline.tracks["speaker"]]
+    assert outcomes(with_track(timeline, "speaker", *faint)) == [("answered", "heard", None)]
 
 
 def test_only_a_restated_question_of_a_student_is_sure_enough_to_quote():

@@ -1,13 +1,13 @@
 """Students' questions: those that were heard, and those that the teacher's words show."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from app.timeline.labels import STUDENT_QUESTION
 from app.timeline.messages import Message
 from app.timeline.model import Span
 from app.timeline.sentences import joined
-from app.timeline.spans import span_at
+from app.timeline.spans import span_at, touching, with_label
 from worker.stages.exchanges import phrases
 from worker.stages.exchanges.questions import REPEATED_SHARE, is_call, is_question
 from worker.stages.exchanges.uptake import quoting
@@ -19,6 +19,8 @@ ASKING_MS = 2000  # the shortest pause that holds a student's question
 UNCALLED_MS = 3000  # and the shortest that suggests one, where the teacher has called on nobody
 REPEATED_WITHIN_MS = 15_000  # a student who is asked to say it again does so sooner
 FOLLOWED_UP_MS = 10_000  # a pause this soon after an inferred question holds more of the same one
+PRAISED_WITHIN_MS = 15_000  # of a student's turn: the teacher may begin with the answer
+THINKING_MS = 5000  # after a heard question: a pause that begins so soon holds no new one
 MAX_TURN_WORDS = 150  # a longer turn is a presentation, whose questions are the speaker's own
 SETUP_SENTENCES = 2  # before a question, that count as part of it
 REPLY_SENTENCES = 2  # of the teacher's, in which a question is restated or praised
@@ -35,14 +37,16 @@ def heard_questions(utterances: Sequence[Utterance], answered: Sequence[Span]) -
     """One for each turn of a student's that asks something. `answered` are the teacher's questions that were."""
     is_answer = is_repeat = False
     asked_at_ms = -REPEATED_WITHIN_MS
-    for is_students, group in groupby(utterances, lambda utterance: utterance.is_students):
-        turn = list(group)
-        if not is_students:
+    turns = [list(turn) for _, turn in groupby(utterances, lambda utterance: utterance.is_students)]
+    for turn, reply in zip_longest(turns, turns[1:], fillvalue=()):
+        if not turn[0].is_students:
             is_answer = span_at(answered, turn[-1].end_ms - 1) is not None
             is_repeat = turn[-1].has(phrases.PARDON) and turn[-1].start_ms - asked_at_ms < REPEATED_WITHIN_MS
-        elif not is_repeat and (question := _question_in(turn, is_answer)):
-            asked_at_ms = question.end_ms
-            yield question
+        elif not is_repeat:
+            question = _question_in(turn, is_answer) or (None if is_answer else _taken_as_question(turn, reply))
+            if question:
+                asked_at_ms = question.end_ms
+                yield question
 
 
 def _question_in(turn: Sequence[Utterance], is_answer: bool) -> Span | None:
@@ -52,7 +56,20 @@ def _question_in(turn: Sequence[Utterance], is_answer: bool) -> Span | None:
         return None
     # The sentences before the question set it up, unless they answer the teacher's.
     first = asking[0] if is_answer else max(0, asking[0] - SETUP_SENTENCES)
-    said = turn[first : asking[-1] + 1]
+    return _heard(turn[first : asking[-1] + 1])
+
+
+def _taken_as_question(turn: Sequence[Utterance], reply: Sequence[Utterance]) -> Span | None:
+    """A distant question is often recognised as a statement, and the teacher's reply then shows what it was."""
+    worded = [utterance for utterance in turn if utterance.text]
+    soon = (each for each in reply if each.start_ms - turn[-1].end_ms < PRAISED_WITHIN_MS)
+    is_praised = any(each.has(phrases.GOOD_QUESTION) for each in soon)
+    is_restated = any(each.has(phrases.RESTATING, phrases.ATTRIBUTING) for each in reply[:REPLY_SENTENCES])
+    may_ask = MIN_WORDS <= sum(utterance.words for utterance in turn) <= MAX_TURN_WORDS
+    return _heard(worded[-1 - SETUP_SENTENCES :]) if may_ask and (is_praised or is_restated) else None
+
+
+def _heard(said: Sequence[Utterance]) -> Span:
     return Span(
         said[0].start_ms,
         said[-1].end_ms,
@@ -81,10 +98,18 @@ def inferred_questions(utterances: Sequence[Utterance], taken: Sequence[Span]) -
         last_words = _teachers_last_words(utterances, index)
         if any(span_at(taken, each.end_ms - 1) for each in utterances[last_words : index + 1]):
             continue
+        if _is_replying(before, taken):
+            continue
         reply = [each for each in utterances[index + 1 : index + 1 + REPLY_SENTENCES] if not each.is_students]
         if found := _shown_question(utterances[max(0, last_words - 1) : index + 1], reply):
             shown_until_ms = found.end_ms + FOLLOWED_UP_MS
             yield found
+
+
+def _is_replying(utterance: Utterance, taken: Sequence[Span]) -> bool:
+    """A teacher who has just heard a question may pause to think, and only then praise or restate it."""
+    recent = taken[touching(taken, utterance.end_ms - THINKING_MS, utterance.end_ms)]
+    return not (utterance.is_students or is_call(utterance)) and bool(with_label(recent, STUDENT_QUESTION.key))
 
 
 def _teachers_last_words(utterances: Sequence[Utterance], index: int) -> int:

@@ -9,7 +9,7 @@ from statistics import median
 from app.timeline import labels
 from app.timeline.labels import BY_GROUP, BY_STUDENT, BY_VIDEO, EPISODE, SILENCE, SLIDES, SPEAKER, TEACHER, TRANSCRIPT
 from app.timeline.lecture_time import UNCOUNTED
-from app.timeline.messages import NAMED_IN_CAPTIONS
+from app.timeline.messages import NAMED_IN_CAPTIONS, Message
 from app.timeline.model import Span, Timeline
 from app.timeline.sentences import QUESTION, STATEMENT, ending, joined, tokens
 from app.timeline.sound_quality import WORDS_LOST, hears_students
@@ -23,6 +23,7 @@ MIN_GAP_SHARE = 0.3  # of captions' sentences: with fewer gaps after them, capti
 SLOW_PACE = 1.3  # times the usual time for a letter: what a caption lasts beyond that is taken for a pause
 MAX_LETTERS = 600  # of a sentence, searched for phrases
 CLAUSE_GAP_MS = 1000  # at most, between two clauses of one sentence
+FAINT_ANSWER = Message("faint_answer")
 COMMAS = (",", "，", "、")
 NO_WAIT = (*UNCOUNTED, labels.EXERCISE.key, labels.POLL.key)
 
@@ -119,7 +120,7 @@ def _wordless_turns(timeline: Timeline, sentences: list[Span]) -> list[Span]:
         start_ms, end_ms = max(zip(edges[::2], edges[1::2], strict=True), key=lambda gap: gap[1] - gap[0])
         is_vouched_for = turn.corrected or turn.why == NAMED_IN_CAPTIONS
         if end_ms - start_ms >= (1 if is_vouched_for else MIN_WORDLESS_MS):
-            wordless.append(Span(start_ms, end_ms, BY_STUDENT.key, corrected=turn.corrected))
+            wordless.append(Span(start_ms, end_ms, BY_STUDENT.key, why=turn.why, corrected=turn.corrected))
     return wordless
 
 
@@ -172,7 +173,7 @@ def _pause(timeline: Timeline, span: Span, following: Span | None, letter_ms: fl
     tracks = timeline.tracks
     return Pause(
         length_ms,
-        is_timed=is_timed and following is not None,
+        is_timed=is_timed and following is not None and not _is_faint(following),
         is_estimated=letter_ms is not None and not silence_ms,
         is_clear=hears_students(timeline, until_ms - length_ms, until_ms),
         is_occupied=length_ms > MAX_WAIT_MS
@@ -182,6 +183,11 @@ def _pause(timeline: Timeline, span: Span, following: Span | None, letter_ms: fl
         is_writing=2 * time_of(tracks.get(TEACHER.key, []), labels.WRITING.key) > length_ms,
         ends_with_student=following is not None and following.label == BY_STUDENT.key,
     )
+
+
+def _is_faint(turn: Span) -> bool:
+    """Such a voice is known only to be somewhere in its lull: the detector may mark the seconds before it too."""
+    return turn.why == FAINT_ANSWER and not (turn.text or turn.corrected)
 
 
 def _heard_silence_ms(timeline: Timeline, span: Span, until_ms: int) -> int:
