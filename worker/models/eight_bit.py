@@ -11,7 +11,7 @@ import openvino as ov
 import openvino.opset13 as op
 
 from worker.models.runtime import Network
-from worker.models.tensors import quantised
+from worker.models.tensors import INT8_MAX, quantised
 
 TOP_LEVEL = 255
 HEADROOM = 1.1  # times the range that was measured, for inputs unlike those
@@ -35,6 +35,20 @@ def linear_in_bytes(x: ov.Node, weight: np.ndarray, bias: np.ndarray, ranges: np
     starts, steps, matrix, offset = _rounded(weight, ranges)
     scaled = op.add(op.multiply(x, _floats(1 / steps)), _floats(-starts / steps))  # OpenVINO's channels are axis 1
     return op.add(op.matmul(_levels(scaled, 0, TOP_LEVEL), matrix, False, True), _floats(bias + offset))
+
+
+class TokensInBytes:
+    """Values (batch, tokens, inputs), each token in steps of its own largest. That needs no measured ranges."""
+
+    def __init__(self, x: ov.Node) -> None:
+        self._largest = op.maximum(op.reduce_max(op.abs(x), [-1], True), _floats(MIN_RANGE))
+        limits = _floats(-(INT8_MAX + 1) / INT8_MAX), _floats(1)  # so that zero has a level
+        self._levels = op.fake_quantize(op.divide(x, self._largest), *limits, *limits, TOP_LEVEL + 1)
+
+    def times(self, weight: np.ndarray) -> ov.Node:
+        """The product with a weight (outputs, inputs, ...)."""
+        matrix = kernel_in_bytes(weight.reshape(len(weight), -1))
+        return op.multiply(op.matmul(self._levels, matrix, False, True), self._largest)
 
 
 def convolve_in_bytes(convolutions: list[ov.Node], ranges: list[np.ndarray]) -> None:
@@ -97,5 +111,5 @@ def _levels(x: ov.Node | ov.Output, lowest: np.ndarray | int, highest: np.ndarra
     return op.fake_quantize(x, _floats(lowest), _floats(highest), _floats(0), _floats(TOP_LEVEL), TOP_LEVEL + 1)
 
 
-def _floats(values: np.ndarray | int) -> ov.Node:
+def _floats(values: np.ndarray | float) -> ov.Node:
     return op.constant(np.array(values, np.float32))

@@ -31,13 +31,13 @@ def normalise(x: ov.Node, gain: np.ndarray, bias: np.ndarray, epsilon: float) ->
     return op.add(op.multiply(standard, gain), bias)
 
 
-def times_8_bit(x: ov.Node, weight: np.ndarray, gain: float = 1) -> ov.Node:
+def times_8_bit(x: ov.Node, weight: np.ndarray) -> ov.Node:
     """The product with a weight (outputs, inputs, ...), which is stored in 8 bits."""
     signed, scales = quantised(weight.reshape(len(weight), -1))
     stored = op.constant((signed.astype(np.int16) + ZERO_POINT).astype(np.uint8))
     zero = op.constant(np.full((len(weight), 1), ZERO_POINT, np.uint8))
     centred = op.subtract(op.convert(stored, np.float32), op.convert(zero, np.float32))
-    return op.matmul(x, op.multiply(centred, op.constant(np.float32(gain) / scales[:, None])), False, True)
+    return op.matmul(x, op.multiply(centred, op.constant(1 / scales[:, None])), False, True)
 
 
 def attention(query_key_value: list[ov.Node], heads: int, width: int) -> ov.Node:

@@ -4,7 +4,7 @@ import numpy as np
 import openvino as ov
 import openvino.opset13 as op
 
-from worker.models.eight_bit import kernel_in_bytes, linear_in_bytes, rectified_in_bytes
+from worker.models.eight_bit import TokensInBytes, kernel_in_bytes, linear_in_bytes, rectified_in_bytes
 from worker.models.runtime import Network
 
 
@@ -30,3 +30,12 @@ def test_a_padded_convolution_of_rectified_values_keeps_its_result():
     layers = [op.convolution(*pair, [1, 1], [1, 1], [1, 1], [1, 1]) for pair in pairs]
     exact, found = Network(ov.Model(layers, [inputs]), 1, is_precise=True)(x)
     assert 0 < ((found - exact).std((0, 2, 3)) / exact.std((0, 2, 3))).max() < 0.06
+
+
+def test_a_faint_token_beside_a_loud_one_keeps_its_say():
+    random = np.random.default_rng(0)
+    x = (random.normal(size=(1, 4, 64)) * np.array([100, 1, 0.01, 0])[:, None]).astype(np.float32)
+    weight, inputs = random.normal(size=(32, 64)).astype(np.float32), op.parameter([1, -1, 64], np.float32)
+    [[found]] = Network(ov.Model([TokensInBytes(inputs).times(weight)], [inputs]), 1, is_precise=True)(x)
+    exact = x[0] @ weight.T
+    assert ((found - exact).std(1) <= 0.03 * exact.std(1)).all()

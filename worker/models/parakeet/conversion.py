@@ -1,4 +1,4 @@
-"""Builds Parakeet's encoder as an OpenVINO graph with 8-bit weights, from the maker's safetensors."""
+"""Builds Parakeet's encoder as an OpenVINO graph that computes in bytes, from the maker's safetensors."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,8 @@ import openvino.opset13 as op
 from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 
-from worker.models.layers import normalise, times_8_bit
+from worker.models.eight_bit import TokensInBytes
+from worker.models.layers import normalise
 from worker.models.parakeet.layout import BLOCKS, DECODER, FIRST_BLOCK, LAST_BLOCK, MAX_FRAMES, VOCABULARY
 from worker.models.parakeet.spectrum import MELS
 from worker.models.tensors import Tensors
@@ -78,9 +79,10 @@ class _Encoder:
 
     def _attend(self, x: ov.Node, name: str, frames: ov.Node) -> ov.Node:
         """With relative positions, as in Transformer-XL (Dai et al., 2019)."""
+        tokens = TokensInBytes(x)
         query, key, value = (
             op.transpose(
-                op.reshape(self._linear(x, f"{name}.{part}_proj"), [0, 0, HEADS, HEAD_WIDTH], True), [0, 2, 1, 3]
+                op.reshape(self._project(tokens, f"{name}.{part}_proj"), [0, 0, HEADS, HEAD_WIDTH], True), [0, 2, 1, 3]
             )
             for part in "qkv"
         )
@@ -113,7 +115,10 @@ class _Encoder:
         return self._linear(op.transpose(activated, [0, 2, 1]), f"{name}.pointwise_conv2")
 
     def _linear(self, x: ov.Node, name: str, gain: float = 1) -> ov.Node:
-        product = times_8_bit(x, self._tensors[f"{name}.weight"], gain)
+        return self._project(TokensInBytes(x), name, gain)
+
+    def _project(self, tokens: TokensInBytes, name: str, gain: float = 1) -> ov.Node:
+        product = tokens.times(np.float32(gain) * self._tensors[f"{name}.weight"])
         return op.add(product, self._tensors[f"{name}.bias"]) if f"{name}.bias" in self._tensors.names else product
 
     def _normalise(self, x: ov.Node, name: str) -> ov.Node:
