@@ -84,14 +84,17 @@ def room_at(t, points, is_chalk):
     return (picture * (0.85 + 0.15 * np.cos(t / 5))).astype(np.uint8)
 
 
+def look_at(t, is_chalk, side, excluded=()):
+    points = teacher_at(t, side)
+    box = bounds(points) + 0.4 * TORSO * np.array([-1, -1, 1, 1])
+    return Snapshot.of(blanked(room_at(t, points, is_chalk), excluded), box[None])
+
+
 def read_boards(is_chalk, side, excluded=()):
     def seen(t, points):
         return blanked(room_at(t, points, is_chalk), excluded)
 
-    looks = []
-    for t in range(2, SECONDS, 9):
-        points = teacher_at(t, side)
-        looks.append(Snapshot.of(seen(t, points), (bounds(points) + 0.4 * TORSO * np.array([-1, -1, 1, 1]))[None]))
+    looks = [look_at(t, is_chalk, side, excluded) for t in range(2, SECONDS, 9)]
     screens, boards = ([quad.round(4).tolist() for quad in quads] for quads in find_surfaces(looks, excluded))
     media = Media((MediaFile(0, 0, SECONDS * 1000, 0, None),), ())
     survey = Survey(

@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from simulation.footage import slide
+from tests.helpers import boards
 from worker.room.snapshots import Snapshot
 from worker.room.surfaces import find_surfaces
 
@@ -71,9 +72,15 @@ def test_a_lit_whiteboard_that_fills_up_is_a_board_only():
     lines = ["force is mass", "times acceleration", "and energy stays"]
     teacher = np.array([[300.0, 90, 345, 300]])
     looks = [Snapshot.of(room((RIGHT, 0.85 * slide("", *lines[:count]))), teacher) for count in range(4)]
-    screens, boards = find_surfaces(looks)
-    assert not screens
-    assert any(board * SIZE == pytest.approx(RIGHT, abs=6) for board in boards)
+    found = find_surfaces(looks)
+    assert not found.screens
+    assert any(board * SIZE == pytest.approx(RIGHT, abs=6) for board in found.boards)
+
+
+@pytest.mark.parametrize("first_second", [2, 5])
+def test_no_part_of_a_whiteboard_is_closed_off_by_where_the_teacher_stood(first_second):
+    looks = [boards.look_at(second, False, -1) for second in range(first_second, boards.SECONDS, 9)]
+    assert not find_surfaces(looks).screens
 
 
 def test_a_screen_is_found_up_to_the_edge_of_the_picture():
