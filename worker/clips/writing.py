@@ -19,7 +19,16 @@ from worker.media.geometry import limited
 from worker.media.packets import open_media
 from worker.media.sound import read_sound
 from worker.media.source import Source
-from worker.media.writers import KEYFRAME_SECONDS, MAX_RATE, MAX_SIDE, MILLISECOND, SAMPLE_RATE, add_aac
+from worker.media.writers import (
+    KEYFRAME_SECONDS,
+    MAX_RATE,
+    MAX_SIDE,
+    MILLISECOND,
+    SAMPLE_RATE,
+    add_aac,
+    state_colours,
+    stereo_frame,
+)
 
 MIN_RATE = 10  # frames a second
 LOOKED_AT_SIDE = 1920  # pixels: heads at the back need more than the clip has
@@ -65,9 +74,11 @@ def _picture_packets(content: ClipContent, output: OutputContainer, max_bit_rate
     """Adds its stream at once."""
     assert content.source.media.picture_size is not None
     with open_media(content.source.paths[0]) as container:
-        rate = min(max(round(container.streams.video[0].guessed_rate or MAX_RATE), MIN_RATE), MAX_RATE)
-    limits = {"maxrate": str(max_bit_rate), "bufsize": str(max_bit_rate), "g": str(KEYFRAME_SECONDS * rate)}
-    stream = output.add_stream("libx264", rate, {"preset": "veryfast", "crf": "22", "threads": "1"} | limits)
+        original = container.streams.video[0]
+        rate = min(max(round(original.guessed_rate or MAX_RATE), MIN_RATE), MAX_RATE)
+        limits = {"maxrate": str(max_bit_rate), "bufsize": str(max_bit_rate), "g": str(KEYFRAME_SECONDS * rate)}
+        stream = output.add_stream("libx264", rate, {"preset": "veryfast", "crf": "22", "threads": "1"} | limits)
+        state_colours(stream, original)
     stream.width, stream.height = (side // 2 * 2 for side in limited(content.source.media.picture_size, MAX_SIDE))
 
     def packets() -> Iterator[av.Packet]:
@@ -100,10 +111,7 @@ def _sound_packets(content: ClipContent, source: Source, stream: av.AudioStream)
     for from_ms in range(0, content.length_ms, SOUND_BLOCK_MS):
         until_ms = min(from_ms + SOUND_BLOCK_MS, content.length_ms)
         sound = read_sound(source, content.sound_start_ms + from_ms, content.sound_start_ms + until_ms, SAMPLE_RATE)
-        frame = av.AudioFrame.from_ndarray(np.clip([sound, sound], -1, 1), "fltp", "stereo")
-        frame.sample_rate, frame.time_base = SAMPLE_RATE, Fraction(1, SAMPLE_RATE)
-        frame.pts = from_ms * SAMPLE_RATE // 1000
-        yield from stream.encode(frame)
+        yield from stream.encode(stereo_frame(np.clip([sound, sound], -1, 1), from_ms * SAMPLE_RATE // 1000))
     yield from stream.encode(None)
 
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 import av
 import numpy as np
 from av.container import Container, InputContainer, OutputContainer
-from av.video.reformatter import VideoReformatter
+from av.video.reformatter import Colorspace, VideoReformatter
 
 from app.timeline.model import Box
 from worker.media.frames import paint_blanks
@@ -18,6 +18,7 @@ from worker.media.sound import read_sound
 from worker.media.source import MediaFile, Source
 
 ORDINARY_RANGE = "setparams=color_trc=bt709:color_primaries=bt709"
+UNSTATED_COLOURS = 2  # FFmpeg's number for a stream that names no colour matrix
 MAX_SIDE = 1280  # pixels of an encoded copy
 MAX_RATE = 30  # frames a second
 KEYFRAME_SECONDS = 2  # between keyframes, so that the player seeks quickly
@@ -148,6 +149,7 @@ class VideoEncoder(Encoder):
         self.stream = output.add_stream("libx264", self.rate, options)
         self.stream.width, self.stream.height = size = _even(limited(source.media.picture_size, max_side))
         self.stream.pix_fmt = "yuv420p"
+        state_colours(self.stream, template)
         self.canvas = _even(source.media.picture_size) if reframe else size  # a close-up needs every pixel
         self.input, self.pixels = template, PixelShape(template)
 
@@ -241,9 +243,7 @@ class Mixer:
     def write(self, stream: av.stream.Stream, packet: av.Packet | None, part: MediaFile) -> None:
         until_ms = part.end_ms if packet is None else part.clock_ms(stream, packet.pts or 0)
         while self._written_ms < until_ms and (sound := next(self._seconds, None)) is not None:
-            frame = av.AudioFrame.from_ndarray(np.clip([sound, sound], -1, 1), "fltp", "stereo")
-            frame.sample_rate, frame.time_base = SAMPLE_RATE, Fraction(1, SAMPLE_RATE)
-            frame.pts = self._written_ms * SAMPLE_RATE // 1000
+            frame = stereo_frame(np.clip([sound, sound], -1, 1), self._written_ms * SAMPLE_RATE // 1000)
             self.output.mux(self.stream.encode(frame))
             self._written_ms += 1000
 
@@ -257,6 +257,22 @@ def _mixed_seconds(source: Source) -> Iterator[np.ndarray]:
 
 def add_aac(output: OutputContainer) -> av.AudioStream:
     return output.add_stream("aac", SAMPLE_RATE, {"aac_coder": "fast"}, layout="stereo")
+
+
+def stereo_frame(channels: np.ndarray, first_sample: int) -> av.AudioFrame:
+    """Of samples (2, count), for the stream of `add_aac`."""
+    frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(channels), "fltp", "stereo")
+    frame.sample_rate, frame.time_base, frame.pts = SAMPLE_RATE, Fraction(1, SAMPLE_RATE), first_sample
+    return frame
+
+
+def state_colours(stream: av.VideoStream, original: av.VideoStream) -> None:
+    """FFmpeg converts a stated matrix to BT.601, and a browser would take a large picture that names none for BT.709.
+
+    An original that names none keeps its values, and so is shown as it was.
+    """
+    if original.codec_context.colorspace != UNSTATED_COLOURS:
+        stream.codec_context.colorspace = Colorspace.ITU601
 
 
 def _even(size: Size) -> Size:

@@ -3,7 +3,6 @@
 import io
 import threading
 from collections import deque
-from fractions import Fraction
 from itertools import islice
 from typing import Literal
 
@@ -15,7 +14,7 @@ from av.video.reformatter import ColorPrimaries, Colorspace, ColorTrc, VideoRefo
 
 from worker.live.packets import Packet
 from worker.media.geometry import Size
-from worker.media.writers import KEYFRAME_SECONDS, MAX_RATE, MILLISECOND, SAMPLE_RATE, add_aac
+from worker.media.writers import KEYFRAME_SECONDS, MAX_RATE, MILLISECOND, SAMPLE_RATE, add_aac, stereo_frame
 
 SIZE = (1280, 720)
 LOW_DELAY = {"preset": "superfast", "tune": "zerolatency", "threads": "1", "forced-idr": "1", "sc_threshold": "0"}
@@ -117,8 +116,7 @@ class Programme:
     def _add_samples(self, samples: np.ndarray) -> None:
         if not samples.size:
             return
-        frame = av.AudioFrame.from_ndarray(np.ascontiguousarray(np.nan_to_num(samples)), "fltp", "stereo")
-        frame.sample_rate, frame.time_base, frame.pts = SAMPLE_RATE, Fraction(1, SAMPLE_RATE), self._samples
+        frame = stereo_frame(np.nan_to_num(samples), self._samples)
         self._samples += frame.samples
         self._publish(self.audio, self.audio.encode(frame))
 

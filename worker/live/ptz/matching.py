@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from worker.media.homography import CORNERS
 from worker.media.pictures import fit_within
 from worker.room.quads import is_upright, transform
 
@@ -12,7 +13,6 @@ MIN_CONTRAST = 0.02  # half of SIFT's usual, since the front of a room is plain
 MAX_DISTANCE_RATIO = 0.75  # Lowe's test: a feature's best match over its second best
 MAX_ERROR_PIXELS = 4  # of the wide picture, for a match to agree with the homography
 MIN_AGREEING = 14  # matches
-CORNERS = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], float)
 
 
 class Matcher:

@@ -17,9 +17,9 @@ from worker.live.faults import Faults
 from worker.live.inputs.sources import LiveSource
 from worker.live.ptz.calibration import Calibration, calibrate
 from worker.live.ptz.feed import CloseFeed
-from worker.live.ptz.matching import CORNERS
 from worker.live.ptz.rig import Rig, Stopped, is_near
 from worker.live.ptz.visca import FAST, SLOW, CameraLost, ViscaCamera
+from worker.media.homography import CORNERS
 from worker.models.boxes import centres, intersection_areas, sizes
 from worker.room.quads import bounds, contains
 

@@ -5,7 +5,7 @@ import hashlib
 import cv2
 import numpy as np
 
-from worker.media.frames import halved, shrink
+from worker.media.frames import shrink
 
 PICTURE_SIZE = (320, 180)  # the sizes below are its pixels
 GRID = (16, 9)  # too coarse for a face or clothes, and for a tripod that is set up a little differently
@@ -19,7 +19,7 @@ BITS = 512
 
 def edge_directions(picture: np.ndarray) -> np.ndarray:
     """(DIRECTIONS,) from an RGB picture: the two parts of the structure tensor's direction, in each cell."""
-    grey = cv2.cvtColor(shrink(halved(picture, *PICTURE_SIZE), *PICTURE_SIZE), cv2.COLOR_RGB2GRAY)
+    grey = cv2.cvtColor(shrink(picture, *PICTURE_SIZE), cv2.COLOR_RGB2GRAY)
     light = cv2.GaussianBlur(np.log(grey.astype(np.float32) + BLACK_LEVEL), (0, 0), EDGE_SIGMA)
     across, down = cv2.Sobel(light, -1, 1, 0), cv2.Sobel(light, -1, 0, 1)
     products = np.dstack([across**2 - down**2, 2 * across * down, across**2 + down**2])
