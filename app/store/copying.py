@@ -8,9 +8,10 @@ from app.store import Store
 from app.store.database import migrate, remove_sqlite, sqlite_file
 from app.store.evidence import read_database
 from app.store.installation import alone, tie
-from app.store.tables import Installation, Lecture, Table
+from app.store.tables import Installation, Lecture, MachineSpan, Table
 
-ROWS_AT_ONCE = 200  # some hold megabytes
+ROWS_AT_ONCE = 10  # an analysis, or a recording with its captions, holds megabytes
+SPANS_AT_ONCE = 200  # they are small, and nearly all of the rows
 
 
 class CannotCopy(Exception):
@@ -55,7 +56,8 @@ def require_empty(engine: Engine) -> None:
 
 def _copy_table(table: SqlTable, reading: Connection, writing: Connection) -> None:
     writing.execute(table.delete())  # the first account's invitation
-    rows = reading.execute(select(table), execution_options={"yield_per": ROWS_AT_ONCE})
+    at_once = SPANS_AT_ONCE if table.name == MachineSpan.__tablename__ else ROWS_AT_ONCE
+    rows = reading.execute(select(table), execution_options={"yield_per": at_once})
     for batch in rows.mappings().partitions():
         writing.execute(insert(table), [dict(row) for row in batch])
     is_numbered = "id" in table.c and isinstance(table.c.id.type, Integer)
