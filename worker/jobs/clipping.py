@@ -67,7 +67,7 @@ def _content(work: Work, db: Session, clip: Clip) -> ClipContent:
         sound if sound.media.has_sound else None,
         heard_at.clock.from_lecture(start_ms),
         _said_within(timeline, start_ms, end_ms),
-        heads and (lambda time_ms, picture: heads.look(picture, teacher_at(time_ms))),
+        None if heads is None else lambda time_ms, picture: heads.look(picture, teacher_at(time_ms)),
     )
 
 

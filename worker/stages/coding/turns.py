@@ -29,7 +29,7 @@ RARE_TURN_LOG_ODDS = {
 }
 ACKNOWLEDGING_MOVES = 2  # after a student's turn: the teacher may repeat it first
 ACKNOWLEDGING_LOG_ODDS = 3.0  # that the teacher's first few words after a student's turn are praise or a reply
-IDLE_PRAISE_LOG_ODDS = -2.0  # for praise with no student and no work of the class before it
+IDLE_PRAISE_LOG_ODDS = -4.0  # for praise with no student and no work of the class before it, as of "a nice proof"
 COACHING_LOG_ODDS = 12.0  # once the teacher and students talk during an exercise
 
 

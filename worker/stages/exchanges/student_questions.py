@@ -1,7 +1,7 @@
 """Students' questions: those that were heard, and those that the teacher's words show."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby, pairwise
 
 from app.timeline.labels import STUDENT_QUESTION
 from app.timeline.messages import Message
@@ -38,7 +38,7 @@ def heard_questions(utterances: Sequence[Utterance], answered: Sequence[Span]) -
     is_answer = is_repeat = False
     asked_at_ms = -REPEATED_WITHIN_MS
     turns = [list(turn) for _, turn in groupby(utterances, lambda utterance: utterance.is_students)]
-    for turn, reply in zip_longest(turns, turns[1:], fillvalue=()):
+    for turn, reply in pairwise([*turns, []]):
         if not turn[0].is_students:
             is_answer = span_at(answered, turn[-1].end_ms - 1) is not None
             is_repeat = turn[-1].has(phrases.PARDON) and turn[-1].start_ms - asked_at_ms < REPEATED_WITHIN_MS
