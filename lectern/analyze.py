@@ -3,10 +3,9 @@
 import tempfile
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
-from importlib import import_module
 from pathlib import Path
 
 import typer
@@ -112,10 +111,9 @@ def run_pipeline(
         survey = survey_recording(source, own_options, models, own_folder, partial(_show, bars, surveying, track))
         _show(bars, surveying, track, 1)
         _measure(source, survey, models, own_folder, partial(_show, bars, measuring, track))
-        has_words |= _is_spoken(survey)
+        has_words |= bool(survey.hearing and survey.hearing.language)
         recordings.append(MeasuredRecording(source.paths[0].name, source.paths, own_folder, own_options, holder=holder))
-    for is_picture in (True, False):  # all those models go before the sentence model comes
-        models.make_room(for_picture=is_picture)
+    models.make_room_for_labelling()
     joined, _ = models.together(partial(join_recordings, recordings), lambda: has_words and models.sentences)
     result = label_lecture(joined.result, joined.labels, [models]).result
     bars.update(labelling, completed=len(sources))
@@ -156,16 +154,8 @@ def _measure(
     with ThreadPoolExecutor(models.threads) as pool:
         try:
             # The two kinds' models are not held at once.
-            list(pool.map(measure, [index for index, piece in enumerate(pieces) if not piece.is_picture]))
-            jobs: list[Future] = [pool.submit(measure, index) for index, piece in enumerate(pieces) if piece.is_picture]
-            if _is_spoken(survey):  # labelling needs it, and a core would idle while the last piece is measured
-                jobs.append(pool.submit(import_module, "sklearn.feature_extraction.text"))
-            for job in jobs:
-                job.result()
+            for is_picture in (False, True):
+                list(pool.map(measure, [index for index, piece in enumerate(pieces) if piece.is_picture == is_picture]))
         finally:
             is_abandoned.set()  # Ctrl-C must not wait for the pieces in hand
     on_progress(1)
-
-
-def _is_spoken(survey: Survey) -> bool:
-    return bool(survey.hearing and survey.hearing.language)

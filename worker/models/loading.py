@@ -2,7 +2,7 @@
 
 import gc
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import TypeVar
@@ -18,7 +18,7 @@ from worker.models.face import FaceReader
 from worker.models.files import Model, fetch_models
 from worker.models.memory import return_freed_memory
 from worker.models.parakeet.models import ParakeetRecogniser, ParakeetVoiceEncoder
-from worker.models.parallel import made_ahead, map_on_threads
+from worker.models.parallel import map_on_threads
 from worker.models.people import PeopleFinder
 from worker.models.pose import PoseReader
 from worker.models.recent_vectors import RecentVectors
@@ -115,11 +115,17 @@ class Models:
 
     def make_room(self, for_picture: bool) -> None:
         """Frees the models of the sound, or those of the picture. Together they take a gigabyte more."""
+        self._free(OF_SOUND if for_picture else OF_PICTURE, with_recogniser=for_picture)
+
+    def make_room_for_labelling(self) -> None:
+        self._free((*OF_SOUND, *OF_PICTURE), with_recogniser=True)
+
+    def _free(self, names: Iterable[str], with_recogniser: bool) -> None:
         with self._loading:
-            held = vars(self).keys() & (OF_SOUND if for_picture else OF_PICTURE)
+            held = vars(self).keys() & names
             for name in held:
                 delattr(self, name)
-            if for_picture:
+            if with_recogniser:
                 self._recogniser = None
             if held:
                 gc.collect()
@@ -145,7 +151,3 @@ class Models:
     def map(self, function: Callable[[Item], Outcome], items: Iterable[Item]) -> list[Outcome]:
         """`function` of each item on this process's threads, holding only a few items at a time."""
         return map_on_threads(function, items, self.threads)
-
-    def ahead(self, items: Iterator[Item]) -> Iterator[Item]:
-        """The same items, made on another of this process's threads if it has one."""
-        return made_ahead(items) if self.threads > 1 else items

@@ -9,7 +9,7 @@ import numpy as np
 
 MODELS = {"Det": "PP-OCRv6_det_small.onnx", "Rec": "PP-OCRv6_rec_small.onnx"}
 MAX_SIDE = 960  # pixels: the lines are found in a picture this small, and read at full size
-THREADS_AN_ENGINE = 2  # reading is a small part of their work, and an engine holds 300 MB
+MAX_ENGINES = 2  # reading is a small part of the work, and an engine holds 300 MB
 PICTURES_AN_ENGINE = 20  # it keeps 2 MB of kernels for each length of line that it has met, so it is then replaced
 
 
@@ -18,7 +18,7 @@ class TextReader:
 
     def __init__(self, threads: int) -> None:
         self._idle: LifoQueue[tuple[Any, int]] = LifoQueue()  # each engine, and the pictures that it may still read
-        for _ in range(-(-threads // THREADS_AN_ENGINE)):
+        for _ in range(min(threads, MAX_ENGINES)):
             self._idle.put((None, 0))
 
     def read(self, picture: np.ndarray) -> list[tuple[str, np.ndarray]]:

@@ -12,6 +12,7 @@ from worker.media.pictures import PreviewSheets
 from worker.media.shots import SAMPLE_MS
 from worker.media.source import Source
 from worker.models.loading import ModelNeeded, Models
+from worker.models.parallel import made_ahead
 from worker.pipeline.framings import FramingCheck
 from worker.pipeline.measurements import Measurements
 from worker.pipeline.stage import Abandoned, Extractor, Frame, OnProgress, Stage, Watching
@@ -105,7 +106,10 @@ def _watch(
     start_ms, end_ms = survey.picture_pieces[piece]
     times = range(start_ms, end_ms, extractors.every_ms)
     framing = None
-    for time_ms, picture in models.ahead(read_pictures(source, times, slack_ms=extractors.every_ms)):
+    pictures = read_pictures(source, times, slack_ms=extractors.every_ms)
+    # Until the last pieces leave a core free, another thread would only jostle.
+    has_core_to_spare = models.threads > 1 and source.media.duration_ms - start_ms < models.threads * survey.piece_ms
+    for time_ms, picture in made_ahead(pictures) if has_core_to_spare else pictures:
         on_progress((time_ms - start_ms) / (end_ms - start_ms))
         if time_ms % SAMPLE_MS == 0:
             small = halved(picture, *OUTLINE_SIZE)

@@ -132,10 +132,10 @@ def test_the_search_goes_on_only_while_it_finds_hands():
 
 
 def test_doubtful_seats_are_searched_only_among_several_hands():
-    likelihoods = np.array([1, 0.9, -1, -1.1, -3])
-    hand_places = [(seat + 0.1, -0.7) for seat in range(5)]
-    assert search(hand_places, 5, likelihoods)[1] == [0, 1, 2, 3]
-    assert search(hand_places[:1], 5, likelihoods)[1] == [0, 1]
+    likelihoods = np.array([1, 0.9, 0.8, -1, -1.1, -3])
+    hand_places = [(seat + 0.1, -0.7) for seat in range(6)]
+    assert search(hand_places, 6, likelihoods)[1] == [0, 1, 2, 3, 4]
+    assert search(hand_places[:2], 6, likelihoods)[1] == [0, 1, 2]
 
 
 def test_the_shipped_search_finds_no_hand_in_noise_or_beyond_the_picture(models):

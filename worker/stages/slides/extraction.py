@@ -1,6 +1,7 @@
 """Measures the screens: how much each moves, and each slide's picture and text."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -65,17 +66,20 @@ class SlideExtractor:
         slides = [(key, slide) for key, monitor in self._monitors.items() for slide in monitor.slides]
         lengths_ms = np.array([slide.last_ms - slide.start_ms for _, slide in slides])
         longest = set(np.argsort(-lengths_ms, kind="stable")[:MAX_SLIDES_READ])
-        rows, files, texts = [], [], []
+        rows, files, to_read = [], [], {}
         for index, (key, slide) in enumerate(slides):
             blank = is_blank(slide.last_ink)
             encoded = [jpeg(slide.picture, JPEG_QUALITY), _png(slide.first_ink), _png(slide.last_ink)]
             rows.append((slide.start_ms, slide.last_ms, *key, blank, *map(len, encoded)))
             files += encoded
-            texts.append(_read_text(slide.picture, self._models.text) if index in longest and not blank else "")
+            if index in longest and not blank:
+                to_read[index] = slide.picture
+        read = self._models.map(partial(_read_text, reader=self._models.text), to_read.values())
+        texts = dict(zip(to_read, read, strict=True))
         return SlideMeasurements(
             slides=np.array(rows, SLIDE),
             files=np.frombuffer(b"".join(files), np.uint8),
-            texts=np.array(texts, str),
+            texts=np.array([texts.get(index, "") for index in range(len(slides))], str),
             motion=np.array(self._motion, MOTION),
         )
 

@@ -34,7 +34,7 @@ ALIKE_ARMS = 2.0  # between the two of someone who stretches
 NO_HAND = -6.0
 
 FRUITLESS_LOOKS = 4  # in a row, after which the less likely seats are left
-SEVERAL_HANDS = 2  # found in the likely seats, for the doubtful ones to be searched too
+SEVERAL_HANDS = 3  # found in the likely seats, for the doubtful ones to be searched too
 SAME_ARM = np.array([0.3, 0.6])  # body widths across and down between two finds of one arm, from neighbouring seats
 TWO_ARMS = 0.5  # body widths between them, at least
 
