@@ -22,6 +22,7 @@ SIZE = (GRID[1] * ink.CELL, GRID[0] * ink.CELL)  # the width and height of an in
 FRAME_PIXELS = 4  # at its edges, that may be the screen's own frame
 PICTURE_WIDTH = (640, 1280)  # pixels: the limits of a slide's kept picture
 CHANGED_LEVELS, CHANGED_PIXELS = 14, 12  # for a cell to have moved between two pictures
+FAINT_CHANGE = 6  # grey levels, for its ink to be worth reading again
 AT_REST_SHARE = 0.012  # of the cells: a cursor or a pen moves fewer
 # An inset is a webcam's picture or a looping animation: a small area that keeps moving, and is no part of the slide.
 INSET_SHARE = 0.15  # of the screen, at most
@@ -46,6 +47,7 @@ class ScreenMonitor:
         self._quad = quad
         self._is_excluded = hidden_pixels(excluded, quad, SIZE)
         self._previous_grey: np.ndarray | None = None
+        self._recorded: tuple[np.ndarray, np.ndarray] | None = None  # the grey picture, and its unknown cells
         self._was_hidden = np.zeros(GRID, bool)
         self._moved_ms = 0
         self._moved_in_windows: deque[np.ndarray] = deque(maxlen=INSET_WINDOWS)
@@ -63,16 +65,26 @@ class ScreenMonitor:
             self._moved_ms = frame.time_ms
             return 0
 
-        has_moved = ink.count_in_cells(cv2.absdiff(grey, previous_grey) > CHANGED_LEVELS) >= CHANGED_PIXELS
+        has_moved = _changed_cells(grey, previous_grey, CHANGED_LEVELS)
         has_moved &= ~is_hidden & ~was_hidden
         is_inset = self._update_insets(frame.time_ms, has_moved)
         moved_share = float((has_moved & ~is_inset).mean())
         if moved_share > AT_REST_SHARE:
             self._moved_ms = frame.time_ms
+        elif self._is_as_recorded(grey, is_hidden | is_inset):
+            self.slides[-1].last_ms = frame.time_ms
         else:
+            self._recorded = grey, is_hidden | is_inset
             self._record_slide(frame, self._ink_map(screen, is_hidden | is_inset), is_hidden)
         may_be_unknown_inset = len(self._moved_in_windows) < MIN_INSET_WINDOWS and moved_share < INSET_SHARE
         return 0 if may_be_unknown_inset else moved_share
+
+    def _is_as_recorded(self, grey: np.ndarray, unknown_cells: np.ndarray) -> bool:
+        """Whether the screen shows nothing that it did not when its ink was last read, as it mostly does."""
+        if self._recorded is None:
+            return False
+        recorded_grey, was_unknown = self._recorded
+        return not ((_changed_cells(grey, recorded_grey, FAINT_CHANGE) | was_unknown) & ~unknown_cells).any()
 
     def _update_insets(self, time_ms: int, has_moved: np.ndarray) -> np.ndarray:
         """Takes the cells that have just moved, and gives those that belong to an inset."""
@@ -111,6 +123,10 @@ class ScreenMonitor:
         kept_width = int(np.clip(width, *PICTURE_WIDTH))
         kept_height = max(1, round(kept_width * height / width))
         return straighten(frame.picture, self._quad, (kept_width, kept_height))
+
+
+def _changed_cells(grey: np.ndarray, earlier: np.ndarray, levels: int) -> np.ndarray:
+    return ink.count_in_cells(cv2.absdiff(grey, earlier) > levels) >= CHANGED_PIXELS
 
 
 def _updated_picture(old: np.ndarray, new: np.ndarray, hidden_cells: np.ndarray) -> np.ndarray:

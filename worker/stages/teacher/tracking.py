@@ -29,6 +29,7 @@ CONFIRM_PIXELS = 288 * 288  # the size at which it sees the teacher's region
 SEARCH_WAIT_MS = (1000, 4000)  # between searches of the whole picture
 SEARCH_BACKOFF = 1.5  # that wait grows so many times with each search that finds no one
 REVIEW_MS = 30_000  # between searches for a likelier teacher than the person being followed
+REVIEW_ALONE_MS = 60_000  # where the last one found nobody else
 FOLLOWED_BONUS = 0.6  # added to the score of that person
 MIN_TEACHER_SCORE = -0.7
 MAX_CANDIDATES = 2  # tried in one search, since each costs several reads
@@ -43,7 +44,7 @@ class Tracker:
         self._models = models
         self._pose: Pose | None = None
         self._confirmed_ms = self._searched_ms = -REVIEW_MS
-        self._search_wait_ms = 0
+        self._search_wait_ms, self._review_ms = 0, REVIEW_MS
 
     def follow(self, time_ms: int, picture: np.ndarray, layout: RoomLayout) -> Pose | None:
         """The teacher in the next picture, or None if they are not found."""
@@ -54,7 +55,7 @@ class Tracker:
             self._confirmed_ms = time_ms
             if not self._is_confirmed(picture, pose, layout):
                 pose = None
-        wait_ms = REVIEW_MS if pose else self._search_wait_ms
+        wait_ms = self._review_ms if pose else self._search_wait_ms
         if time_ms - self._searched_ms >= wait_ms:
             pose = self._search(picture, layout, pose) or pose
             self._confirmed_ms = self._searched_ms = time_ms
@@ -105,6 +106,7 @@ class Tracker:
         height, width = picture.shape[:2]
         detected = self._models.people.find_within(picture, np.array([0, 0, width, height]))
         people = self._candidates(picture, detected, layout)
+        self._review_ms = REVIEW_ALONE_MS if len(people) == 1 else REVIEW_MS
         surfaces = [np.array(quad) for quad in (*layout.screens, *layout.boards)]
         scores = teacher_scores(picture, _as_fractions(people, picture), surfaces, layout.teacher_colour)
         is_followed = np.array([followed is not None and _is_same_person(box, followed) for box in people], bool)
