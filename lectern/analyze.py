@@ -153,8 +153,9 @@ def _measure(
 
     with ThreadPoolExecutor(models.threads) as pool:
         try:
-            # The sound first, since its models are the larger and some are loaded already.
-            list(pool.map(measure, sorted(range(len(pieces)), key=lambda index: pieces[index].is_picture)))
+            # The two kinds' models are not held at once.
+            for is_picture in (False, True):
+                list(pool.map(measure, [index for index, piece in enumerate(pieces) if piece.is_picture == is_picture]))
         finally:
             is_abandoned.set()  # Ctrl-C must not wait for the pieces in hand
     on_progress(1)

@@ -21,12 +21,12 @@ from worker.media.source import Source
 
 
 def make_clip(work: Work) -> None:
-    with work.models.room_for(picture=True):
-        with work.store.session() as db:
-            clip = db.get_one(Clip, work.job.clip_id)
-            target = work.store.media.clip(clip)
-            content = _content(work, db, clip)
-        write_clip(content, made := work.scratch / target.name, PICTURE_BITS_A_SECOND, work.lease.report)
+    work.models.make_room(for_picture=True)
+    with work.store.session() as db:
+        clip = db.get_one(Clip, work.job.clip_id)
+        target = work.store.media.clip(clip)
+        content = _content(work, db, clip)
+    write_clip(content, made := work.scratch / target.name, PICTURE_BITS_A_SECOND, work.lease.report)
     captions = Timeline(None, content.length_ms, tracks={TRANSCRIPT.key: list(content.captions)})
 
     with work.lease.ending(state=State.DONE) as (db, _):

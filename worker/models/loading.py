@@ -2,12 +2,9 @@
 
 import gc
 import threading
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cached_property
-from itertools import chain
 from typing import TypeVar
 
 import cv2
@@ -57,7 +54,6 @@ class Models:
         # Fetches a missing model and says whether that worked, or raises ModelNeeded to have it fetched.
         self.on_missing: Callable[[Model], bool] = ask_for
         self._loading = threading.Lock()
-        self._at_work: Counter[bool] = Counter()  # threads, by whether it is on the picture
         # Their own thread pools spin on arrays this small, and cost more than they save.
         cv2.setNumThreads(0)
         threadpool_limits(1)
@@ -117,37 +113,23 @@ class Models:
     def sentences(self) -> interfaces.SentenceEmbedder:
         return RecentVectors(SentenceEncoder(self.folder, self.threads))
 
-    @contextmanager
-    def room_for(self, picture: bool) -> Iterator[None]:
-        """Frees the models of the sound, or those of the picture, as soon as no other thread is at work with them.
-
-        Together they take a gigabyte more.
-        """
-        self._count_work(picture, 1)
-        try:
-            yield
-        finally:
-            self._count_work(picture, -1)
+    def make_room(self, for_picture: bool) -> None:
+        """Frees the models of the sound, or those of the picture. Together they take a gigabyte more."""
+        self._free(OF_SOUND if for_picture else OF_PICTURE, with_recogniser=for_picture)
 
     def make_room_for_labelling(self) -> None:
-        with self._loading:
-            self._free(OF_SOUND, OF_PICTURE)
+        self._free((*OF_SOUND, *OF_PICTURE), with_recogniser=True)
 
-    def _count_work(self, picture: bool, change: int) -> None:
+    def _free(self, names: Iterable[str], with_recogniser: bool) -> None:
         with self._loading:
-            self._at_work[picture] += change
-            if bool(self._at_work[True]) != bool(self._at_work[False]):
-                self._free(OF_SOUND if self._at_work[True] else OF_PICTURE)
-
-    def _free(self, *kinds: tuple[str, ...]) -> None:
-        held = vars(self).keys() & chain(*kinds)
-        for name in held:
-            delattr(self, name)
-        if OF_SOUND in kinds:
-            self._recogniser = None
-        if held:
-            gc.collect()
-            return_freed_memory()
+            held = vars(self).keys() & names
+            for name in held:
+                delattr(self, name)
+            if with_recogniser:
+                self._recogniser = None
+            if held:
+                gc.collect()
+                return_freed_memory()
 
     def fetch(self) -> "Models":
         fetch_models(self.folder, starting_models(self._speech_model))

@@ -41,12 +41,12 @@ def measure_piece(
     """Leaves the measurements of one of `list_pieces` in `folder`. A stage that fails leaves none."""
     survey = Survey.load(surveyed)
     piece = list_pieces(survey)[index]
-    with models.room_for(picture=piece.is_picture):
-        if piece.is_picture:
-            framings = FramingCheck(survey, load_outlines(surveyed))
-            measured = _watch(source, survey, piece.number, framings, models, folder, on_progress)
-        else:
-            measured = _listen(source, survey, piece.number, models, on_progress)
+    models.make_room(for_picture=piece.is_picture)
+    if piece.is_picture:
+        framings = FramingCheck(survey, load_outlines(surveyed))
+        measured = _watch(source, survey, piece.number, framings, models, folder, on_progress)
+    else:
+        measured = _listen(source, survey, piece.number, models, on_progress)
     for measurements in measured:
         measurements.save(folder, piece.number)
 

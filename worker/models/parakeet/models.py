@@ -1,5 +1,6 @@
 """Parakeet as a recogniser, and its first layers as a way to compare voices."""
 
+from math import ceil
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -86,7 +87,11 @@ def _is_sure(words: list[Word]) -> bool:
 
 
 def _block(path: Path, threads: int) -> Network:
-    """The recogniser and the voice encoder share the first."""
+    """The recogniser and the voice encoder share the first.
+
+    The others have two fifths of the work each, and take 85 MB for each thread that may be in them at once.
+    """
+    threads = threads if path.name == FIRST_BLOCK else ceil(threads / 2)
     if (network := _loaded.get((path, threads))) is None:
         network = _loaded[path, threads] = LargeNetwork(path, threads)
     return network
