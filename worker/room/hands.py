@@ -52,14 +52,14 @@ class Hands:
         """(2,) its place."""
         return self.places[step, self.lift[step].argmax()]
 
-    def could_touch(self, place: np.ndarray, steps: np.ndarray) -> np.ndarray:
-        """0 to 1 at each step: a lifted hand was near the place, or the turned back hid both it and a hand."""
+    def could_touch(self, places: np.ndarray, steps: np.ndarray) -> np.ndarray:
+        """(places, steps) 0 to 1: a lifted hand was near the place, or the turned back hid both it and a hand."""
         torso = self.path.torso[steps]
-        from_hands = np.linalg.norm(self.places[steps] - place, axis=-1) / torso[:, None]
+        from_hands = np.linalg.norm(self.places[steps] - places[:, None, None], axis=-1) / torso[:, None]
         is_lifted = self.lift[steps] > MIN_WRITING_LIFT
-        by_seen_hand = (ramp(from_hands, (TOUCH_DISTANCE, 0)) * is_lifted).max(1, initial=0)
+        by_seen_hand = (ramp(from_hands, (TOUCH_DISTANCE, 0)) * is_lifted).max(-1, initial=0)
 
-        from_chest = np.linalg.norm(middle(self.path.points[steps], SHOULDERS) - place, axis=-1) / torso
+        from_chest = np.linalg.norm(middle(self.path.points[steps], SHOULDERS) - places[:, None], axis=-1) / torso
         is_behind_back = (self.facing[steps] < BACK_TURNED) & self.is_hidden[steps].any(1)
         by_hidden_hand = HIDDEN_HAND_WEIGHT * ramp(from_chest, (TOUCH_DISTANCE, 0)) * is_behind_back
         return np.maximum(by_seen_hand, by_hidden_hand) * self.path.is_seen[steps]

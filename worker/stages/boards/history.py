@@ -1,6 +1,7 @@
 """A board's history: what was written where and when, and the board at its fullest before each erasure."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 import numpy as np
 
@@ -91,10 +92,8 @@ class BoardHistory:
         added, wiped = _gained_ink(previous, patches), _gained_ink(patches, previous)
         # A cell that is seen for the first time has not changed, whatever it holds.
         changed = np.flatnonzero((added | wiped) & self.is_known[cells])
-        marks = {
-            index: hands and self._teachers_mark(changes[index], added[index], hands, first_step) for index in changed
-        }
-        made = [mark for mark in marks.values() if mark]
+        marks = self._teachers_marks(changes[changed], added[changed], hands, first_step) if hands else []
+        made = [mark for mark in marks if mark]
         self.marks += made
         self.mark_count += len(made)
         self.change_count += len(changed)
@@ -106,7 +105,7 @@ class BoardHistory:
         ink.cells_of(self.now)[cells] = patches
         self.is_known[cells] = True
         self.now_ms[cells] = np.where(wiped, UNWRITTEN, self.now_ms[cells])
-        for index, mark in marks.items():
+        for index, mark in zip_longest(changed, marks):
             cell = tuple(changes["cell"][index])
             if added[index] and self.now_ms[cell] == UNWRITTEN:
                 self.now_ms[cell] = mark.time_ms if mark else changes["time_ms"][index]
@@ -130,21 +129,28 @@ class BoardHistory:
         ink.cells_of(self.full)[cells], self.full_ms[cells] = patches, self.now_ms[cells]
         self.has_ink[cells] = (ink.strength_of(patches) > ink.STRONG).sum((1, 2)) >= MIN_MARK_PIXELS
 
-    def _teachers_mark(self, change: np.ndarray, is_ink: bool, hands: Hands, first_step: int) -> Mark | None:
-        """The change, timed by the teacher's hand. None if no hand came near the cell while it changed."""
-        place = self.places[tuple(change["cell"])]
-        since_ms, time_ms = int(change["since_ms"]), int(change["time_ms"])
-        look_backs_ms = [LOOK_BACK_MS]
-        if since_ms % PIECE_GRID_MS == 0:
-            look_backs_ms.append(PIECE_START_LOOK_BACK_MS)
-        for look_back_ms in look_backs_ms:
-            steps = np.arange(max(first_step, (since_ms - look_back_ms) // STEP_MS), time_ms // STEP_MS)
-            nearness = hands.could_touch(place, steps - first_step)
-            if nearness.any():
-                visit = _longest_visit(nearness)
-                nearest_step = int(steps[visit][nearness[visit].argmax()])
-                return Mark(steps[visit], nearest_step * STEP_MS, place, bool(is_ink))
-        return None
+    def _teachers_marks(
+        self, changes: np.ndarray, is_ink: np.ndarray, hands: Hands, first_step: int
+    ) -> list[Mark | None]:
+        """Each change of one moment, timed by the teacher's hand. None if no hand came near while it changed."""
+        marks: list[Mark | None] = [None] * len(changes)
+        places = self.places[tuple(changes["cell"].T)]
+        for since_ms in np.unique(changes["since_ms"]).tolist():
+            alike = np.flatnonzero(changes["since_ms"] == since_ms)
+            look_backs_ms = (
+                [LOOK_BACK_MS, PIECE_START_LOOK_BACK_MS] if since_ms % PIECE_GRID_MS == 0 else [LOOK_BACK_MS]
+            )
+            for look_back_ms in look_backs_ms:
+                first = max(first_step, (since_ms - look_back_ms) // STEP_MS)
+                steps = np.arange(first, changes["time_ms"][0] // STEP_MS)
+                by_change = hands.could_touch(places[alike], steps - first_step)
+                is_touched = by_change.any(1)
+                for index, nearness in zip(alike[is_touched], by_change[is_touched], strict=True):
+                    visit = _longest_visit(nearness)
+                    nearest_step = int(steps[visit][nearness[visit].argmax()])
+                    marks[index] = Mark(steps[visit], nearest_step * STEP_MS, places[index], bool(is_ink[index]))
+                alike = alike[~is_touched]
+        return marks
 
 
 def _gained_ink(before: np.ndarray, after: np.ndarray) -> np.ndarray:
