@@ -52,7 +52,7 @@ def _copus(starts_ms: list[int], ticked: Ticks) -> list[Block]:
 def _rules(ticked: Ticks) -> Table:
     rows = []
     for code, ticks in ticked.items():
-        share = percent(sum(ticks) / len(ticks)) if any(ticks) else _("never seen")
+        share = percent(sum(ticks) / len(ticks)) if any(ticks) else _("not found")
         rows.append([Cell(code.key, is_strong=True), Cell(_(code.name)), Cell(note=_(code.rule)), Cell(share)])
     return Table(
         heads(pgettext("COPUS", "Code"), "", _("Ticked for"), _("Intervals")),

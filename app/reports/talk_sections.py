@@ -121,7 +121,7 @@ def _frequency_and_duration(timeline: Timeline, summaries: list[Summary]) -> lis
         how_long = [Cell(bar=summary.share), Cell(duration, plays=plays)]
         rows.append([Cell(summary.name, label=summary.label), *how_often, *how_long])
     table = Table(
-        heads(BEHAVIOUR.name, _("How often"), "", _("How long"), ""), rows, widths=[4, 3, 2, 3, 3], folding="bars"
+        heads(BEHAVIOUR.name, _("Stretches"), "", _("How long"), ""), rows, widths=[4, 3, 2, 3, 3], folding="bars"
     )
     return [table, *_missing_behaviours(timeline, summaries)]
 
