@@ -92,9 +92,9 @@ def test_the_track_covers_every_hand_and_no_more_than_the_recording(counts):
     assert covered[counts > 0].all()
 
 
-def search(hand_places, students=12, by_pose=0.0):
+def search(hand_places, students=12, by_pose=0.0, apart=1.0):
     """Students sit in a row, a body's width apart, and a patch's one feature says whether it holds a hand."""
-    heads, looked_at = np.column_stack([np.arange(students), np.zeros(students)]), []
+    heads, looked_at = np.column_stack([apart * np.arange(students), np.zeros(students)]), []
     rows, columns = np.indices((ROWS, COLUMNS))
 
     def look(seats):
@@ -113,6 +113,12 @@ def search(hand_places, students=12, by_pose=0.0):
 def test_a_hand_between_two_seats_is_counted_once():
     log_odds, _ = search([(1.3, -0.7)], students=4)
     assert np.flatnonzero(log_odds[:, HIGH] > FOUND).tolist() == [1]
+
+
+def test_a_student_whom_two_seats_read_has_one_hand_up():
+    """Each seat may take another patch of the arm for the hand."""
+    log_odds, _ = search([(-0.5, -0.7), (0.7, 0.3)], students=2, by_pose=[1, 0.9], apart=0.2)
+    assert (log_odds[:, ANYWHERE] > FOUND).sum() == 1
 
 
 def test_two_arms_of_one_student_are_a_stretch_and_those_of_neighbours_are_not():

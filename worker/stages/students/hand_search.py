@@ -36,6 +36,7 @@ NO_HAND = -6.0
 FRUITLESS_LOOKS = 4  # in a row, after which the less likely seats are left
 SEVERAL_HANDS = 3  # found in the likely seats, for the doubtful ones to be searched too
 SAME_ARM = np.array([0.3, 0.6])  # body widths across and down between two finds of one arm, from neighbouring seats
+SAME_HEAD = 0.5  # body widths between two finds of one head: about its own width
 TWO_ARMS = 0.5  # body widths between them, at least
 
 
@@ -81,6 +82,7 @@ class HandSearch:
         by_side[_is_anothers(by_side[..., HIGH], hands, units)] = NO_HAND
         log_odds = logsumexp(by_side, 1)
         log_odds[_is_stretching(by_side[..., HIGH], hands, units), HIGH] = NO_HAND
+        log_odds[_is_read_twice(log_odds.max(1), heads, units)] = NO_HAND
         return np.maximum(log_odds, NO_HAND)
 
 
@@ -122,6 +124,12 @@ def _is_anothers(by_side: np.ndarray, hands: np.ndarray, units: np.ndarray) -> n
     is_same = (np.abs(places[:, None] - places) < units[owners, None, None] * SAME_ARM).all(-1)
     is_surer = log_odds > np.maximum(log_odds[:, None], FOUND)
     return (is_same & is_surer & (owners[:, None] != owners)).any(1).reshape(-1, SIDES)
+
+
+def _is_read_twice(log_odds: np.ndarray, heads: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Whether a surer seat has found the same head, as one does that is empty or hidden behind it."""
+    is_same = np.linalg.norm(heads[:, None] - heads, axis=-1) < SAME_HEAD * np.maximum(units[:, None], units)
+    return (is_same & (log_odds > log_odds[:, None])).any(1)
 
 
 def _is_stretching(by_side: np.ndarray, hands: np.ndarray, units: np.ndarray) -> np.ndarray:
