@@ -1,9 +1,12 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
 
 from simulation.footage import classroom, portrait, slide, write_video
 from tests.helpers.commands import analyze
+from worker.stages.slides.extraction import _read_text
 
 BULLETS = ["Focal length", "Real images", "Thin lens law"]
 MIRRORS, PRISMS = (
@@ -62,3 +65,12 @@ def test_a_slide_has_its_fullest_text_and_a_picture(analysis, out):
     first = analysis["tracks"]["slide"][0]
     assert "Thin lens law" in first["text"]
     assert cv2.imread(str(out / "pictures" / first["picture"])).shape == (360, 640, 3)
+
+
+def test_a_logo_in_the_top_corner_is_no_title():
+    def line(text, left, top, right, bottom):
+        return text, np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
+
+    lines = [line("University", 450, 8, 620, 44), line("Refraction", 20, 12, 260, 40), line("Light", 20, 90, 99, 110)]
+    text = _read_text(np.zeros((360, 640, 3), np.uint8), SimpleNamespace(read=lambda picture: lines))
+    assert text.splitlines() == ["Refraction", "University", "Light"]

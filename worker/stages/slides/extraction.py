@@ -19,6 +19,7 @@ from worker.stages.slides.monitoring import ScreenMonitor
 MAX_SLIDES_READ = 24  # in a piece; more than that is a video, or leafing through
 JPEG_QUALITY = 85
 MIN_TITLE_LETTERS = 3  # a shorter line is a bullet or a number
+MAX_TITLE_LEFT = 0.6  # of the width: a line that begins beyond is a logo or a date
 SLIDE = np.dtype(
     [
         ("start_ms", np.int32),
@@ -93,9 +94,9 @@ def _read_text(picture: np.ndarray, reader: TextRecogniser) -> str:
 
     def prominence(line: tuple[str, np.ndarray]) -> float:
         text, corners = line
-        if len(text) < MIN_TITLE_LETTERS:
+        left, top, _, bottom = bounds(corners) / np.tile(picture.shape[1::-1], 2)
+        if len(text) < MIN_TITLE_LETTERS or left > MAX_TITLE_LEFT:
             return 0
-        _, top, _, bottom = bounds(corners) / len(picture)
         return (bottom - top) * (1 - top) ** 2
 
     lines = reader.read(picture)
