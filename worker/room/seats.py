@@ -42,7 +42,7 @@ CONTRAST_FLOOR = 2  # grey levels: keeps a flat patch's noise from counting as c
 CHANGE_QUANTILE, CONTRAST_QUANTILE = 0.75, 0.85  # over the snapshots: a student need not always move or show
 LIVELY_QUANTILE = 0.75  # over the seats
 POSTER_CHANGE = 0.2  # of the change that the liveliest quarter of the seats shows
-MIN_LIVELY_CHANGE = 0.15  # of a patch's own contrast: below this the whole picture is standing still
+MIN_LIVELY_CHANGE = 0.15  # of a patch's own contrast: where most seats change less, a student may be as still
 REFLECTION_CONTRAST = 0.35  # of the usual seat's
 
 
@@ -197,7 +197,7 @@ def _is_poster_or_reflection(
             patches[seat].append(_patch(snapshot.small, np.clip(in_snapshot[seat], 0, 1)))
     change, seat_contrast = np.transpose([_change_and_contrast(np.array(of_seat)) for of_seat in patches])
     lively = np.quantile(change, LIVELY_QUANTILE)
-    is_poster = (change < POSTER_CHANGE * lively) & (lively > MIN_LIVELY_CHANGE)
+    is_poster = (change < POSTER_CHANGE * lively) & (np.median(change) > MIN_LIVELY_CHANGE)
     is_reflection = seat_contrast < REFLECTION_CONTRAST * np.median(seat_contrast)
     return is_poster | is_reflection
 

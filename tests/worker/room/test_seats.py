@@ -56,3 +56,13 @@ def test_the_windowed_pose_model_agrees_with_the_whole_one(models):
         apart = np.linalg.norm(corner + side * points - whole[: len(points)], axis=1)
         assert apart[[*HEAD, *SHOULDERS]].mean() < 0.1 * SEAT_SIZE[0]
     assert np.allclose(models.seated.read(picture, boxes[5:]).points, poses.points[5:], atol=0.005)
+
+
+def test_where_most_sit_still_none_is_taken_for_a_poster():
+    people = np.array([(x, 100, x + 100, 220) for x in (20, 170, 320, 470)], float)
+    random = np.random.default_rng(0)
+    room, snapshots = random.integers(0, 256, (18, 32, 3), np.uint8), []
+    for _ in range(5):
+        room[:, 23:] = random.integers(0, 256, (18, 9, 3))  # only the last one moves
+        snapshots.append(Snapshot.of(room.repeat(20, 0).repeat(20, 1), people))
+    assert len(find_seats(snapshots)) == 4
