@@ -7,14 +7,15 @@ import pytest
 
 from app.timeline import links
 from app.weights import WeightsFile, WrongWeights
-from worker.models import dino, seated
+from worker.models import detr, dino, seated
 from worker.models.sentences import CHANGES
 from worker.stages.coding import behaviours, sentence_acts, statements
 from worker.stages.speech import boundaries
 from worker.stages.students import classifier, hand_search
 
 WITH_WEIGHTS = (links, behaviours, sentence_acts, statements, boundaries, classifier, hand_search)
-SHIPPED = [CHANGES, dino.RANGES, seated.RANGES, links.FIRST_WEIGHTS, *(module.WEIGHTS for module in WITH_WEIGHTS)]
+RANGES = [model.RANGES for model in (detr, dino, seated)]
+SHIPPED = [CHANGES, *RANGES, links.FIRST_WEIGHTS, *(module.WEIGHTS for module in WITH_WEIGHTS)]
 
 
 def test_every_shipped_file_says_what_made_it_and_suits_the_code():
