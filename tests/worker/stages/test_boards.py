@@ -11,8 +11,14 @@ from tests.helpers.boards import (
     SIZE,
     SPEED,
     read_boards,
+    skeleton,
 )
+from worker.media.source import Media
+from worker.pipeline.stage import Frame
+from worker.pipeline.survey import RoomLayout, Survey
 from worker.room.quads import bounds
+from worker.room.teacher_path import TeacherPose
+from worker.stages.boards.extraction import BoardExtractor
 
 LESSONS = {
     "chalk, right hand": (True, 1),
@@ -54,3 +60,16 @@ def test_writing_is_timed_by_when_the_hand_was_there(result):
         for writing in state.writings:
             left = BOARD[0, 0] + writing.box[0] * (BOARD[1, 0] - BOARD[0, 0])
             assert writing.time_ms / 1000 == pytest.approx(start + (left - x) / SPEED, abs=1.5)
+
+
+@pytest.mark.parametrize(("chest", "seen_ms"), [((500.0, 200), 14_000), ((500.0, 2000), 21_000)])
+def test_a_board_is_looked_at_less_often_while_the_teacher_is_far_from_it(chest, seen_ms):
+    layout = RoomLayout(boards=[(BOARD / SIZE).tolist()])
+    extractor = BoardExtractor(Survey(Media((), ()), scenery=[layout]))
+    pose = TeacherPose(skeleton(np.array(chest)))
+    for second in range(30):
+        picture = np.full((*SIZE[::-1], 3), 230, np.uint8)
+        picture[100:104, 150:200] = 0 if second >= 13 else 230
+        extractor.add(Frame(1000 * second, picture, 0, {TeacherPose: pose}))
+    changes = extractor.finish().sightings
+    assert set(changes["time_ms"][changes["has_ink"]]) == {seen_ms}

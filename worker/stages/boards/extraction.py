@@ -13,12 +13,15 @@ from worker.pipeline.measurements import Measurements, array_of
 from worker.pipeline.stage import Frame
 from worker.pipeline.survey import RoomLayout, Survey
 from worker.room import ink
+from worker.room.body import torso_length
 from worker.room.excluded import hidden_pixels
-from worker.room.quads import mask_of, sides, straighten, straightening, transform
+from worker.room.quads import bounds, mask_of, sides, straighten, straightening, transform
 from worker.room.silhouette import silhouette
 from worker.room.teacher_path import TeacherPose
 
 EVERY_MS = 1000
+FAR_EVERY_MS = 5000  # for a board that has been out of the teacher's reach for as long
+REACH_TORSOS = 1  # from any of their joints
 MAX_WIDTH = 1280  # pixels, of a straightened board
 MIN_MARK_PIXELS = 6  # of ink in a cell: fewer are noise
 COVERED_CHANGE = 0.22  # of a cell's log colour, beyond the whole board's: something is in front of it
@@ -78,6 +81,8 @@ class BoardExtractor:
             if key not in self._monitors:
                 self._monitors[key] = _BoardMonitor(np.array(quad), layout, self._survey.excluded, frame)
             monitor = self._monitors[key]
+            if not monitor.is_due(frame):
+                continue
             cells, since_ms, patches = monitor.changes(frame)
             rows = np.zeros(len(cells), CELL_CHANGE)
             rows["time_ms"], rows["since_ms"] = frame.time_ms, since_ms
@@ -101,6 +106,7 @@ class _BoardMonitor:
         columns, rows = ink.size_in_cells(*sides(quad * first.picture.shape[1::-1]), MAX_WIDTH)
         self.quad = quad
         self.grid, self.size = (rows, columns), (columns * ink.CELL, rows * ink.CELL)
+        self.watched_until_ms = self.looked_ms = first.time_ms + EVERY_MS  # a cell is recorded at its second sight
         # For each pixel
         self.is_excluded = hidden_pixels(excluded, quad, self.size)
         self.recorded_ink = self.previous_ink = np.zeros(self.size[::-1], np.uint8)
@@ -111,6 +117,21 @@ class _BoardMonitor:
         self.was_clear = np.zeros(self.grid, bool)
         self.seen_ms = np.full(self.grid, first.time_ms)
         self.log_colour = np.zeros((*self.grid, 3), np.float32)
+
+    def is_due(self, frame: Frame) -> bool:
+        """Whether to look at it in this frame. Most of what may be boards are walls, far from the teacher."""
+        pose = frame.get(TeacherPose)
+        if pose is None or self._is_in_reach(pose, frame.picture):
+            self.watched_until_ms = frame.time_ms + FAR_EVERY_MS
+        if frame.time_ms > self.watched_until_ms and frame.time_ms < self.looked_ms + FAR_EVERY_MS:
+            return False
+        self.looked_ms = frame.time_ms
+        return True
+
+    def _is_in_reach(self, pose: TeacherPose, picture: np.ndarray) -> bool:
+        box = bounds(self.quad * picture.shape[1::-1])
+        gaps = np.linalg.norm(pose.points - np.clip(pose.points, box[:2], box[2:]), axis=1)
+        return bool(gaps.min() < REACH_TORSOS * torso_length(pose.points))
 
     def changes(self, frame: Frame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The changed cells (n, 2), when each was last seen (n,), and their contrast (n, CELL, CELL, 3)."""

@@ -57,6 +57,10 @@ def _measure(
 
     samples = [read_sound(source, time_ms, time_ms + SAMPLE_MS) for time_ms in survey.main_voice]
     turns = voices["speech"] * (1 + np.cumsum(voices["changes"]))
+    likeness, is_faint = models.together(
+        lambda: compare_with_main_voice(sound, turns, samples, models),
+        lambda: find_faint_voices(sound, voices["speech"], acoustics["level"], models),
+    )
     language, lacks_model = np.zeros(len(voices), "U3"), np.zeros(len(voices), bool)
     for stretch in found.stretches:
         language[stretch.start : stretch.end] = stretch.language
@@ -65,8 +69,8 @@ def _measure(
         step=start_ms // STEP_MS + np.arange(len(voices)),
         voices=voices,
         acoustics=acoustics,
-        likeness=compare_with_main_voice(sound, turns, samples, models),
-        is_faint=find_faint_voices(sound, voices["speech"], acoustics["level"], models),
+        likeness=likeness,
+        is_faint=is_faint,
         language=language,
         lacks_model=lacks_model,
         word_times=np.array([(word.start_ms, word.end_ms) for word in found.words], int).reshape(-1, 2) + start_ms,

@@ -29,10 +29,12 @@ def find_speech(sound: np.ndarray, models: Models) -> np.ndarray:
     both ways.
     """
     even = levelled(sound)
-    windows = []
-    for start in range(0, len(sound), WINDOW_MS * PER_MS):
+
+    def hear(start: int) -> np.ndarray:
         both = [models.voices(version[start : start + WINDOW_MS * PER_MS]) for version in (even, sound)]
-        windows.append(min(both, key=lambda classes: classes[:, NOBODY].sum()))
+        return min(both, key=lambda classes: classes[:, NOBODY].sum())
+
+    windows = models.map(hear, range(0, len(sound), WINDOW_MS * PER_MS))
     classes = np.concatenate(windows)
     rows = np.zeros(len(classes), ROW)
     rows["speech"] = _confirmed(1 - classes[:, NOBODY], even, models)
