@@ -16,7 +16,7 @@ from worker.models.pose import body_unit
 from worker.pipeline.stage import AnalysisOptions
 from worker.pipeline.surveying import survey_recording
 from worker.room.seats import HEAD_DEPTH, head_places, upper_bodies
-from worker.stages.students.features import extract_seat_features
+from worker.stages.students.features import extract_seat_features, head_middles
 from worker.stages.students.hand_search import around_head
 
 MIN_OVERLAP = 0.3  # of a seat with a labelled box, for the seat to take its label
@@ -97,7 +97,7 @@ def read_still(room: Room, index: int, seats: np.ndarray, models: Models) -> Exa
     labels = np.array(_seat_labels(still, seats) + [EMPTY] * len(empty))
     numbers = np.r_[np.arange(len(seats)), np.full(len(empty), NO_SEAT)]
 
-    heads_y = extract_seat_features(picture, places, models).heads[:, 1]
+    heads_y = head_middles(extract_seat_features(picture, places, models).skeletons, places)[:, 1]
     tops = np.r_[still.boxes[still.pupils_of(seats, MIN_OVERLAP), 1] * size[1], np.zeros(len(empty))]
     is_high = (labels == RAISING_HAND) & (heads_y - tops > HIGH_HAND * body_unit(places))
     # The detector's box of one picture takes in a raised arm, and a seat's does not. Both have to be learned.
@@ -110,7 +110,7 @@ def read_still(room: Room, index: int, seats: np.ndarray, models: Models) -> Exa
         changed, boxes = augmented(picture, without_arms if variant % 2 else places, variant, seed)
         rows = np.flatnonzero((labels != "") | (variant == AS_FILMED))
         features = extract_seat_features(changed, boxes[rows], models)
-        jpegs = _pictures_around(changed, features.heads, body_unit(boxes[rows]))
+        jpegs = _pictures_around(changed, head_middles(features.skeletons, boxes[rows]), body_unit(boxes[rows]))
         known = (np.full(len(rows), index), np.full(len(rows), variant), numbers[rows], labels[rows], is_high[rows])
         parts.append(Examples(*known, features.skeletons, features.cues, features.shows_hands, jpegs))
     return Examples.joined(parts)

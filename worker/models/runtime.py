@@ -13,7 +13,6 @@ from worker.models.memory import return_freed_memory
 class Network:
     """A compiled model that any number of threads may call."""
 
-    BATCH = 4  # inputs at once, where there are many: more are hardly quicker, and leave more places empty
     # Each size of input has kernels of its own. With OpenVINO's 5,000, memory would grow with a lecture's length.
     KEPT_KERNELS = 200
 
@@ -34,12 +33,6 @@ class Network:
         if not hasattr(self._local, "request"):
             self._local.request = self._compiled.create_infer_request()
         return self._local.request.infer(inputs, share_inputs=True).to_tuple()
-
-    def in_batches(self, inputs: list[np.ndarray]) -> list[np.ndarray]:
-        """For a model that takes BATCH inputs: each of its outputs, for any number of them."""
-        filled = [*inputs, *inputs[-1:] * (-len(inputs) % self.BATCH)]
-        found = [self(np.concatenate(filled[i : i + self.BATCH])) for i in range(0, len(filled), self.BATCH)]
-        return [np.concatenate(parts)[: len(inputs)] for parts in zip(*found, strict=True)]
 
 
 class LargeNetwork(Network):

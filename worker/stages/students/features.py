@@ -31,7 +31,6 @@ class SeatFeatures(NamedTuple):
     skeletons: np.ndarray  # (seats, POINTS, 2) in body widths from each seat's usual head place
     cues: np.ndarray  # (seats, cues)
     shows_hands: np.ndarray  # (seats,)
-    heads: np.ndarray  # (seats, 2) in pixels
 
 
 def extract_seat_features(picture: np.ndarray, seats: np.ndarray, models: Models) -> SeatFeatures:
@@ -44,17 +43,16 @@ def extract_seat_features(picture: np.ndarray, seats: np.ndarray, models: Models
     heat_points = (poses.heat_points - origins[:, None]) * REGION_SIDE
     heads = poses.heat_points[:, HEAD].mean(1)
     head_sizes = (_head_sizes(heat_points) + _head_sizes(points)) / 2 + HEAD_SIZE_FLOOR
-    heads_in_picture = corners + heads * sides[:, None]
+    skeletons = np.hstack([heat_points[:, FACE_POINTS], points[:, ARM_POINTS]])
     cues = [
         _geometry(heat_points, head_sizes),
         _geometry(points, head_sizes),
         _certainties(poses, heads),
         _inner_layers(poses, heads),
-        models.face.read(picture, heads_in_picture, FACE_SIDE * body_unit(seats)),
+        models.face.read(picture, head_middles(skeletons, seats), FACE_SIDE * body_unit(seats)),
     ]
-    skeletons = np.hstack([heat_points[:, FACE_POINTS], points[:, ARM_POINTS]])
     shows_hands = poses.visibility[:, WRISTS].max(1) > 0
-    return SeatFeatures(skeletons, np.hstack(cues, dtype=np.float32), shows_hands, heads_in_picture)
+    return SeatFeatures(skeletons, np.hstack(cues, dtype=np.float32), shows_hands)
 
 
 def head_middles(skeletons: np.ndarray, seats: np.ndarray) -> np.ndarray:
