@@ -17,6 +17,7 @@ const question = one("[data-several]", form); // null where the form adds a view
 const EMPTY = { chosen: chosenLine.textContent, hint: hintLine.textContent };
 
 let choice = choosing.NO_CHOICE;
+let lastChoice = Promise.resolve(); // settles when the files that were last chosen are in the form
 let transfer = null; // aborts the upload that is under way
 
 const inUnits = (bytes) => (bytes >= 1e9 ? `${(bytes / 1e9).toFixed(2)} GB` : `${Math.ceil(bytes / 1e6)} MB`);
@@ -100,7 +101,12 @@ function withEarlierFiles(dropped) {
   return keepsCaptions ? [...earlier.filter(choosing.isCaptions), ...dropped] : dropped;
 }
 
-async function choose(dropped) {
+function choose(dropped) {
+  lastChoice = lastChoice.then(() => take(dropped));
+  return lastChoice;
+}
+
+async function take(dropped) {
   if (transfer || !dropped.length) return;
   try {
     const proposed = await choosing.propose(withEarlierFiles(dropped));
@@ -209,8 +215,9 @@ one("[data-clear]", form).addEventListener("click", () => {
 });
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
+  await lastChoice; // or captions that were added a moment ago would be left behind
   const all = recordings();
-  if (transfer || !all.length) return;
+  if (transfer || !all.length || isUndecided()) return;
   transfer = new AbortController();
   cancelButton.disabled = false;
   all.forEach(choosing.saveDraft);
